@@ -1,0 +1,87 @@
+"""From an HTTP request to a `Call`, and from a `Call` to the operation's input."""
+
+import json
+import re
+import time
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qs, parse_qsl, unquote
+
+from moto.core.parse import QueryParser
+
+from emulator import accounts
+from emulator.calls import AwsError, Call, Json
+from emulator.models import PROTOCOLS, operation_model, service_model
+
+_SCOPE = re.compile(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]*)/")
+
+
+def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) -> Call:
+    """Raises ValueError for a request that no SDK would send."""
+    scope = _SCOPE.search(headers.get("authorization", ""))
+    # Only STS's web identity call arrives unsigned.
+    access_key, region, service = scope.groups() if scope else ("", accounts.DEFAULT_REGION, "sts")
+    path, _, query = target.partition("?")
+    protocol = PROTOCOLS.get(service)
+    parameters: Json
+    if protocol == "rest-json":
+        operation, parameters = _route(service, method, path, query)
+        parameters = _document(body) | parameters
+    elif "x-amz-target" in headers:
+        operation, parameters = headers["x-amz-target"].rpartition(".")[2], _document(body)
+    else:
+        parameters = dict(parse_qsl(body.decode() or query, keep_blank_values=True))
+        operation = parameters.pop("Action", "")
+        parameters.pop("Version", None)
+    account = accounts.account_of(access_key)
+    return Call(service, operation, parameters, account, region, access_key, time.monotonic())
+
+
+def input_of(call: Call) -> Json:
+    """The call's input as boto3 would take it, in a copy that services may keep."""
+    if PROTOCOLS[call.service] != "query":
+        copy: Json = json.loads(json.dumps(call.parameters))
+        return copy
+    parser = QueryParser(operation_model(call.service, call.operation))
+    try:
+        return dict(parser.parse({"values": call.parameters}))  # type: ignore[typeddict-item]
+    except ValueError as error:
+        raise AwsError("MalformedInput", str(error)) from error
+
+
+def _document(body: bytes) -> Json:
+    document = json.loads(body or b"{}")
+    if not isinstance(document, dict):
+        raise ValueError("the body is not a JSON object")
+    return document
+
+
+@cache
+def _routes(service: str) -> list[tuple[str, re.Pattern[str], Any]]:
+    routes = []
+    for name in service_model(service).operation_names:
+        operation = operation_model(service, name)
+        pattern = re.sub(r"\{(\w+)\+?\}", r"(?P<\1>[^/]+)", operation.http["requestUri"].partition("?")[0])
+        routes.append((operation.http["method"], re.compile(pattern), operation))
+    # A literal segment wins over a label in the same place.
+    return sorted(routes, key=lambda route: route[1].groups)
+
+
+def _route(service: str, method: str, path: str, query: str) -> tuple[str, Json]:
+    for route_method, pattern, operation in _routes(service):
+        if route_method == method and (labels := pattern.fullmatch(path)):
+            return operation.name, _bound_members(operation.input_shape, labels, parse_qs(query, True))
+    return f"{method} {path}", {}
+
+
+def _bound_members(shape: Any, labels: re.Match[str], query: dict[str, list[str]]) -> Json:
+    found: Json = {}
+    for name, member in shape.members.items():
+        location, wire_name = member.serialization.get("location"), member.serialization.get("name", name)
+        if location == "uri":
+            found[name] = unquote(labels[wire_name])
+        elif location == "querystring" and (values := query.get(wire_name)):
+            typed = {"list": values, "boolean": values[0] == "true"}
+            found[name] = int(values[0]) if member.type_name == "integer" else typed.get(member.type_name, values[0])
+    return found

@@ -1,0 +1,35 @@
+"""AWS's API models, as botocore ships them and moto annotates them."""
+
+from functools import cache
+from typing import Any
+
+from moto.core.utils import get_service_model
+
+PROTOCOLS = {
+    "ec2": "ec2",
+    "ecr": "json",
+    "eks": "rest-json",
+    "iam": "query",
+    "sns": "query",
+    "sqs": "json",
+    "sts": "query",
+}
+
+
+@cache
+def service_model(service: str) -> Any:
+    return get_service_model(service)
+
+
+@cache
+def operation_model(service: str, operation: str) -> Any:
+    """None for an operation that the model lacks."""
+    model = service_model(service)
+    return model.operation_model(operation) if operation in model.operation_names else None
+
+
+@cache
+def error_shapes(service: str) -> dict[str, Any]:
+    """Modelled errors, by shape name and by wire code."""
+    shapes = service_model(service).error_shapes
+    return {shape.name: shape for shape in shapes} | {shape.error_code: shape for shape in shapes}
