@@ -1,0 +1,79 @@
+# Needs Rust, a C compiler and Python. Everything else is installed into $(CACHE) on first use.
+
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tack
+VENV := $(CACHE)/venv
+BIN := $(or $(CARGO_TARGET_DIR),target)/debug
+PYTHON ?= python3
+# The tests mostly wait, so more workers than cores still pays. Each has its own cluster and emulator.
+WORKERS ?= 3
+PYTEST := "$(VENV)/bin/python" -m pytest -n $(WORKERS) --dist worksteal
+
+export PYTHONPATH := $(CURDIR)/tests
+export TACK_TEST_PYTHON := $(VENV)/bin/python
+
+.NOTPARALLEL:
+.PHONY: help demo dev test test-faults lint generate build survey bench dist generator tools venv rust
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: tools generate build ## Create, repair and delete a VPC + IAM + EKS stack on a local cluster and an AWS emulator
+	"$(VENV)/bin/python" -m demo
+
+dev: tools generate build ## Run the local stack and every controller until Ctrl-C, for use with kubectl
+	"$(VENV)/bin/python" -m demo.dev
+
+test: tools build ## Check that generated files are current, then run the Rust and the end-to-end tests
+	"$(BIN)/tack-generate" check
+	cargo test --workspace --locked
+	$(PYTEST)
+
+test-faults: tools build ## Run the whole fault sweep, of which `make test` runs a share, and the SIGKILL tests
+	TACK_FAULTS=all cargo test --workspace --locked --test faults -- --nocapture
+	$(PYTEST) -m sigkill
+
+lint: rust venv ## Run rustfmt, clippy, ruff and mypy
+	cargo fmt --all --check
+	"$(VENV)/bin/ruff" format --check .
+	"$(VENV)/bin/ruff" check .
+	"$(VENV)/bin/mypy"
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+generate: generator ## Write each service's code, CRDs, chart and IAM policy from its generator.yaml
+	"$(BIN)/tack-generate" generate
+
+build: rust ## Build the controllers, the generator and kubectl-tack (dev profile)
+	cargo build --workspace --locked
+
+survey: generator ## Try the generator on every AWS service model
+	"$(BIN)/tack-generate" survey
+
+bench: tools build ## Run the benchmark; PEER=... also measures other controllers (docs/performance.md)
+	"$(VENV)/bin/python" -m bench
+
+dist: rust ## Build release archives into dist/
+	packaging/dist.sh
+
+# Always --workspace: another selection of crates means other features, and compiling aws-sdk-ec2 again.
+generator: rust
+	cargo build --workspace --locked --bin tack-generate
+
+tools: rust venv
+	@"$(VENV)/bin/python" -m harness.tools >/dev/null
+
+# Compares contents, not times, so that a second checkout reuses the environment.
+venv:
+	@cmp -s tests/requirements.txt "$(VENV)/requirements.txt" || { \
+	  "$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	    || { echo "Python 3.11 or later is missing: install it, or name one with PYTHON=..." >&2; exit 1; }; \
+	  "$(PYTHON)" -c 'import ensurepip, venv' 2>/dev/null \
+	    || { echo "Python's venv module is missing: on Debian and Ubuntu, install python3-venv" >&2; exit 1; }; \
+	  echo "Installing tests/requirements.txt into $(VENV)"; \
+	  "$(PYTHON)" -m venv --clear "$(VENV)" \
+	    && "$(VENV)/bin/python" -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt \
+	    && cp tests/requirements.txt "$(VENV)/requirements.txt"; }
+
+rust:
+	@cargo --version >/dev/null 2>&1 || { echo "Rust is missing: install it with rustup" >&2; exit 1; }
+	@command -v $(firstword $(CC)) >/dev/null \
+	  || { echo "A C compiler is missing ($(CC)): install gcc or clang, which Rust links with" >&2; exit 1; }

@@ -1,0 +1,44 @@
+"""Pinned Kubernetes programs, installed from conda-forge on first use. `python -m harness.tools` prints where."""
+
+import asyncio
+import fcntl
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+PINS = ["etcd ==3.4.16", "kubernetes-server ==1.34.3", "kubernetes-client ==1.34.3", "kubernetes-helm ==4.2.0"]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tack"
+
+
+def tools_folder() -> Path:
+    prefix = cache_folder() / f"tools-{hashlib.sha256(' '.join(PINS).encode()).hexdigest()[:12]}"
+    complete = prefix / "complete"
+    if not complete.exists():
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with (prefix.parent / "tools.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # parallel test workers all get here at once
+            if not complete.exists():
+                print(f"Installing {', '.join(PINS)} into {prefix}", file=sys.stderr)
+                asyncio.run(_install(prefix))
+                complete.touch()
+    return prefix / "bin"
+
+
+def tool(name: str) -> Path:
+    """The path of `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl` or `helm`."""
+    return tools_folder() / name
+
+
+async def _install(prefix: Path) -> None:
+    import rattler  # slow to load, and needed once
+
+    packages = await rattler.solve(["conda-forge"], PINS, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(packages, prefix, cache_dir=cache_folder() / "packages", show_progress=False)
+
+
+if __name__ == "__main__":
+    print(tools_folder())
