@@ -59,7 +59,7 @@ generator: rust
 	cargo build --workspace --locked --bin tack-generate
 
 tools: rust venv
-	@"$(VENV)/bin/python" -m harness.tools >/dev/null
+	@"$(VENV)/bin/python" -m harness >/dev/null
 
 # Compares contents, not times, so that a second checkout reuses the environment.
 venv:

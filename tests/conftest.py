@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from emulator import Emulator
 from harness import Cluster, Controller
 from harness.processes import tail
 
@@ -19,8 +20,6 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def emulator():
-    from emulator import Emulator
-
     with Emulator() as emulator:
         yield emulator
 
@@ -37,7 +36,6 @@ def kube(cluster):
 def aws(emulator):
     """The emulator, empty and free of faults."""
     emulator.reset()
-    emulator.latency = 0
     emulator.transition_seconds = 0.3
     return emulator
 

@@ -1,4 +1,4 @@
-"""Pinned Kubernetes programs, installed from conda-forge on first use. `python -m harness.tools` prints where."""
+"""Pinned Kubernetes programs, installed from conda-forge on first use."""
 
 import asyncio
 import fcntl
@@ -38,7 +38,3 @@ async def _install(prefix: Path) -> None:
 
     packages = await rattler.solve(["conda-forge"], PINS, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(packages, prefix, cache_dir=cache_folder() / "packages", show_progress=False)
-
-
-if __name__ == "__main__":
-    print(tools_folder())
