@@ -3,7 +3,7 @@
 from .client import ApiError, Client
 from .cluster import SYSTEM_NAMESPACE, Cluster, Request
 from .controller import ACCOUNT, REGION, Controller
-from .objects import Object, condition, explain, is_ready, manifest, ref
+from .objects import Object, aws_id, condition, explain, is_ready, manifest, ref, title
 from .project import ROOT, binary, crds, kinds, load_yaml, services
 from .tools import tool
 from .waiting import eventually
@@ -19,6 +19,7 @@ __all__ = [
     "Controller",
     "Object",
     "Request",
+    "aws_id",
     "binary",
     "condition",
     "crds",
@@ -30,5 +31,6 @@ __all__ = [
     "manifest",
     "ref",
     "services",
+    "title",
     "tool",
 ]

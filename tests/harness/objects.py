@@ -32,6 +32,14 @@ def title(obj: Object) -> str:
     return f"{obj['kind']}/{obj['metadata']['name']}"
 
 
+def aws_id(live: Object) -> str:
+    """The resource as the emulator's inventory lists it: by ID in EC2, and by ARN elsewhere."""
+    status = live["status"]
+    if live["apiVersion"].startswith("ec2."):
+        return str(next(value for key, value in status.items() if key.lower() in ("id", f"{live['kind'].lower()}id")))
+    return str(status["ackResourceMetadata"]["arn"])
+
+
 def conditions(obj: Object | None) -> list[Object]:
     return ((obj or {}).get("status") or {}).get("conditions") or []
 
