@@ -1,0 +1,43 @@
+//! The bridge between the engine's JSON and the AWS SDK's types, which generated adapters are written against.
+//!
+//! The conversion traits take a type parameter that stands for the service. It has no other use than to let a
+//! service's crate implement them for the SDK's types, which the orphan rule would forbid.
+
+mod failure;
+mod input;
+mod reply;
+
+pub use aws_types::SdkConfig;
+pub use failure::CallError;
+use futures::future::BoxFuture;
+pub use input::{Built, FromJson, Invalid, Members};
+pub use reply::{ToJson, object, variant};
+pub use serde_json::Value;
+
+pub use crate::{enum_from_json, enum_to_json};
+
+/// One service's SDK client, for one account and region.
+pub trait Client: Send + Sync {
+    /// Makes one attempt at `operation`. Members are spelled as in a CRD.
+    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, CallError>>;
+}
+
+/// A call that is ready to be sent, or why its input is not.
+pub type Started = Result<BoxFuture<'static, Result<Value, CallError>>, Invalid>;
+
+/// What a service's generated code provides.
+pub trait Adapters: Send + Sync {
+    /// `None` if the operation has no adapter.
+    fn start(&self, operation: &str, input: Value) -> Option<Started>;
+}
+
+impl<T: Adapters> Client for T {
+    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, CallError>> {
+        let error = match self.start(operation, input) {
+            Some(Ok(call)) => return call,
+            Some(Err(invalid)) => CallError::invalid_input(operation, &invalid),
+            None => CallError::no_adapter(operation),
+        };
+        Box::pin(std::future::ready(Err(error)))
+    }
+}
