@@ -1,0 +1,1 @@
+"""Every kind, from create to delete. See README.md."""

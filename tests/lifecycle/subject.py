@@ -1,0 +1,172 @@
+"""The object under test, and its resource as boto3 sees it."""
+
+import json
+import re
+from typing import Any
+
+import jmespath
+from botocore.exceptions import ClientError
+
+from harness import Object, condition, eventually, explain
+from harness.objects import is_current
+from lifecycle.cases import Case, description, merged, service_of
+from lifecycle.matching import mismatches, tag_map
+from lifecycle.stage import Stage
+
+OWNER_TAG = "services.k8s.aws/owner"
+_EXPRESSION = re.compile(r"\$(?:(spec|status|read)|(\w+)/([a-z0-9-]+))\.(.+)")
+
+
+class Subject:
+    """Making one brings up everything that the case needs, but not the object itself."""
+
+    def __init__(self, stage: Stage, case: Case) -> None:
+        self.stage, self.kube, self.aws = stage, stage.kube, stage.aws
+        self.case = case
+        self.needs = case.needs()
+        self.spec: Object = {}
+        """As it was last written by the test."""
+        self.replies: Object = {}
+        self._touches = 0
+        stage.run_controllers([case.example, *self.needs])
+        stage.create(*self.needs)
+
+    # Kubernetes
+
+    @property
+    def live(self) -> Object:
+        return self.kube.request("GET", self.kube.path(self.case.example))
+
+    def apply(self, patch: Object | None = None) -> None:
+        self.spec = self.filled(merged(self.case.example["spec"], patch or {}))
+        self.kube.apply(self.case.example | {"spec": self.spec})
+
+    def create(self) -> None:
+        self.apply()
+        self.settle(self.case.created)
+
+    def write(self, spec: Object) -> None:
+        path = f"{self.kube.path(self.case.example)}?fieldValidation=Strict"
+        change = [{"op": "replace", "path": "/spec", "value": spec}]
+        self.kube.request("PATCH", path, change, Content_Type="application/json-patch+json")
+        self.spec = spec
+
+    def patch(self, patch: Object) -> None:
+        self.write(merged(self.spec, self.filled(patch)))
+
+    def annotate(self, annotations: dict[str, str | None]) -> Object:
+        return self.kube.annotate(self.case.example, annotations)
+
+    def edit(self, patch: Object, shows: Object | None = None) -> list[str]:
+        """Returns the writes that it took."""
+        mark = self.stage.mark()
+        self.patch(patch)
+        self.settle(shows or {})
+        return self.stage.operations(mark)
+
+    def delete(self) -> None:
+        self.stage.delete(self.case.example)
+
+    def adopt(self, fields: dict[str, str]) -> None:
+        annotations = {
+            "services.k8s.aws/adoption-policy": "adopt",
+            "services.k8s.aws/adoption-fields": json.dumps(fields),
+        }
+        self.kube.apply(merged(self.case.example, {"spec": None, "metadata": {"annotations": annotations}}))
+        self.spec = self.kube.ready(self.case.example)["spec"]
+
+    def reports(self, *fragments: str) -> Object:
+        """Waits until the latest spec is not Ready, for a reason that holds every fragment."""
+
+        def holds(live: Object) -> bool:
+            unready = is_current(live) and condition(live, "Ready").get("status") != "True"
+            return unready and all(fragment in explain(live) for fragment in fragments)
+
+        return self.kube.wait(self.case.example, holds, f"to report {fragments}")
+
+    # Passes
+
+    def one_pass(self) -> None:
+        """Starts a pass by changing an annotation, and waits until it has read AWS and ended."""
+        controller = self.stage.controllers[service_of(self.case.example)]
+
+        def passes() -> float:
+            return controller.metric("controller_runtime_reconcile_total", controller=self.case.example["kind"].lower())
+
+        before, mark = passes(), self.stage.mark()
+        self._touches += 1
+        self.annotate({"example.com/touched": str(self._touches)})
+        eventually(lambda: self.stage.mark() > mark and passes() > before, "a pass that reads AWS")
+        self.stage.wait_idle()
+
+    def settle(self, shows: Object) -> None:
+        """Once the object is Ready, AWS must show this, the spec must be the user's, and a pass must be silent."""
+        live = self.kube.ready(self.case.example)
+        assert live["spec"] == self.spec, f"the spec was rewritten: {live['spec']}"
+        problems = self.problems(shows)
+        assert not problems, "\n".join(["the object is Ready, but:", *problems])
+        self.stage.wait_idle()
+        mark, audit_mark = self.stage.mark(), self.kube.audit_mark()
+        self.one_pass()
+        assert not self.stage.writes(mark), f"a settled object wrote to AWS: {self.stage.writes(mark)}"
+        # Events are sent in the background, so one that is logged now may belong to an earlier pass.
+        writes = [each for each in self.kube.audit(audit_mark) if each.is_write and each.resource != "events"]
+        assert not writes, f"a settled object wrote to Kubernetes: {writes}"
+
+    # AWS
+
+    def call(self, step: Object) -> Any:
+        client = self.aws.client(step.get("service", service_of(self.case.example)))
+        try:
+            reply = getattr(client, step["call"])(**self.filled(step.get("with", {})))
+        except ClientError as error:
+            if error.response["Error"]["Code"] == step.get("absent"):
+                return None
+            raise
+        del reply["ResponseMetadata"]
+        return jmespath.search(step.get("take", "@"), reply)
+
+    def interfere(self, steps: list[Object]) -> None:
+        """Changes AWS behind the controller's back, and lets each change take effect."""
+        for step in steps:
+            self.call(step)
+            self.aws.advance(10 * self.aws.transition_seconds)
+
+    def read(self) -> Object:
+        self.replies = {}
+        for name, step in self.case.read.items():
+            self.replies[name] = self.call(step)
+        return self.replies
+
+    def problems(self, shows: Object) -> list[str]:
+        """How AWS differs from `shows` and from the spec's tags."""
+        replies = self.read()
+        problems = list(mismatches(self.filled(shows), replies))
+        if self.case.tags:
+            tags = tag_map(jmespath.search(self.case.tags, replies))
+            wanted = tag_map(self.spec.get(description(self.case.example)["tags"]["field"]))
+            if {key: text for key, text in tags.items() if not key.startswith(("services.k8s.aws/", "aws:"))} != wanted:
+                problems.append(f"tags: expected {wanted}, but AWS shows {tags}")
+            if OWNER_TAG not in tags:
+                problems.append(f"tags: {OWNER_TAG} is not among {tags}")
+        return problems
+
+    def filled(self, value: Any) -> Any:
+        """`value`, with each `$...` expression replaced."""
+        if isinstance(value, dict):
+            return {key: self.filled(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [self.filled(inner) for inner in value]
+        if not isinstance(value, str) or not (parts := _EXPRESSION.fullmatch(value)):
+            return value
+        part, kind, name, expression = parts.groups()
+        if part == "read":
+            source = self.replies
+        elif part:
+            source = self.live[part]
+        else:
+            [other] = (obj for obj in self.needs if (obj["kind"], obj["metadata"]["name"]) == (kind, name))
+            source = self.kube.request("GET", self.kube.path(other))
+        found = jmespath.search(expression, source)
+        assert found is not None, f"{value} has no value"
+        return found
