@@ -1,7 +1,7 @@
 """Filters. The model says which names exist, and a name is matched to the reply's members by its spelling."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -49,7 +49,7 @@ def apply(request: Request, records: list[Record], shape_name: str, aliases: dic
             records = [record for record in records if any(map(matches, record["_tags"]))]
         else:
             path = tuple(aliases[name].split(".")) if name in aliases else _path(shape_name, name)
-            records = [record for record in records if any(map(matches, _texts(record, path)))]
+            records = [record for record in records if _any_at(record, path, matches)]
     return records
 
 
@@ -85,11 +85,11 @@ def _path(shape_name: str, filter_name: str) -> tuple[str, ...]:
     return tuple(path)
 
 
-def _texts(value: Any, path: tuple[str, ...]) -> Iterator[str]:
+def _any_at(value: Any, path: tuple[str, ...], matches: Callable[[str], object]) -> bool:
+    if isinstance(value, dict):
+        return bool(path) and _any_at(value.get(path[0]), path[1:], matches)
+    if isinstance(value, str):
+        return bool(matches(value))
     if isinstance(value, list):
-        for item in value:
-            yield from _texts(item, path)
-    elif value is not None and path:
-        yield from _texts(value.get(path[0]), path[1:])
-    elif value is not None:
-        yield scalar_text(value)
+        return any(_any_at(item, path, matches) for item in value)
+    return value is not None and bool(matches(scalar_text(value)))

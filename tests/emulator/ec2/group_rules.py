@@ -75,7 +75,8 @@ def _check_new(region: Region, group: Record, rules: list[Record], kept: list[Re
             _, protocol, low, high, source = key(rule)
             raise Ec2Error(
                 "InvalidPermission.Duplicate",
-                f'the specified rule "peer: {source}, {protocol.upper()}, from port: {low}, to port: {high}, ALLOW" already exists',
+                f'the specified rule "peer: {source}, {protocol.upper()}, '
+                f'from port: {low}, to port: {high}, ALLOW" already exists',
             )
     if over_quota(region, kept + rules):
         raise Ec2Error(

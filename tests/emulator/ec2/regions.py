@@ -4,6 +4,9 @@ from . import dhcp_options, gateways, prefix_lists, subnets, vpcs, zones
 from .kinds import BY_PREFIX, ROUTE_TABLE
 from .store import REGIONS, Region
 
+# The same in every account, so that example manifests can name it where a field has no reference.
+DEFAULT_VPC_ID = "vpc-0123456789abcdef0"
+
 
 def _mark_all_implicit(region: Region) -> None:
     for kind in BY_PREFIX.values():
@@ -18,7 +21,7 @@ def _furnish(region: Region) -> None:
         {"Key": "domain-name-servers", "Values": ["AmazonProvidedDNS"]},
     ]
     dhcp_options.add_options(region, {"DhcpConfigurations": configurations})["_implicit"] = True
-    vpc = vpcs.add_vpc(region, {"CidrBlock": "172.31.0.0/16"})
+    vpc = vpcs.add_vpc(region, {"CidrBlock": "172.31.0.0/16"}, DEFAULT_VPC_ID)
     vpc["IsDefault"] = vpc["_attributes"]["EnableDnsHostnames"] = True
     for index, zone in enumerate(zones.zones_of(region.name)):
         request = {

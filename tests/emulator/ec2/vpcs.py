@@ -53,7 +53,7 @@ def _ipv6_association(region: Region, request: Record) -> Record | None:
     }
 
 
-def add_vpc(region: Region, request: Record) -> Record:
+def add_vpc(region: Region, request: Record, vpc_id: str | None = None) -> Record:
     ipv4, ipv6 = _ipv4_association(request), _ipv6_association(region, request)
     if ipv4 is None:
         raise missing("cidrBlock or ipv4IpamPoolId")
@@ -61,6 +61,7 @@ def add_vpc(region: Region, request: Record) -> Record:
         raise invalid_value("instanceTenancy", "host")
     region_options = region.live(kinds.DHCP_OPTIONS, _implicit=True)
     vpc: Record = {
+        "VpcId": vpc_id or new_id(VPC.prefix),
         "OwnerId": region.account,
         "State": "available",
         "CidrBlock": ipv4["CidrBlock"],
