@@ -6,6 +6,8 @@ import traceback
 from importlib import import_module
 from typing import Any
 
+from moto.core.exceptions import ServiceException
+
 from emulator import clock
 from emulator.calls import AwsError, Call, Reply, gap
 from emulator.decoding import input_of
@@ -23,6 +25,8 @@ def execute(call: Call, endpoint: str) -> Reply:
             return _execute(call, endpoint)
         except AwsError as error:
             return failure_reply(call, error)
+        except ServiceException as error:
+            return failure_reply(call, AwsError(error.code, error.message))
         except Exception as error:
             traceback.print_exc()
             return failure_reply(call, gap(f"{call.service} {call.operation} crashed: {error!r}"))
@@ -60,9 +64,10 @@ def _execute(call: Call, endpoint: str) -> Reply:
     if call.service not in PROTOCOLS:
         raise gap(f"the service {call.service} is not emulated")
     service = load(call.service)
+    # What EKS has finished by now shows in EC2 and IAM too.
+    if eks := sys.modules.get("emulator.eks"):
+        eks.settle(call.account)
     if call.service == "ec2":
-        if eks := sys.modules.get("emulator.eks"):
-            eks.settle(call.account, call.region)
         return Reply(*service.handle(call.operation, dict(call.parameters), call.account, call.region))
     operation = operation_model(call.service, call.operation)
     if operation is None:

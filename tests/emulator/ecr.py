@@ -1,14 +1,25 @@
-"""moto's ecr."""
+"""ECR is moto's, with paging, tag limits, exclusion filters, and policies that come back reformatted."""
+
+import json
+from dataclasses import replace
+from typing import Any
 
 from moto.ecr.models import ecr_backends
 
-from emulator.calls import Json
+from emulator import documents
+from emulator.calls import AwsError, Json
 from emulator.moto_bridge import forget, moto
-from emulator.service import Request
+from emulator.service import Operations, Request, page
+
+_operations = Operations()
+
+_TAG_LIMIT = 50
 
 
 def handle(request: Request) -> Json:
-    return moto(request)
+    if request.get("registryId", request.account) != request.account:
+        raise AwsError("AccessDeniedException", f"Not authorized to use the registry {request['registryId']}")
+    return _operations.get(request.operation, moto)(request)
 
 
 def reset(account: str | None) -> None:
@@ -17,3 +28,72 @@ def reset(account: str | None) -> None:
 
 def inventory(account: str, region: str) -> list[str]:
     return [repository.arn for repository in ecr_backends[account][region].repositories.values()]
+
+
+@_operations.on("CreateRepository")
+def _create_repository(request: Request) -> Json:
+    _check_tags(request.get("tags", []))
+    encryption = request.get("encryptionConfiguration", {"encryptionType": "AES256"})
+    if encryption["encryptionType"] == "AES256" and encryption.get("kmsKey"):
+        raise _invalid("kmsKey", "A key can only be given with encryption type KMS or KMS_DSSE")
+    scanning = {"scanOnPush": False} | request.get("imageScanningConfiguration", {})
+    return moto(replace(request, input=request.input | {"imageScanningConfiguration": scanning}))
+
+
+@_operations.on("DescribeRepositories")
+def _describe_repositories(request: Request) -> Json:
+    if "repositoryNames" in request.input:
+        if "maxResults" in request.input or "nextToken" in request.input:
+            raise _invalid("maxResults", "Paging cannot be used with repositoryNames")
+        return moto(request)
+    names = {name: name for name in _backend(request).repositories}
+    found, token = page(names, request.get("nextToken"), request.get("maxResults", 100), "InvalidParameterException")
+    return (
+        moto(replace(request, input={"repositoryNames": found})) | {"nextToken": token}
+        if found
+        else {"repositories": []}
+    )
+
+
+@_operations.on("PutImageTagMutability")
+def _put_mutability(request: Request) -> Json:
+    filters = request.get("imageTagMutabilityExclusionFilters")
+    _backend(request).validate_image_tag_mutability_params_compatibility(request["imageTagMutability"], filters)
+    return moto(request) | {"imageTagMutabilityExclusionFilters": filters}
+
+
+@_operations.on("TagResource")
+def _tag_repository(request: Request) -> Json:
+    _check_tags(_backend(request).list_tags_for_resource(request["resourceArn"])["tags"] + request["tags"])
+    return moto(request)
+
+
+@_operations.on("SetRepositoryPolicy")
+def _set_policy(request: Request) -> Json:
+    document = documents.parse(request["policyText"], _invalid("PolicyText", "Invalid repository policy provided"))
+    text = json.dumps(document, indent=2, separators=(",", " : "), ensure_ascii=False)
+    return moto(replace(request, input=request.input | {"policyText": text}))
+
+
+@_operations.on("PutLifecyclePolicy")
+def _put_lifecycle_policy(request: Request) -> Json:
+    refusal = _invalid("LifecyclePolicyText", "Lifecycle policy validation failure: it is not a JSON object")
+    text = documents.compact(documents.parse(request["lifecyclePolicyText"], refusal))
+    return moto(replace(request, input=request.input | {"lifecyclePolicyText": text}))
+
+
+def _backend(request: Request) -> Any:
+    return ecr_backends[request.account][request.region]
+
+
+def _check_tags(tags: list[Json]) -> None:
+    keys = {tag["Key"] for tag in tags}
+    if len(keys) > _TAG_LIMIT:
+        raise AwsError("TooManyTagsException", f"A repository takes at most {_TAG_LIMIT} tags")
+    if any(key.lower().startswith("aws:") for key in keys):
+        raise AwsError("InvalidTagParameterException", "Tag keys cannot begin with aws:")
+
+
+def _invalid(member: str, reason: str) -> AwsError:
+    message = f"Invalid parameter at '{member}' failed to satisfy constraint: '{reason}'"
+    return AwsError("InvalidParameterException", message)

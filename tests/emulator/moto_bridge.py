@@ -9,11 +9,10 @@ from botocore import xform_name
 from botocore.utils import parse_to_aware_datetime
 from moto.core.base_backend import AccountSpecificBackend, BackendDict
 from moto.core.common_models import BaseModel
-from moto.core.exceptions import JsonRESTError, ServiceException
 from moto.core.responses import ActionContext
 from moto.core.serialize import ResponseSerializer
 
-from emulator.calls import AwsError, Json, gap
+from emulator.calls import Json, gap
 from emulator.models import operation_model, service_model
 from emulator.service import Request
 
@@ -38,15 +37,8 @@ def moto(request: Request) -> Json:
     response.data = response.querystring = {"Action": [request.operation]}
     response.get_access_key = lambda: request.access_key
     operation = operation_model(request.service, request.operation)
-    try:
-        context = ActionContext(service_model(request.service), operation, _PlainSerializer, response)
-        output: Json = method().execute_result(context)[2]
-    except ServiceException as error:
-        raise AwsError(error.code, error.message) from error
-    except JsonRESTError as error:
-        raise AwsError(error.relative_error_type, error.message) from error
-    except NotImplementedError as error:
-        raise gap(f"{request.service} {request.operation}: {error}") from error
+    context = ActionContext(service_model(request.service), operation, _PlainSerializer, response)
+    output: Json = method().execute_result(context)[2]
     return output
 
 

@@ -32,7 +32,7 @@ def result_reply(call: Call, result: Json) -> Reply:
 
 
 def error_reply(call: Call, code: str, status: int = 400, message: str = "Injected by a test") -> Reply:
-    protocol, request_id = PROTOCOLS.get(call.service, "query"), str(uuid.uuid4())
+    protocol, request_id = PROTOCOLS.get(call.service, "json"), str(uuid.uuid4())
     fault = "Sender" if status < 500 else "Receiver"
     if protocol in ("ec2", "query"):
         detail = f"<Code>{escape(code)}</Code><Message>{_text(message)}</Message>"
@@ -45,7 +45,7 @@ def error_reply(call: Call, code: str, status: int = 400, message: str = "Inject
     if protocol == "rest-json":
         return _json_reply(call, status, {"message": message}, {"x-amzn-ErrorType": code})
     if call.service != "sqs":
-        return _json_reply(call, status, {"__type": code, "message": message})
+        return _json_reply(call, status, {"__type": code, "message": message}, {"x-amzn-ErrorType": code})
     # SQS names an error twice: by shape in the body, and by its older query code in a header, which SDKs report.
     shape = error_shapes("sqs").get(code)
     name, query_code = (shape.name, shape.error_code) if shape else (code, code)
@@ -67,12 +67,8 @@ def error_code_of(reply: Reply) -> str | None:
         return None
     if header := reply.headers.get("x-amzn-query-error") or reply.headers.get("x-amzn-ErrorType"):
         return header.partition(";")[0]
-    if code := _XML_CODE.search(reply.body):
-        return code[1].decode()
-    try:
-        return str(json.loads(reply.body)["__type"])
-    except (ValueError, KeyError, TypeError):
-        return None
+    code = _XML_CODE.search(reply.body)
+    return code[1].decode() if code else None
 
 
 def _xml_reply(status: int, request_id: str, body: str) -> Reply:

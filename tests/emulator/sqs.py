@@ -1,19 +1,204 @@
-"""moto's sqs."""
+"""SQS: moto's queues and tags. Attributes are kept here, since moto drops some and checks few."""
+
+from typing import Any
 
 from moto.sqs.models import sqs_backends
 
-from emulator.calls import Json
+from emulator import clock, documents
+from emulator.calls import AwsError, Json, gap
 from emulator.moto_bridge import forget, moto
-from emulator.service import Request
+from emulator.service import Operations, Request
+
+_operations = Operations()
+# When each deleted queue's name becomes free again, by account.
+_reserved: dict[str, dict[tuple[str, str], float]] = {}
+
+_TAG_LIMIT = 50
+_RANGES = {
+    "DelaySeconds": range(901),
+    "KmsDataKeyReusePeriodSeconds": range(60, 86401),
+    "MaximumMessageSize": range(1024, 1048577),
+    "MessageRetentionPeriod": range(60, 1209601),
+    "ReceiveMessageWaitTimeSeconds": range(21),
+    "VisibilityTimeout": range(43201),
+}
+_CHOICES = {
+    "ContentBasedDeduplication": ("true", "false"),
+    "DeduplicationScope": ("queue", "messageGroup"),
+    "FifoQueue": ("true",),
+    "FifoThroughputLimit": ("perQueue", "perMessageGroupId"),
+    "SqsManagedSseEnabled": ("true", "false"),
+}
+_CLEARABLE = ("KmsMasterKeyId", "Policy", "RedriveAllowPolicy", "RedrivePolicy")
+_COUNTS = dict.fromkeys((f"ApproximateNumberOfMessages{which}" for which in ("", "Delayed", "NotVisible")), "0")
+_DEFAULTS = {
+    "DelaySeconds": "0",
+    "MaximumMessageSize": "1048576",
+    "MessageRetentionPeriod": "345600",
+    "ReceiveMessageWaitTimeSeconds": "0",
+    "SqsManagedSseEnabled": "true",
+    "VisibilityTimeout": "30",
+}
+_FIFO_DEFAULTS = {
+    "ContentBasedDeduplication": "false",
+    "DeduplicationScope": "queue",
+    "FifoQueue": "true",
+    "FifoThroughputLimit": "perQueue",
+}
 
 
 def handle(request: Request) -> Json:
-    return moto(request)
+    if "Message" in request.operation or request.operation.endswith("Permission"):
+        raise gap(f"sqs {request.operation} is not emulated")
+    if "QueueUrl" in request.input:
+        _queue(request)
+    return _operations.get(request.operation, moto)(request)
 
 
 def reset(account: str | None) -> None:
     forget(sqs_backends, account)
+    forget(_reserved, account)
 
 
 def inventory(account: str, region: str) -> list[str]:
     return [queue.queue_arn for queue in sqs_backends[account][region].queues.values()]
+
+
+@_operations.on("CreateQueue")
+def _create_queue(request: Request) -> Json:
+    name, attributes, tags = request["QueueName"], request.get("Attributes", {}), request.get("tags", {})
+    backend, fifo = _backend(request), attributes.get("FifoQueue", "").lower() == "true"
+    if fifo != name.endswith(".fifo"):
+        raise AwsError("InvalidParameterValue", "The name of a queue must end with .fifo exactly when it is FIFO.")
+    _check_tags(tags)
+    if queue := backend.queues.get(name):
+        for key, value in _applied(request, queue.settings).items() ^ queue.settings.items():
+            message = f"A queue already exists with the same name and a different value for attribute {key}: {value}"
+            raise AwsError("QueueNameExists", message)
+        if tags and tags != queue.tags:
+            raise AwsError("QueueNameExists", "A queue already exists with the same name and different tags")
+    else:
+        if clock.now(request.account) < _reserved.get(request.account, {}).get((request.region, name), 0):
+            message = (
+                "You must wait 60 seconds after deleting a queue before you can create another with the same name."
+            )
+            raise AwsError("QueueDeletedRecently", message)
+        settings = _applied(request, _DEFAULTS | (_FIFO_DEFAULTS if fifo else {}))
+        backend.create_queue(name, tags, FifoQueue=str(fifo)).settings = settings
+    return {"QueueUrl": f"{request.endpoint}/{request.account}/{name}"}
+
+
+@_operations.on("GetQueueAttributes")
+def _get_attributes(request: Request) -> Json:
+    queue, names = _queue(request), request.get("AttributeNames", [])
+    attributes = queue.settings | _COUNTS | {"QueueArn": queue.queue_arn}
+    attributes["CreatedTimestamp"] = str(int(queue.created_timestamp))
+    attributes["LastModifiedTimestamp"] = str(int(queue.last_modified_timestamp))
+    return {"Attributes": {name: value for name, value in attributes.items() if {name, "All"} & set(names)} or None}
+
+
+@_operations.on("SetQueueAttributes")
+def _set_attributes(request: Request) -> Json:
+    queue = _queue(request)
+    if not request["Attributes"]:
+        raise AwsError("MissingParameter", "The request must contain the parameter Attribute.Name.")
+    queue.settings, queue.last_modified_timestamp = _applied(request, queue.settings), clock.now(request.account)
+    return {}
+
+
+@_operations.on("TagQueue")
+def _tag_queue(request: Request) -> Json:
+    _check_tags(_queue(request).tags | request["Tags"])
+    return moto(request)
+
+
+@_operations.on("ListQueueTags")
+def _list_tags(request: Request) -> Json:
+    return {"Tags": _queue(request).tags or None}
+
+
+@_operations.on("DeleteQueue")
+def _delete_queue(request: Request) -> Json:
+    free_at = clock.now(request.account) + clock.transition_seconds()
+    _reserved.setdefault(request.account, {})[request.region, _queue(request).name] = free_at
+    return moto(request)
+
+
+def _backend(request: Request) -> Any:
+    return sqs_backends[request.account][request.region]
+
+
+def _queue(request: Request) -> Any:
+    """moto would go by the name alone, whichever account the URL names."""
+    prefix, _, name = request["QueueUrl"].rpartition("/")
+    if prefix and not prefix.endswith(f"/{request.account}"):
+        raise AwsError("QueueDoesNotExist", "The specified queue does not exist.")
+    return _backend(request).get_queue(name)
+
+
+def _check_tags(tags: dict[str, str]) -> None:
+    if len(tags) > _TAG_LIMIT or any(key.lower().startswith("aws:") for key in tags):
+        raise AwsError("InvalidParameterValue", f"A queue takes at most {_TAG_LIMIT} tags, none beginning with aws:")
+
+
+def _applied(request: Request, current: dict[str, str]) -> dict[str, str]:
+    fifo = "FifoQueue" in current
+    changes = {name: _value(request, name, text, fifo) for name, text in request.get("Attributes", {}).items()}
+    managed = changes.get("SqsManagedSseEnabled") == "true"
+    if changes.get("KmsMasterKeyId"):
+        if managed:
+            raise _bad_value("SqsManagedSseEnabled", "You can use one type of server-side encryption at one time.")
+        changes["SqsManagedSseEnabled"] = "false"
+    elif managed:
+        changes["KmsMasterKeyId"] = ""
+    settings = {name: value for name, value in (current | changes).items() if value}
+    if "KmsMasterKeyId" in settings:
+        settings.setdefault("KmsDataKeyReusePeriodSeconds", "300")
+    elif "KmsDataKeyReusePeriodSeconds" not in changes and "KmsMasterKeyId" in changes:
+        settings.pop("KmsDataKeyReusePeriodSeconds", None)
+    if settings.get("FifoThroughputLimit") == "perMessageGroupId" and settings["DeduplicationScope"] != "messageGroup":
+        raise _bad_value("FifoThroughputLimit", "perMessageGroupId needs DeduplicationScope messageGroup.")
+    return settings
+
+
+def _value(request: Request, name: str, text: str, fifo: bool) -> str:
+    if name not in (*_RANGES, *_CHOICES, *_CLEARABLE) or (name in _FIFO_DEFAULTS and not fifo):
+        raise AwsError("InvalidAttributeName", f"Unknown Attribute {name}.")
+    if name in _RANGES:
+        if not (text.isdecimal() and int(text) in _RANGES[name]):
+            raise _bad_value(name)
+        return str(int(text))
+    if name in _CHOICES:
+        choice = text.lower() if text.lower() in ("true", "false") else text
+        if choice not in _CHOICES[name]:
+            raise _bad_value(name)
+        return choice
+    if not text or name == "KmsMasterKeyId":
+        return text
+    document = documents.parse(text, _bad_value(name, "It is not a JSON object."))
+    if name == "RedrivePolicy":
+        return documents.compact(_redrive_policy(request, document, fifo)) if document else ""
+    if name == "Policy" and not document.get("Statement"):
+        raise _bad_value(name, "It has no statement.")
+    if name == "RedriveAllowPolicy" and document.get("redrivePermission") not in ("allowAll", "denyAll", "byQueue"):
+        raise _bad_value(name, "redrivePermission must be allowAll, denyAll or byQueue.")
+    return documents.compact(document)
+
+
+def _redrive_policy(request: Request, document: Json, fifo: bool) -> Json:
+    arn, count = str(document.get("deadLetterTargetArn")), str(document.get("maxReceiveCount", 10))
+    target = _backend(request).queues.get(arn.rpartition(":")[2])
+    if not count.isdecimal() or not 1 <= int(count) <= 1000:
+        reason = "maxReceiveCount must be from 1 to 1000."
+    elif target is None or target.queue_arn != arn:
+        reason = "Dead letter target does not exist."
+    elif target.fifo_queue != fifo:
+        reason = "Dead-letter queue must be same type of queue as the source."
+    else:
+        return {"deadLetterTargetArn": arn, "maxReceiveCount": int(count)}
+    message = f"Value {documents.compact(document)} for parameter RedrivePolicy is invalid. Reason: {reason}"
+    raise AwsError("InvalidParameterValue", message)
+
+
+def _bad_value(name: str, reason: str = "") -> AwsError:
+    return AwsError("InvalidAttributeValue", f"Invalid value for the parameter {name}. {reason}".strip())

@@ -4,11 +4,14 @@ from moto.sts.models import sts_backends
 
 from emulator import accounts
 from emulator.calls import AwsError, Json
+from emulator.iam.backend import backend_of
 from emulator.moto_bridge import forget, moto
 from emulator.service import Request
 
 
 def handle(request: Request) -> Json:
+    # moto's STS keeps its keys in IAM, which has to be the emulator's from the first call on.
+    backend_of(request.account)
     if not request.operation.startswith("AssumeRole"):
         return moto(request)
     parts = request["RoleArn"].split(":")

@@ -13,7 +13,8 @@ _CODES = {
     "sns": "InvalidParameter",
     "sqs": "InvalidParameterValue",
 }
-_TYPES: dict[str, type] = {"structure": dict, "map": dict, "list": list, "string": str, "integer": int, "boolean": bool}
+_UNICODE_CLASSES = {r"\p{L}": r"\w", r"\p{N}": r"\d", r"\p{Z}": r" \u00a0\u2000-\u200a\u3000"}
+_TYPES: dict[str, Any] = {"structure": dict, "map": dict, "list": list, "string": str, "integer": int, "boolean": bool}
 
 
 def validate(service: str, shape: Any, value: Json) -> None:
@@ -70,8 +71,11 @@ def _within(place: str, name: str) -> str:
 
 @cache
 def _compile(pattern: str) -> re.Pattern[str] | None:
-    """None for Java's Unicode classes, which Python lacks. As in Java, `\\w` is ASCII."""
+    """None for the Unicode classes of Java's that Python cannot stand in for. As in Java, `\\w` is ASCII."""
+    translated = pattern
+    for java, python in _UNICODE_CLASSES.items():
+        translated = translated.replace(java, python)
     try:
-        return re.compile(pattern, re.ASCII)
+        return re.compile(translated, re.ASCII if translated == pattern else re.UNICODE)
     except re.error:
         return None

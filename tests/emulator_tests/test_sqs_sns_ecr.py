@@ -1,0 +1,156 @@
+import json
+
+import pytest
+
+from emulator_tests.support import POLICY, SLOW, refused
+
+QUEUE_ARN = "arn:aws:sqs:us-west-2:123456789012:q"
+
+
+@pytest.fixture
+def sqs(aws):
+    return aws.client("sqs")
+
+
+@pytest.fixture
+def sns(aws):
+    return aws.client("sns")
+
+
+@pytest.fixture
+def ecr(aws):
+    return aws.client("ecr")
+
+
+def test_queue_attributes_stay_until_cleared(sqs):
+    sqs.create_queue(QueueName="q")
+    attributes = {
+        "Policy": POLICY,
+        "RedrivePolicy": json.dumps({"deadLetterTargetArn": QUEUE_ARN, "maxReceiveCount": "3"}),
+        "RedriveAllowPolicy": '{"redrivePermission": "denyAll"}',
+        "KmsMasterKeyId": "alias/key",
+    }
+    url = sqs.create_queue(QueueName="source", Attributes=attributes)["QueueUrl"]
+    sqs.set_queue_attributes(QueueUrl=url, Attributes={"DelaySeconds": "5"})
+    found = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]
+    assert attributes.keys() <= found.keys()
+    assert (json.loads(found["RedrivePolicy"])["maxReceiveCount"], found["SqsManagedSseEnabled"]) == (3, "false")
+    sqs.set_queue_attributes(QueueUrl=url, Attributes=dict.fromkeys(attributes, ""))
+    assert "Attributes" not in sqs.get_queue_attributes(QueueUrl=url, AttributeNames=list(attributes))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "code"),
+    [
+        ({"DelaySeconds": "901"}, "InvalidAttributeValue"),
+        ({"Policy": "{"}, "InvalidAttributeValue"),
+        ({"ContentBasedDeduplication": "true"}, "InvalidAttributeName"),
+        ({"RedrivePolicy": json.dumps({"deadLetterTargetArn": QUEUE_ARN})}, "InvalidParameterValue"),
+    ],
+)
+def test_bad_queue_attributes_create_nothing(aws, sqs, attributes, code):
+    with refused(code):
+        sqs.create_queue(QueueName="bad", Attributes=attributes)
+    assert aws.inventory() == []
+
+
+def test_a_queue_name_is_taken_until_a_while_after_deletion(aws, sqs):
+    aws.transition_seconds = SLOW
+    url = sqs.create_queue(QueueName="q", tags={"owner": "a"})["QueueUrl"]
+    assert sqs.create_queue(QueueName="q")["QueueUrl"] == url
+    for options in ({"tags": {"owner": "b"}}, {"Attributes": {"DelaySeconds": "1"}}):
+        with refused("QueueAlreadyExists"):
+            sqs.create_queue(QueueName="q", **options)
+    assert sqs.list_queue_tags(QueueUrl=url)["Tags"] == {"owner": "a"}
+    sqs.delete_queue(QueueUrl=url)
+    with pytest.raises(sqs.exceptions.QueueDoesNotExist):
+        sqs.list_queue_tags(QueueUrl=url)
+    with pytest.raises(sqs.exceptions.QueueDeletedRecently):
+        sqs.create_queue(QueueName="q")
+    aws.advance(SLOW)
+    sqs.create_queue(QueueName="q")
+
+
+def test_topic_attributes(sns):
+    attributes = {"TracingConfig": "Active", "KmsMasterKeyId": "alias/key", "SQSSuccessFeedbackSampleRate": "5"}
+    arn = sns.create_topic(Name="t", Attributes=attributes, Tags=[{"Key": "k", "Value": "v"}])["TopicArn"]
+    assert attributes.items() <= sns.get_topic_attributes(TopicArn=arn)["Attributes"].items()
+    assert sns.list_tags_for_resource(ResourceArn=arn)["Tags"] == [{"Key": "k", "Value": "v"}]
+    with refused("InvalidParameter", "different attributes"):
+        sns.create_topic(Name="t", Attributes={"DisplayName": "other"})
+    sns.set_topic_attributes(TopicArn=arn, AttributeName="KmsMasterKeyId", AttributeValue="")
+    assert "KmsMasterKeyId" not in sns.get_topic_attributes(TopicArn=arn)["Attributes"]
+    for name, value in (("Policy", ""), ("FifoTopic", "true"), ("ContentBasedDeduplication", "true")):
+        with refused("InvalidParameter"):
+            sns.set_topic_attributes(TopicArn=arn, AttributeName=name, AttributeValue=value)
+    sns.delete_topic(TopicArn=arn)
+    with refused("NotFound"):
+        sns.get_topic_attributes(TopicArn=arn)
+
+
+def test_subscription_attributes(sns):
+    options = {"TopicArn": sns.create_topic(Name="t")["TopicArn"], "Protocol": "sqs", "Endpoint": QUEUE_ARN}
+    arn = sns.subscribe(**options, Attributes={"FilterPolicy": '{"a": ["b"]}'})["SubscriptionArn"]
+    assert sns.subscribe(**options)["SubscriptionArn"] == arn
+    with refused("InvalidParameter", "different attributes"):
+        sns.subscribe(**options, Attributes={"RawMessageDelivery": "true"})
+    found = sns.get_subscription_attributes(SubscriptionArn=arn)["Attributes"]
+    assert (found["FilterPolicyScope"], found["RawMessageDelivery"]) == ("MessageAttributes", "false")
+    sns.set_subscription_attributes(SubscriptionArn=arn, AttributeName="FilterPolicy", AttributeValue="{}")
+    assert "FilterPolicy" not in sns.get_subscription_attributes(SubscriptionArn=arn)["Attributes"]
+
+
+def test_an_email_subscription_waits_for_confirmation(sns):
+    topic, address = sns.create_topic(Name="t")["TopicArn"], "a@example.com"
+    arn = sns.subscribe(TopicArn=topic, Protocol="email", Endpoint=address, ReturnSubscriptionArn=True)[
+        "SubscriptionArn"
+    ]
+    assert (
+        sns.list_subscriptions_by_topic(TopicArn=topic)["Subscriptions"][0]["SubscriptionArn"] == "PendingConfirmation"
+    )
+    with refused("InvalidParameter", "pending confirmation"):
+        sns.unsubscribe(SubscriptionArn=arn)
+    sns.confirm_subscription(TopicArn=topic, Token=address)
+    sns.unsubscribe(SubscriptionArn=arn)
+    with refused("NotFound"):
+        sns.get_subscription_attributes(SubscriptionArn=arn)
+
+
+def test_exclusion_filters_go_with_their_mutability(ecr):
+    filters = {"imageTagMutabilityExclusionFilters": [{"filterType": "WILDCARD", "filter": "dev-*"}]}
+    ecr.create_repository(repositoryName="app", imageTagMutability="IMMUTABLE_WITH_EXCLUSION", **filters)
+    assert filters.items() <= ecr.describe_repositories()["repositories"][0].items()
+    with refused("InvalidParameterException"):
+        ecr.put_image_tag_mutability(repositoryName="app", imageTagMutability="MUTABLE", **filters)
+    ecr.put_image_tag_mutability(repositoryName="app", imageTagMutability="MUTABLE")
+    repository = ecr.describe_repositories(repositoryNames=["app"])["repositories"][0]
+    assert (repository["imageTagMutability"], filters.keys() & repository.keys()) == ("MUTABLE", set())
+
+
+def test_repository_policies_come_back_reformatted(ecr):
+    key = {"repositoryName": "app"}
+    ecr.create_repository(**key)
+    with refused("LifecyclePolicyNotFoundException"):
+        ecr.get_lifecycle_policy(**key)
+    selection = {"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": 5}
+    lifecycle = json.dumps({"rules": [{"rulePriority": 1, "selection": selection, "action": {"type": "expire"}}]})
+    policy = json.dumps({"Statement": [{"Effect": "Allow", "Principal": "*", "Action": "ecr:BatchGetImage"}]})
+    ecr.put_lifecycle_policy(**key, lifecyclePolicyText=lifecycle)
+    ecr.set_repository_policy(**key, policyText=policy)
+    for sent, stored in [
+        (lifecycle, ecr.get_lifecycle_policy(**key)["lifecyclePolicyText"]),
+        (policy, ecr.get_repository_policy(**key)["policyText"]),
+    ]:
+        assert stored != sent
+        assert json.loads(stored) == json.loads(sent)
+
+
+def test_repositories_page_and_keep_their_tags(ecr):
+    for name in ("aa", "team/bb"):
+        created = ecr.create_repository(repositoryName=name, tags=[{"Key": "k", "Value": ""}])
+    pages = ecr.get_paginator("describe_repositories").paginate(PaginationConfig={"PageSize": 1})
+    assert [page["repositories"][0]["repositoryName"] for page in pages] == ["aa", "team/bb"]
+    arn = created["repository"]["repositoryArn"]
+    assert ecr.list_tags_for_resource(resourceArn=arn)["tags"] == [{"Key": "k", "Value": ""}]
+    with refused("TooManyTagsException"):
+        ecr.tag_resource(resourceArn=arn, tags=[{"Key": str(number), "Value": ""} for number in range(50)])
