@@ -62,3 +62,20 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- define "tack.exportsFields" -}}
 {{- if ne (toJson .Values.enableFieldExport) "false" }}true{{ end -}}
 {{- end -}}
+
+{{/*
+Server-side apply cannot remove the rollingUpdate fields that Kubernetes defaulted, and Recreate forbids them.
+Stop before anything is changed, since by the Deployment's turn the running controller has lost its old roles.
+*/}}
+{{- define "tack.checkRecreate" -}}
+{{- $name := include "tack.fullname" . -}}
+{{- $live := lookup "apps/v1" "Deployment" .Release.Namespace $name -}}
+{{- if dig "spec" "strategy" "rollingUpdate" "" $live -}}
+  {{- range dig "metadata" "managedFields" list $live -}}
+    {{- if eq .operation "Apply" -}}
+      {{- $patch := `{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}` -}}
+      {{- fail (printf "server-side apply cannot change the Deployment's strategy to Recreate. First run this, which restarts nothing:\n  kubectl --namespace %s patch deployment %s --patch '%s'" $.Release.Namespace $name $patch) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}

@@ -14,6 +14,7 @@ spec:
     {{- if $deployment.allowRollingUpdate }}
     {{- $deployment.strategy | default (dict "type" "RollingUpdate") | toYaml | nindent 4 }}
     {{- else }}
+    {{- include "tack.checkRecreate" . }}
     type: Recreate
     {{- end }}
   selector:
