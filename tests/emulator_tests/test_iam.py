@@ -125,7 +125,12 @@ def test_a_boundary_counts_as_a_use_of_its_policy(iam):
     with refused("DeleteConflict"):
         iam.delete_policy(PolicyArn=arn)
     iam.delete_user_permissions_boundary(UserName="u")
+    iam.create_user(UserName="brief", PermissionsBoundary=arn)
+    iam.delete_user(UserName="brief")
+    iam.create_role(RoleName="brief", AssumeRolePolicyDocument=trusting({"AWS": "*"}), PermissionsBoundary=arn)
+    iam.delete_role(RoleName="brief")
     iam.delete_policy(PolicyArn=arn)
+    iam.create_policy(PolicyName="p", Path="/again/", PolicyDocument=POLICY)
     with refused("NoSuchEntity"):
         iam.put_user_permissions_boundary(UserName="u", PermissionsBoundary=arn)
 

@@ -53,7 +53,7 @@ def _get_inline(kind: str, request: Request) -> Json:
 
 
 def _put_boundary(kind: str, request: Request) -> Json:
-    modifiable(request, kind).permissions_boundary_arn = requested_boundary(request)
+    backend_of(request.account).set_boundary(modifiable(request, kind), requested_boundary(request))
     return {}
 
 
@@ -61,7 +61,7 @@ def _delete_boundary(kind: str, request: Request) -> Json:
     entity = modifiable(request, kind)
     if boundary_of(entity) is None:
         raise AwsError("NoSuchEntity", f"The {kind.lower()} {entity.name} has no permissions boundary.")
-    entity.permissions_boundary_arn = None
+    backend_of(request.account).set_boundary(entity, None)
     return {}
 
 

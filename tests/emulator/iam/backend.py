@@ -1,18 +1,20 @@
 """moto's IAM state, with names that ignore case and AWS's managed policies loaded one at a time."""
 
 import json
-from collections import UserDict
+from collections import Counter, UserDict
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from moto.iam.aws_managed_policies import aws_managed_policies_data
-from moto.iam.models import AWSManagedPolicy, IAMBackend, iam_backends
+from moto.iam.models import AWSManagedPolicy, IAMBackend, Role, iam_backends
+from moto.iam.utils import random_role_id
 
 from emulator.calls import AwsError, Json
 from emulator.service import Request
 
 AWS_POLICY_PREFIX = "arn:aws:iam::aws:policy"
+DEFAULT_SESSION_SECONDS = 3600
 
 
 class ByName(UserDict[str, Any]):
@@ -46,21 +48,41 @@ class Backend(IAMBackend):
         super().__init__(region_name, account_id)
         self.users, self.groups, self.instance_profiles = ByName(), ByName(), ByName()
         self.roles_by_name = ByName()
+        self.policy_names: set[str] = set()
+        self.boundary_uses: Counter[str | None] = Counter()
         self.role_deletions: dict[str, RoleDeletion] = {}
         self.deletion_failures: list[str] = []
 
     def _init_aws_policies(self) -> list[Any]:
         return []
 
-    def create_role(self, role_name: str, *arguments: Any, **options: Any) -> Any:
-        if role_name in self.roles_by_name:
-            raise AwsError("EntityAlreadyExists", f"Role with name {role_name} already exists.")
-        role = self.roles_by_name[role_name] = super().create_role(role_name, *arguments, **options)
+    def add_role(
+        self, name: str, trust_policy: str, path: str, description: str | None, linked_service: str | None = None
+    ) -> Any:
+        """In place of `create_role`, which reads every role to find a duplicate."""
+        if name in self.roles_by_name:
+            raise AwsError("EntityAlreadyExists", f"Role with name {name} already exists.")
+        identifier = random_role_id(self.account_id)
+        role: Any = Role(  # type: ignore[abstract]
+            self.account_id, "aws", identifier, name, trust_policy, path, None, "", [], None, linked_service
+        )
+        role.description, role.max_session_duration = description, DEFAULT_SESSION_SECONDS
+        self.roles[identifier] = self.roles_by_name[name] = role
         return role
 
     def delete_role(self, role_name: str) -> None:
         super().delete_role(self.get_role(role_name).name)
-        del self.roles_by_name[role_name]
+        self.set_boundary(self.roles_by_name.pop(role_name), None)
+
+    def delete_user(self, user_name: str) -> None:
+        user = self.get_user(user_name)
+        super().delete_user(user_name)
+        self.set_boundary(user, None)
+
+    def set_boundary(self, entity: Any, arn: str | None) -> None:
+        self.boundary_uses[boundary_of(entity)] -= 1
+        self.boundary_uses[arn] += 1
+        entity.permissions_boundary_arn = arn
 
     def get_role(self, role_name: str) -> Any:
         return _named(self.roles_by_name, role_name, "The role with name")

@@ -1,6 +1,5 @@
 """GetAccountAuthorizationDetails: a whole account, a page at a time."""
 
-from collections import Counter
 from typing import Any
 
 from emulator.calls import Json
@@ -14,7 +13,6 @@ operations = Operations()
 @operations.on("GetAccountAuthorizationDetails")
 def account_details(request: Request) -> Json:
     backend = backend_of(request.account)
-    uses = views.boundary_uses(backend)
     kinds = {
         "User": backend.users.values(),
         "Group": backend.groups.values(),
@@ -24,7 +22,7 @@ def account_details(request: Request) -> Json:
         "AWSManagedPolicy": [
             policy
             for arn, policy in backend.managed_policies.items()
-            if arn.startswith(AWS_POLICY_PREFIX) and (policy.attachment_count or uses[arn])
+            if arn.startswith(AWS_POLICY_PREFIX) and (policy.attachment_count or backend.boundary_uses[arn])
         ],
     }
     wanted = request.get("Filter") or kinds
@@ -33,7 +31,7 @@ def account_details(request: Request) -> Json:
     result: Json = {"UserDetailList": [], "GroupDetailList": [], "RoleDetailList": [], "Policies": []}
     for kind, entity in found:
         if kind.endswith("Policy"):
-            result["Policies"].append(_policy(entity, uses))
+            result["Policies"].append(_policy(entity))
         else:
             result[f"{kind}DetailList"].append(_holder(kind, entity))
     return result | paging
@@ -51,9 +49,9 @@ def _holder(kind: str, entity: Any) -> Json:
     return detail | {"Tags": views.tags(entity)}
 
 
-def _policy(policy: Any, uses: Counter[str | None]) -> Json:
+def _policy(policy: Any) -> Json:
     versions = [views.version(version) for version in reversed(policy.versions)]
-    return views.listed_policy(policy, uses) | {
+    return views.listed_policy(policy) | {
         "Description": policy.description or None,
         "PolicyVersionList": versions,
     }

@@ -20,19 +20,21 @@ def size_of(document: str) -> int:
 def create_policy(request: Request) -> Json:
     backend, name = backend_of(request.account), request["PolicyName"]
     tag_values = tags.merged("Policy", {}, request)
-    if any(policy.name.lower() == name.lower() for policy in backend.local_policies()):
+    if name.lower() in backend.policy_names:
         message = f"A policy called {name} already exists. Duplicate names are not allowed."
         raise AwsError("EntityAlreadyExists", message)
     policy = backend.create_policy(request.get("Description"), request.get("Path"), _document(request), name, [])
     policy.tag_values = tag_values
-    return {"Policy": views.listed_policy(policy, views.boundary_uses(backend)) | {"Tags": views.tags(policy) or None}}
+    backend.policy_names.add(name.lower())
+    return {"Policy": views.listed_policy(policy) | {"Tags": views.tags(policy) or None}}
 
 
 @operations.on("GetPolicy")
 def get_policy(request: Request) -> Json:
     policy = entity_of(request, "Policy")
-    listed = views.listed_policy(policy, views.boundary_uses(backend_of(request.account)))
-    return {"Policy": listed | {"Description": policy.description or None, "Tags": views.tags(policy)}}
+    return {
+        "Policy": views.listed_policy(policy) | {"Description": policy.description or None, "Tags": views.tags(policy)}
+    }
 
 
 @operations.on("ListPolicies")
@@ -41,21 +43,24 @@ def list_policies(request: Request) -> Json:
     policies = backend.local_policies() if scope != "AWS" else []
     if scope != "Local":
         policies += [backend.get_policy(arn) for arn in aws_policies()]
-    uses = views.boundary_uses(backend)
+    uses = backend.boundary_uses
     if request.get("PolicyUsageFilter") == "PermissionsBoundary":
         policies = [policy for policy in policies if uses[policy.arn]]
     elif request.get("PolicyUsageFilter"):
         policies = [policy for policy in policies if policy.attachment_count]
     elif request.get("OnlyAttached"):
         policies = [policy for policy in policies if policy.attachment_count or uses[policy.arn]]
-    return views.listing(request, "Policies", policies, lambda policy: views.listed_policy(policy, uses))
+    return views.listing(request, "Policies", policies, views.listed_policy)
 
 
 @operations.on("DeletePolicy")
 def delete_policy(request: Request) -> Json:
-    if views.boundary_uses(backend_of(request.account))[modifiable(request, "Policy").arn]:
+    backend, policy = backend_of(request.account), modifiable(request, "Policy")
+    if backend.boundary_uses[policy.arn]:
         raise AwsError("DeleteConflict", "Cannot delete a policy used as a permissions boundary.")
-    return moto(request)
+    backend.delete_policy(policy.arn)
+    backend.policy_names.remove(policy.name.lower())
+    return {}
 
 
 @operations.on("CreatePolicyVersion")

@@ -3,28 +3,21 @@
 from emulator.calls import AwsError, Json
 from emulator.iam import tags, trust, views
 from emulator.iam.attachments import requested_boundary
-from emulator.iam.backend import backend_of, entity_of, modifiable
+from emulator.iam.backend import DEFAULT_SESSION_SECONDS, backend_of, entity_of, modifiable
 from emulator.moto_bridge import moto
 from emulator.service import Operations, Request
 
 operations = Operations()
-
-_DEFAULT_SESSION_SECONDS = 3600
 
 
 @operations.on("CreateRole")
 def create_role(request: Request) -> Json:
     document, trusted_ids = trust.parse(request.account, request["AssumeRolePolicyDocument"])
     tag_values = tags.merged("Role", {}, request)
-    role = backend_of(request.account).create_role(
-        request["RoleName"],
-        document,
-        path=request.get("Path"),
-        permissions_boundary=requested_boundary(request),
-        description=request.get("Description"),
-        tags=[],
-        max_session_duration=request.get("MaxSessionDuration", _DEFAULT_SESSION_SECONDS),
-    )
+    backend, boundary = backend_of(request.account), requested_boundary(request)
+    role = backend.add_role(request["RoleName"], document, request.get("Path", "/"), request.get("Description"))
+    backend.set_boundary(role, boundary)
+    role.max_session_duration = request.get("MaxSessionDuration", DEFAULT_SESSION_SECONDS)
     role.trusted_ids, role.tag_values = trusted_ids, tag_values
     role.max_signin_session_duration = request.get("MaxSigninSessionDuration")
     return {"Role": views.role_summary(role) | views.unlisted(role)}
@@ -43,11 +36,11 @@ def list_roles(request: Request) -> Json:
 @operations.on("UpdateRole")
 def update_role(request: Request) -> Json:
     # As the model says, leaving the duration out applies the default.
-    duration = request.get("MaxSessionDuration", _DEFAULT_SESSION_SECONDS)
+    duration = request.get("MaxSessionDuration", DEFAULT_SESSION_SECONDS)
     signin, reset_signin = request.get("MaxSigninSessionDuration"), request.get("ResetMaxSigninSessionDuration")
     if signin and reset_signin:
         raise AwsError("InvalidInput", "MaxSigninSessionDuration cannot be both set and reset.")
-    only_description = duration == _DEFAULT_SESSION_SECONDS and not signin and not reset_signin
+    only_description = duration == DEFAULT_SESSION_SECONDS and not signin and not reset_signin
     role = entity_of(request, "Role") if only_description else modifiable(request, "Role")
     role.description, role.max_session_duration = request.get("Description", role.description), duration
     if signin or reset_signin:

@@ -56,16 +56,7 @@ def create(request: Request) -> Json:
         raise AwsError("InvalidInput", message)
     statement = {"Effect": "Allow", "Principal": {"Service": service}, "Action": "sts:AssumeRole"}
     document, _ = trust.parse(request.account, json.dumps({"Version": "2012-10-17", "Statement": statement}))
-    role = backend.create_role(
-        name,
-        document,
-        path=f"/aws-service-role/{service}/",
-        permissions_boundary=None,
-        description=request.get("Description"),
-        tags=[],
-        max_session_duration=3600,
-        linked_service=service,
-    )
+    role = backend.add_role(name, document, f"/aws-service-role/{service}/", request.get("Description"), service)
     return {"Role": views.role_summary(role)}
 
 

@@ -21,7 +21,8 @@ def create_user(request: Request) -> Json:
     boundary, tag_values = requested_boundary(request), tags.merged("User", {}, request)
     user = backend.create_user(request.region, name, request.get("Path", "/"))
     user.id = _unique_id("AIDA")
-    user.permissions_boundary_arn, user.tag_values, user.service_credentials = boundary, tag_values, {}
+    user.tag_values, user.service_credentials = tag_values, {}
+    backend.set_boundary(user, boundary)
     return get_user(request)
 
 

@@ -1,6 +1,5 @@
 """Entities as replies show them. Lists show less than the matching Get call does."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
@@ -48,15 +47,11 @@ def listed_profile(profile: Any) -> Json:
     return summary("InstanceProfile", profile) | {"Roles": [role_summary(role) for role in profile.roles]}
 
 
-def boundary_uses(backend: Any) -> Counter[str | None]:
-    return Counter(boundary_of(entity) for entity in (*backend.roles.values(), *backend.users.values()))
-
-
-def listed_policy(policy: Any, uses: Counter[str | None]) -> Json:
+def listed_policy(policy: Any) -> Json:
     return summary("Policy", policy) | {
         "DefaultVersionId": policy.default_version_id,
         "AttachmentCount": policy.attachment_count,
-        "PermissionsBoundaryUsageCount": uses[policy.arn],
+        "PermissionsBoundaryUsageCount": policy.backend.boundary_uses[policy.arn],
         "IsAttachable": True,
         "UpdateDate": policy.update_date,
     }
