@@ -1,0 +1,181 @@
+//! The spec: its schema, its fields and their references.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Path, Pattern, Source, Target, Transform, described};
+
+/// The JSON type of a value. Timestamps are RFC 3339 text and blobs are base64.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Type {
+    #[default]
+    String,
+    Boolean,
+    Integer,
+    Number,
+    Timestamp,
+    Blob,
+    /// Any JSON.
+    Document,
+    Object,
+    List,
+    Map,
+}
+
+described! {
+    /// The schema of a value, and how it is compared.
+    pub struct Node {
+        pub r#type: Type,
+        pub members: BTreeMap<String, Node>,
+        /// Of a list or map.
+        pub item: Option<Box<Node>>,
+        pub required: bool,
+        pub compare: Compare,
+        /// The members that identify an item of this list. Without any, the whole item does.
+        pub key: Vec<Path>,
+        /// What an absent member of a list's item means.
+        pub absent: Option<Value>,
+    }
+}
+
+impl Node {
+    /// The node at `path`, stepping through lists.
+    pub fn at(&self, path: &Path) -> Option<&Node> {
+        path.segments().try_fold(self, |node, segment| node.innermost().members.get(segment))
+    }
+
+    /// The item of a list, or the node itself.
+    pub fn innermost(&self) -> &Node {
+        match (&self.item, self.r#type) {
+            (Some(item), Type::List) => item.innermost(),
+            _ => self,
+        }
+    }
+}
+
+/// When two values mean the same. Lists are sets and unset members are unmanaged, unless this says otherwise.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Compare {
+    /// Equal values.
+    #[default]
+    Plain,
+    /// A member that the spec leaves out must be absent in AWS too, at any depth.
+    Exact,
+    /// A list whose order matters.
+    Ordered,
+    /// Text in any letter case.
+    IgnoreCase,
+    /// IAM policy JSON.
+    Policy,
+    /// JSON or YAML text.
+    Document,
+    /// A CIDR block, whatever its host bits and spelling.
+    Cidr,
+    /// An IP protocol by name or number. It is sent as a number.
+    Protocol,
+    /// A URL that AWS returns without `https://`.
+    HttpsUrl,
+    /// A list in which one item may hold several values, joined by commas.
+    CommaList,
+    /// Text whose presence counts even when it is empty.
+    Presence,
+    /// A member that AWS derives itself. It is neither sent nor compared.
+    Never,
+}
+
+/// What an edit to a field does.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Edit {
+    /// A route applies it.
+    #[default]
+    Update,
+    /// It is refused.
+    Fixed,
+    /// It shapes requests and is not a property of the resource.
+    Option,
+}
+
+described! {
+    /// A part of the spec that is compared and applied as one.
+    pub struct Field {
+        pub path: Path,
+        pub edit: Edit,
+        /// Its place in the create call.
+        pub create: Option<Target>,
+        /// The most items that the create call takes.
+        pub create_limit: Option<usize>,
+        /// Where the record has it. Without this, AWS never returns it, and edits are noticed by digest.
+        pub read: Option<Reading>,
+        /// What AWS holds while the field is unset.
+        pub default: Option<Value>,
+        /// What a new resource holds, where that is not the default.
+        pub initial: Option<Value>,
+        /// Unset means the default, or empty.
+        pub exclusive: bool,
+        /// Removing the field from the spec resets it in AWS.
+        pub clearable: bool,
+        /// False means unmanaged, because AWS cannot undo true.
+        pub one_way: bool,
+        pub late_init: bool,
+        pub secret: bool,
+        /// A member that cannot be removed.
+        pub permanent: Option<Source>,
+        /// A member that AWS adds by itself.
+        pub implied: Option<Source>,
+        /// The hook that puts both sides into one form.
+        pub normalise: Option<String>,
+    }
+}
+
+described! {
+    /// How a field's value is taken from the record.
+    pub struct Reading {
+        pub path: Path,
+        /// Only list items that fit count.
+        pub only: Pattern,
+        /// List items that are left alone, in AWS and in the spec.
+        pub except: Vec<Pattern>,
+        /// The members of each item that make a map's key and value.
+        pub entries: Option<(Path, Path)>,
+        /// The field is true if AWS holds one of these.
+        pub true_if: Vec<String>,
+        /// AWS returns the text percent-encoded.
+        pub encoded: bool,
+        pub via: Option<Transform>,
+    }
+}
+
+described! {
+    /// A `...Ref` field and the field that it fills.
+    pub struct Reference {
+        /// The `...Ref` or `...Refs` field.
+        pub path: Path,
+        /// The sibling that it fills.
+        pub fills: String,
+        pub target: TargetKind,
+        /// Where the target object has the value, as in `status.vpcID`.
+        pub value: Path,
+        /// One of the literal and the reference must be given.
+        pub required: bool,
+        /// Literals and references add up.
+        pub unite: bool,
+        /// The create does not wait for it, and the target need not be ready, so that cycles can form.
+        pub deferred: bool,
+    }
+}
+
+described! {
+    /// A kind that objects refer to.
+    #[derive(Eq, Hash, Ord, PartialOrd)]
+    pub struct TargetKind {
+        pub group: String,
+        pub kind: String,
+        pub plural: String,
+    }
+}

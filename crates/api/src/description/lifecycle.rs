@@ -1,0 +1,115 @@
+//! Identity, creation, states and deletion.
+
+use super::{Call, ErrorPattern, Path, Pattern, Read, Source, described};
+
+described! {
+    /// One part of a resource's identity. Its name is the key in `adoption-fields`.
+    pub struct Key {
+        pub name: String,
+        /// The spec field that gives it. Without one, AWS assigns it.
+        pub field: Option<Path>,
+        /// Where the object's status shows an assigned key.
+        pub status: Option<Path>,
+        /// Where the create reply has an assigned key.
+        pub created: Option<Path>,
+        /// Where the record has it. It is filled in if the reply lacks it.
+        pub read: Path,
+        /// How an assigned ARN follows from the spec.
+        pub arn: Option<ArnParts>,
+    }
+}
+
+described! {
+    /// The parts of an ARN that are not the partition, region and account.
+    pub struct ArnParts {
+        pub service: String,
+        /// The ARN has no region.
+        pub global: bool,
+        pub resource: Vec<Source>,
+    }
+}
+
+described! {
+    /// The create call. Fields and tags name their own places in it.
+    pub struct Create {
+        pub call: Call,
+        /// A new resource holds only what was sent, so the rest is planned without a read.
+        pub starts_empty: bool,
+        /// AWS never makes a second resource from the same input, so a create in doubt may be sent again at once.
+        pub unique: bool,
+    }
+}
+
+described! {
+    /// What a resource's states mean. Any other state is busy. Case is ignored, and `*` stands for any text.
+    pub struct States {
+        pub path: Path,
+        pub ready: Vec<String>,
+        /// Not ready, but it takes updates.
+        pub impaired: Vec<String>,
+        /// It will not recover, and must be deleted.
+        pub failed: Vec<String>,
+        /// It will not recover, and there is nothing left to delete.
+        pub ended: Vec<String>,
+        pub deleting: Vec<String>,
+        /// Deleted, but still listed.
+        pub gone: Vec<String>,
+        /// Where the record says why.
+        pub reason: Vec<Path>,
+        /// Records that are impaired whatever their state.
+        pub impaired_if: Vec<Pattern>,
+    }
+}
+
+described! {
+    /// How a resource is deleted.
+    pub struct Delete {
+        pub call: Call,
+        /// What in AWS stands in the way.
+        pub blockers: Vec<Blocker>,
+        /// Fields whose edits are applied first, since they can lift a protection.
+        pub apply_first: Vec<Path>,
+        /// Fields that are emptied first, in order.
+        pub drain: Vec<Path>,
+        /// Fields that are emptied only to get out of a cycle of resources that are all being deleted.
+        pub untangle: Vec<Path>,
+        /// The hook that plans whatever else must go first, and the on-demand reads that it takes.
+        pub hook: Option<(String, Vec<String>)>,
+    }
+}
+
+described! {
+    /// Things that keep a resource from being deleted.
+    pub struct Blocker {
+        /// Its name says what they are, as in `instance profile`.
+        pub read: Read,
+        /// Where an item has its name or ID.
+        pub names: Vec<Path>,
+    }
+}
+
+described! {
+    /// What errors mean. Any other is retried with back-off.
+    pub struct Errors {
+        /// From the main read: the resource does not exist.
+        pub not_found: Vec<ErrorPattern>,
+        /// From a call that adds a member: it is there already.
+        pub duplicate: Vec<ErrorPattern>,
+        /// From a call that removes a member: it is gone already.
+        pub missing: Vec<ErrorPattern>,
+        /// The resource is changing or in use.
+        pub busy: Vec<ErrorPattern>,
+        /// Passing, although it also fits `terminal`.
+        pub retry: Vec<ErrorPattern>,
+        /// Only an edit can help.
+        pub terminal: Vec<ErrorPattern>,
+    }
+}
+
+described! {
+    /// A combination of values that AWS would accept and then not honour.
+    pub struct Refusal {
+        pub spec: Pattern,
+        pub message: String,
+    }
+}

@@ -1,0 +1,183 @@
+//! The checked description of a service: what the generator writes and the engine executes.
+//!
+//! Every member of an AWS request or reply is spelled as a CRD would spell it (`vpcID`, not `VpcId`), so a nested
+//! value passes between a spec and a call unchanged.
+//!
+//! A *record* is what reading a resource gives: the main read's item, with each extra read's result under its name.
+
+mod calls;
+mod fields;
+mod lifecycle;
+mod path;
+mod routes;
+
+use std::collections::BTreeMap;
+
+pub use calls::*;
+pub use fields::*;
+pub use lifecycle::*;
+pub use path::*;
+pub use routes::*;
+use serde::{Deserialize, Serialize};
+
+/// The version of this format.
+pub const FORMAT: u32 = 1;
+
+/// Keeps the written description short.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares a struct whose members are left out of the written description while they hold their default.
+macro_rules! described {
+    ($(#[$meta:meta])* pub struct $name:ident { $($(#[$member_meta:meta])* pub $member:ident: $type:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct $name {
+            $(
+                $(#[$member_meta])*
+                #[serde(skip_serializing_if = "crate::description::is_default")]
+                pub $member: $type,
+            )*
+        }
+    };
+}
+pub(crate) use described;
+
+described! {
+    /// One AWS service and its kinds.
+    pub struct Service {
+        pub format: u32,
+        /// As in `ec2`.
+        pub name: String,
+        /// As in `ec2.services.k8s.aws`.
+        pub group: String,
+        /// Every operation that the controller may call.
+        pub operations: BTreeMap<String, Operation>,
+        pub kinds: Vec<Kind>,
+    }
+}
+
+described! {
+    /// What the model and the hints say of an operation, whoever calls it.
+    pub struct Operation {
+        pub purpose: Purpose,
+        pub paging: Option<Paging>,
+        /// The input member that makes a repeat harmless.
+        pub token: Option<Path>,
+        /// Where a successful reply lists failures, each with a `code` and a `message`.
+        pub failures: Option<Path>,
+    }
+}
+
+/// What an operation is used for. It is the `op_type` label of the call metrics.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Purpose {
+    Create,
+    ReadOne,
+    ReadMany,
+    Get,
+    #[default]
+    Update,
+    Delete,
+}
+
+impl Purpose {
+    pub fn is_read(self) -> bool {
+        matches!(self, Self::ReadOne | Self::ReadMany | Self::Get)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Create => "CREATE",
+            Self::ReadOne => "READ_ONE",
+            Self::ReadMany => "READ_MANY",
+            Self::Get => "GET",
+            Self::Update => "UPDATE",
+            Self::Delete => "DELETE",
+        }
+    }
+}
+
+described! {
+    /// How an operation's pages are asked for.
+    pub struct Paging {
+        pub input: Path,
+        pub output: Path,
+        /// The page size member and its largest value. Sent in bulk listings only.
+        pub size: Option<(Path, i64)>,
+    }
+}
+
+described! {
+    /// One Kubernetes kind and the AWS resource behind it.
+    pub struct Kind {
+        pub kind: String,
+        pub plural: String,
+        /// The spec as the CRD has it.
+        pub spec: Node,
+        /// The kind's own part of the status.
+        pub status: Node,
+        /// The parts of the spec that are compared and applied, tags aside.
+        pub fields: Vec<Field>,
+        /// Each status field, and where the record has it.
+        pub status_fields: Vec<(String, Path)>,
+        /// Where the record has the ARN.
+        pub arn: Option<Path>,
+        pub references: Vec<Reference>,
+        pub identity: Vec<Key>,
+        /// How a resource is looked for while its identity is unknown.
+        pub searches: Vec<Search>,
+        /// How every resource of the kind is listed, for `import`.
+        pub list: Option<Search>,
+        pub create: Create,
+        pub read: Read,
+        /// Extra reads, each after those that it uses.
+        pub reads: Vec<Read>,
+        /// Listings that together give every resource's record, for drift sweeps.
+        pub bulk: Vec<Listing>,
+        pub tags: Option<Tags>,
+        pub routes: Vec<Route>,
+        /// AWS takes one update at a time, so the resource is read again after each.
+        pub one_at_a_time: bool,
+        pub follow: Option<Follow>,
+        pub state: Option<States>,
+        pub delete: Delete,
+        pub errors: Errors,
+        /// Specs that are refused before any call.
+        pub refuse: Vec<Refusal>,
+        /// Records of resources that AWS manages, which `import` skips.
+        pub aws_managed: Vec<Pattern>,
+        /// A resource that has gone is never made again.
+        pub never_recreate: bool,
+        pub hooks: KindHooks,
+    }
+}
+
+described! {
+    /// Hooks that act on a whole resource, by name.
+    pub struct KindHooks {
+        pub identify: Option<String>,
+        pub observe: Option<String>,
+        pub adjust: Option<String>,
+    }
+}
+
+impl Kind {
+    pub fn field(&self, path: &Path) -> Option<&Field> {
+        self.fields.iter().find(|field| field.path == *path)
+    }
+
+    /// The schema of a spec field.
+    pub fn node(&self, path: &Path) -> &Node {
+        self.spec.at(path).unwrap_or(&self.spec)
+    }
+
+    /// Whether a drift sweep costs far fewer calls than there are objects.
+    pub fn reads_in_bulk(&self) -> bool {
+        let mut reads = std::iter::once(&self.read).chain(self.reads.iter().filter(|read| !read.on_demand));
+        !self.bulk.is_empty() || reads.all(|read| read.batch_key().is_some())
+    }
+}

@@ -1,0 +1,121 @@
+//! How differences are applied.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, ErrorPattern, Path, Target, described};
+
+described! {
+    /// The way by which some fields are changed. Routes are planned in order.
+    pub struct Route {
+        pub fields: Vec<Path>,
+        pub action: Option<Action>,
+        /// The hook that plans it. It can ask what the action would do.
+        pub hook: Option<String>,
+        /// The route is held back while these fields cannot be applied.
+        pub after: Vec<Path>,
+        /// On-demand reads that planning it takes.
+        pub needs: Vec<String>,
+        pub direction: Option<Direction>,
+        /// The resource must be in a ready state, not merely in one that is not busy.
+        pub needs_ready: bool,
+        /// Each call makes a version, so one that changes nothing is not repeated.
+        pub versioned: bool,
+        /// Applying it replaces running machines.
+        pub rollout: bool,
+    }
+}
+
+/// Lets one field take two routes, so that it rises before other changes and falls after them.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Direction {
+    /// To a larger number, or to true.
+    Up,
+    /// To a smaller number, or to false.
+    Down,
+}
+
+/// What a route does.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Set(Box<Setter>),
+    Members(Box<Members>),
+}
+
+described! {
+    /// One call that carries the fields that differ.
+    pub struct Setter {
+        pub call: Call,
+        pub assignments: Vec<Assignment>,
+        /// The call that empties the route's only field.
+        pub clear: Option<Call>,
+    }
+}
+
+described! {
+    /// A field's place in a setter's input.
+    pub struct Assignment {
+        pub field: Path,
+        /// Takes the whole value or, beside `remove`, the members to add or change.
+        pub target: Target,
+        /// Takes the members to remove, or this member of each.
+        pub remove: Option<(Target, Path)>,
+        /// The most members that one call takes.
+        pub limit: Option<usize>,
+        /// Removals go in a later call than additions.
+        pub separately: bool,
+        /// Sent even when it does not differ, since leaving it out would reset it.
+        pub carry: bool,
+    }
+}
+
+described! {
+    /// Calls that add and remove the members of one field.
+    pub struct Members {
+        pub add: Call,
+        /// Changes a member in place. Without it, `add` overwrites.
+        pub replace: Option<Call>,
+        /// Exchanges one member for another in one step.
+        pub swap: Option<Call>,
+        pub remove: Call,
+        /// AWS holds one member at a time, so there is a gap.
+        pub remove_first: bool,
+        /// Errors of `add` after which the removals go first.
+        pub make_room_on: Vec<ErrorPattern>,
+    }
+}
+
+described! {
+    /// How a kind is tagged.
+    pub struct Tags {
+        /// The spec field.
+        pub field: Path,
+        /// The names of an item's key and value. Without them, tags are a map.
+        pub pair: Option<(String, String)>,
+        pub read: Path,
+        /// Their place in the create call.
+        pub create: Option<Path>,
+        /// Takes the tags as `items`.
+        pub add: Call,
+        /// Takes the keys as `items`.
+        pub remove: Call,
+        /// `remove` takes tags without values, not keys.
+        pub remove_pairs: bool,
+    }
+}
+
+described! {
+    /// How the outcome of an asynchronous write is learned.
+    pub struct Follow {
+        /// Where a write's reply has the ID to ask about.
+        pub id: Path,
+        /// Takes that ID as `item`.
+        pub call: Call,
+        pub status: Path,
+        pub done: Vec<String>,
+        pub failed: Vec<String>,
+        pub reason: Vec<Path>,
+    }
+}

@@ -1,0 +1,43 @@
+//! Names that users, GitOps tools and ACK depend on. None of them may change.
+
+/// The API group of the shared kinds, and the suffix of every service's group.
+pub const GROUP: &str = "services.k8s.aws";
+/// The version of every kind.
+pub const VERSION: &str = "v1alpha1";
+/// The tag that proves which object owns a resource.
+pub const OWNER_TAG: &str = "services.k8s.aws/owner";
+
+/// The finalizer of a kind in `group`.
+pub fn finalizer(group: &str, kind: &str) -> String {
+    format!("finalizers.{group}/{kind}")
+}
+
+/// Annotations on objects.
+pub mod annotation {
+    pub const ADOPTED: &str = "services.k8s.aws/adopted";
+    pub const ADOPTION_FIELDS: &str = "services.k8s.aws/adoption-fields";
+    pub const ADOPTION_POLICY: &str = "services.k8s.aws/adoption-policy";
+    pub const DELETION_POLICY: &str = "services.k8s.aws/deletion-policy";
+    pub const DELETION_PROTECTION: &str = "services.k8s.aws/deletion-protection";
+    pub const IGNORE_FIELD_DRIFT: &str = "services.k8s.aws/ignore-field-drift";
+    pub const PAUSED: &str = "services.k8s.aws/paused";
+    pub const READ_ONLY: &str = "services.k8s.aws/read-only";
+    pub const REGION: &str = "services.k8s.aws/region";
+    /// The safety annotation, which only the controller writes.
+    pub const STATE: &str = "services.k8s.aws/state";
+    pub const TAKE_OWNERSHIP: &str = "services.k8s.aws/take-ownership";
+    /// On a CRD: its references, as [`DeclaredReferences`](crate::common::DeclaredReferences).
+    pub const REFERENCES: &str = "services.k8s.aws/references";
+}
+
+/// Condition types.
+pub mod condition {
+    pub const ADVISORY: &str = "ACK.Advisory";
+    pub const LATE_INITIALIZED: &str = "ACK.LateInitialized";
+    pub const READY: &str = "Ready";
+    pub const RECOVERABLE: &str = "ACK.Recoverable";
+    pub const REFERENCES_RESOLVED: &str = "ACK.ReferencesResolved";
+    pub const ROLE_SELECTED: &str = "ACK.IAMRoleSelected";
+    pub const SYNCED: &str = "ACK.ResourceSynced";
+    pub const TERMINAL: &str = "ACK.Terminal";
+}

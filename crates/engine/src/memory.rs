@@ -1,0 +1,122 @@
+//! What passes over one object remember between them. Losing it costs time, never safety.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
+
+use crate::Identity;
+
+const SHORTEST_POLL: Duration = Duration::from_millis(500);
+const LONGEST_POLL: Duration = Duration::from_secs(15);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(300);
+/// How long reads may lag behind a write. IAM's tags take about 20 seconds.
+const READ_LAG: Duration = Duration::from_secs(30);
+/// How long a write whose reply was lost is looked for before it is sent again.
+const DOUBT: Duration = Duration::from_secs(5);
+/// A resource is taken for gone after this many reads, a second or more apart, have missed it.
+const CONFIRMING_READS: u32 = 3;
+
+/// Kept for each object, from one pass to the next.
+#[derive(Debug, Default)]
+pub struct Memory {
+    failures: u32,
+    waiting_since: Option<SystemTime>,
+    /// How many reads have missed the resource, and when the last was counted.
+    missed: Option<(u32, SystemTime)>,
+    /// Differences that a write should have removed.
+    written: BTreeMap<String, Written>,
+    /// A resource that we made, until its identity is in the ledger.
+    pub(crate) created: Option<Identity>,
+    /// AWS accepted our delete.
+    pub(crate) deleted: bool,
+    /// Digests of a status that we wrote, and of what the CRD kept of it.
+    pub(crate) pruned_status: Option<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Written {
+    at: SystemTime,
+    certain: bool,
+}
+
+/// What became of an earlier write against a difference that is still there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Earlier {
+    None,
+    /// It may just not show yet.
+    Lagging,
+    /// It had time to show, and did not.
+    Futile,
+}
+
+fn since(then: SystemTime, now: SystemTime) -> Duration {
+    now.duration_since(then).unwrap_or_default()
+}
+
+impl Memory {
+    /// Whether it can be dropped.
+    pub fn is_empty(&self) -> bool {
+        self.failures == 0
+            && self.waiting_since.is_none()
+            && self.missed.is_none()
+            && self.written.is_empty()
+            && self.created.is_none()
+            && !self.deleted
+            && self.pruned_status.is_none()
+    }
+
+    /// The delay after a pass that failed.
+    pub(crate) fn back_off(&mut self) -> Duration {
+        let delay = SHORTEST_POLL.saturating_mul(1 << self.failures.min(16)).min(LONGEST_BACKOFF);
+        self.failures += 1;
+        delay.mul_f64(0.8 + 0.2 * fastrand::f64())
+    }
+
+    /// The delay while AWS is at work: a quarter of the wait so far, so that the end is never missed by much.
+    pub(crate) fn poll(&mut self, now: SystemTime) -> Duration {
+        (since(*self.waiting_since.get_or_insert(now), now) / 4).clamp(SHORTEST_POLL, LONGEST_POLL)
+    }
+
+    pub(crate) fn stop_failing(&mut self) {
+        self.failures = 0;
+    }
+
+    pub(crate) fn stop_waiting(&mut self) {
+        self.waiting_since = None;
+    }
+
+    /// Counts a read that missed the resource, and says whether it is now certainly gone.
+    pub(crate) fn confirms_absence(&mut self, now: SystemTime) -> bool {
+        let (count, at) = self.missed.get_or_insert((1, now));
+        if since(*at, now) >= Duration::from_secs(1) {
+            (*count, *at) = (*count + 1, now);
+        }
+        *count >= CONFIRMING_READS
+    }
+
+    pub(crate) fn forget_absence(&mut self) {
+        self.missed = None;
+    }
+
+    /// Notes a write against `difference`. It is not `certain` if its reply was lost.
+    pub(crate) fn wrote(&mut self, difference: &str, at: SystemTime, certain: bool) {
+        self.written.insert(difference.to_owned(), Written { at, certain });
+        self.waiting_since = None;
+    }
+
+    pub(crate) fn earlier(&self, difference: &str, now: SystemTime) -> Earlier {
+        match self.written.get(difference) {
+            Some(Written { at, certain: true }) if since(*at, now) >= READ_LAG => Earlier::Futile,
+            Some(Written { at, certain }) if *certain || since(*at, now) < DOUBT => Earlier::Lagging,
+            _ => Earlier::None,
+        }
+    }
+
+    pub(crate) fn keep_writes(&mut self, keep: impl Fn(&str) -> bool) {
+        self.written.retain(|difference, _| keep(difference));
+    }
+
+    /// Lets writes that proved futile be tried once more.
+    pub(crate) fn forgive(&mut self, now: SystemTime) {
+        self.written.retain(|_, written| since(written.at, now) < READ_LAG);
+    }
+}

@@ -1,0 +1,152 @@
+//! A pass's writes to its own object. In a dry run they change only the local copy.
+
+use serde_json::{Map, Value, json};
+use tack_api::names::annotation::STATE;
+
+use super::{Flow, Stop};
+use crate::Reconciler;
+use crate::ledger::Ledger;
+use crate::memory::Memory;
+use crate::object::Object;
+use crate::report::{Problem, Report};
+use crate::text::digest;
+use crate::world::{Cluster, ClusterError};
+
+/// How often a write is tried again while others keep changing the object.
+const ATTEMPTS: usize = 5;
+/// Status fields that ACK's CRDs drop.
+const ADDED_STATUS: [&str; 2] = ["observedGeneration", "lateInitialized"];
+
+pub(super) struct Books<'a> {
+    pub reconciler: Reconciler<'a>,
+    pub cluster: &'a dyn Cluster,
+    /// As the pass began with it, plus the pass's own writes.
+    pub object: Object,
+    pub dry_run: bool,
+}
+
+impl From<ClusterError> for Stop {
+    fn from(error: ClusterError) -> Self {
+        match error {
+            ClusterError::Conflict => Self::Stale,
+            ClusterError::Gone => Self::Released,
+            ClusterError::Other(cause) => Problem::Failed(format!("the object cannot be written: {cause}")).into(),
+        }
+    }
+}
+
+impl<'a> Books<'a> {
+    pub fn new(reconciler: Reconciler<'a>, cluster: &'a dyn Cluster, object: Object, dry_run: bool) -> Self {
+        Self { reconciler, cluster, object, dry_run }
+    }
+
+    pub fn has_finalizer(&self) -> bool {
+        self.object.metadata.finalizers.contains(&self.reconciler.finalizer())
+    }
+
+    /// Whether the status has ever shown a resource.
+    pub fn status_shows_resource(&self) -> bool {
+        let status = &self.object.status;
+        !status["ackResourceMetadata"]["arn"].is_null()
+            || self.reconciler.kind.status_fields.iter().any(|(name, _)| !status[name].is_null())
+    }
+
+    /// Whether nothing suggests that a resource stands behind the object.
+    pub fn holds_nothing(&self) -> bool {
+        Ledger::of(&self.reconciler.kind.kind, &self.object) == Ok(None) && !self.status_shows_resource()
+    }
+
+    /// Stores the ledger, the finalizer and whatever else `patch` holds in one write, if the object is as the pass
+    /// saw it. A ledger that binds nothing is removed, and the finalizer with it.
+    pub async fn save(&mut self, ledger: &Ledger, mut patch: Value) -> Flow<()> {
+        let text = ledger.is_bound().then(|| ledger.text());
+        if self.object.annotation(STATE) == text.as_deref()
+            && self.has_finalizer() == ledger.is_bound()
+            && patch == json!({})
+        {
+            return Ok(());
+        }
+        patch["metadata"]["annotations"][STATE] = text.into();
+        self.patch(patch, ledger.is_bound()).await
+    }
+
+    /// Like [`save`](Self::save), for what has happened in AWS: an edit meanwhile must not get in its way.
+    pub async fn record(&mut self, ledger: &Ledger) -> Flow<()> {
+        for _ in 0..ATTEMPTS {
+            match self.save(ledger, json!({})).await {
+                Err(Stop::Stale) => {}
+                done => return done,
+            }
+            let fresh = self.cluster.get(&self.object).await?;
+            if fresh.metadata.uid != self.object.metadata.uid
+                || fresh.annotation(STATE) != self.object.annotation(STATE)
+            {
+                break;
+            }
+            self.object.metadata.resource_version = fresh.metadata.resource_version;
+            self.object.metadata.finalizers = fresh.metadata.finalizers;
+        }
+        Err(Stop::Stale)
+    }
+
+    /// Lets the object go.
+    pub async fn release(&mut self) -> Flow<()> {
+        self.patch(json!({}), false).await?;
+        Err(Stop::Released)
+    }
+
+    async fn patch(&mut self, mut patch: Value, with_finalizer: bool) -> Flow<()> {
+        if self.has_finalizer() != with_finalizer {
+            let ours = self.reconciler.finalizer();
+            let others = self.object.metadata.finalizers.iter().filter(|name| **name != ours).cloned();
+            patch["metadata"]["finalizers"] = others.chain(with_finalizer.then(|| ours.clone())).collect();
+        }
+        if self.dry_run {
+            return Ok(());
+        }
+        let writes_spec = !patch["spec"].is_null();
+        patch["metadata"]["resourceVersion"] = self.object.metadata.resource_version.as_str().into();
+        let stored = self.cluster.patch(&self.object, patch).await?;
+        // After `record`, the stored object may hold an edit that this pass has not looked at.
+        if writes_spec {
+            self.object = stored;
+        } else {
+            let metadata = &mut self.object.metadata;
+            metadata.annotations.remove(STATE);
+            metadata.annotations.extend(stored.annotation(STATE).map(|text| (STATE.to_owned(), text.to_owned())));
+            (metadata.resource_version, metadata.finalizers) =
+                (stored.metadata.resource_version, stored.metadata.finalizers);
+        }
+        Ok(())
+    }
+
+    /// The status that says what the pass found.
+    pub fn status(&self, report: &Report) -> Value {
+        let previous = self.object.status.as_object();
+        let mut status: Map<_, _> = report.resource.clone().or_else(|| previous.cloned()).unwrap_or_default();
+        status.insert("conditions".into(), json!(report.conditions(&self.object.conditions(), self.cluster.now())));
+        status.insert("observedGeneration".into(), self.object.metadata.generation.into());
+        status.into()
+    }
+
+    /// Writes the status if that would change it, and says whether it did.
+    pub async fn write_status(&mut self, status: Value, memory: &mut Memory) -> Result<bool, ClusterError> {
+        let stored = &self.object.status;
+        // Our CRDs give `observedGeneration` a default, so a status without one is kept under ACK's.
+        let kept = |name: &String| !stored["observedGeneration"].is_null() || !ADDED_STATUS.contains(&name.as_str());
+        let members = |status: &Value| status.as_object().cloned().into_iter().flatten().filter(|(name, _)| kept(name));
+        let digests = |stored: &Value| (digest(&status.to_string()), digest(&stored.to_string()));
+        if self.dry_run
+            || status == *stored
+            || members(&status).eq(members(stored))
+            || memory.pruned_status == Some(digests(stored))
+        {
+            return Ok(false);
+        }
+        let written = self.cluster.write_status(&self.object, status.clone()).await?;
+        memory.pruned_status = (!members(&status).eq(members(&written.status))).then(|| digests(&written.status));
+        self.object.status = written.status;
+        self.object.metadata.resource_version = written.metadata.resource_version;
+        Ok(true)
+    }
+}

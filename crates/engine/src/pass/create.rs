@@ -1,0 +1,118 @@
+//! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
+
+use serde_json::{Value, json};
+use tack_api::names::annotation::PAUSED;
+
+use super::{Flow, Pass, PreviewAction, UNKNOWN};
+use crate::Identity;
+use crate::bind::Bindings;
+use crate::desired::Desired;
+use crate::ledger::Intent;
+use crate::observation::name_of;
+use crate::plan::{Change, assumed_after_create, create_step};
+use crate::references::field_filled_by;
+use crate::report::Problem;
+use crate::world::Fate;
+
+impl Pass<'_, '_> {
+    pub(super) fn can_create(&self, desired: &Desired) -> bool {
+        desired.refusals.is_empty()
+            && desired.blocked.iter().all(|blocked| blocked.deferred)
+            && self.create_refusals(desired).is_empty()
+    }
+
+    /// What is wrong with a spec only for as long as there is no resource.
+    pub(super) fn create_refusals(&self, desired: &Desired) -> Vec<String> {
+        let (kind, none) = (self.reconciler.kind, Identity::new());
+        let lacks = |path| desired.given(kind, &path).is_none() && !desired.unknown.contains(&path);
+        let unset =
+            kind.references.iter().filter(|reference| reference.required && lacks(field_filled_by(kind, reference)));
+        let mut refusals: Vec<_> =
+            unset.map(|it| format!("resource reference wrapper or ID required: {},{}", it.fills, it.path)).collect();
+        let unnamed = kind.identity.iter().filter_map(|key| key.field.as_ref()).filter(|field| {
+            field.texts(&self.resolved.spec).all(str::is_empty)
+                && !kind.references.iter().any(|it| it.fills == field.as_str())
+        });
+        refusals.extend(unnamed.map(|field| format!("spec.{field} is required")));
+        let bindings = Bindings::new(self.session.scope(), &none);
+        refusals
+            .extend(kind.refuse.iter().filter(|it| bindings.fit(&it.spec, &desired.spec)).map(|it| it.message.clone()));
+        refusals
+    }
+
+    pub(super) async fn create(&mut self) -> Flow<()> {
+        let (kind, desired) = (self.reconciler.kind, self.desired(None));
+        if !self.can_create(&desired) {
+            return self.wait_for_spec(&desired);
+        }
+        self.note_desired(&desired);
+        if self.controls.paused {
+            return Err(Problem::Held(format!("paused by annotation {PAUSED}, so the resource is not created")).into());
+        }
+        let named = self.named_identity(&desired);
+        let operation = &kind.create.call.operation;
+        let in_doubt = self.ledger.intent.clone().filter(|intent| self.may_lag(intent.at));
+        let has_token = self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
+        if in_doubt.as_ref().is_some_and(|intent| intent.identity != named || !(has_token || kind.create.unique)) {
+            let seconds = self.reconciler.settings.create_settle.as_secs();
+            return Err(Problem::Busy(format!("the outcome of {operation} is unknown; looking for the resource for {seconds} seconds before trying again")).into());
+        }
+        let token =
+            in_doubt.as_ref().map_or_else(|| format!("{:032x}", fastrand::u128(..)), |intent| intent.token.clone());
+        let step =
+            create_step(self.reconciler, self.session.scope(), &desired, (!self.books.dry_run).then_some(&token));
+        self.intended = Some(PreviewAction::Create);
+        if self.books.dry_run {
+            let given = kind.fields.iter().filter(|field| field.create.is_some());
+            let given = given.filter_map(|field| Some((field, desired.given(kind, &field.path)?.clone())));
+            self.report.changes.extend(given.map(|(field, to)| Change {
+                field: format!("spec.{}", field.path),
+                from: Value::Null,
+                to,
+            }));
+            self.report.steps.push(step);
+            let identity = named.or_else(|| self.identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
+            self.digest_created_fields(&desired);
+            return self.converge(assumed_after_create(kind, &desired, identity, json!({})), true).await;
+        }
+
+        let step = self.with_secrets(&step).await?;
+        self.ledger.intent = Some(Intent { at: self.now(), token, identity: named.clone() });
+        self.digest_created_fields(&desired);
+        self.note_applied(&desired);
+        self.save().await?;
+        let reply = match self.call(&step).await {
+            Ok(reply) => reply,
+            Err(failure) if failure.error.fate == Fate::Unknown => {
+                return Err(Problem::Failed(failure.to_string()).into());
+            }
+            Err(failure) => {
+                // While an earlier attempt is in doubt, this rejection may be of its making.
+                let problem =
+                    if in_doubt.is_some() { Problem::Failed(failure.to_string()) } else { self.judge(&failure) };
+                self.report.add(if let Problem::Busy(message) = problem { Problem::Failed(message) } else { problem });
+                self.ledger.intent = in_doubt;
+                return self.books.record(&self.ledger).await;
+            }
+        };
+        let assigned = self.identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
+        let Some(identity) = assigned.or(named) else {
+            return Err(Problem::Failed(format!("{operation} succeeded, but its reply holds no ID")).into());
+        };
+        self.memory.created = Some(identity.clone());
+        (self.ledger.identity, self.ledger.intent, self.ledger.created_at) =
+            (Some(identity.clone()), None, Some(self.now()));
+        self.books.record(&self.ledger).await?;
+        self.memory.created = None;
+
+        if kind.create.starts_empty {
+            return self.converge(assumed_after_create(kind, &desired, identity, json!({})), true).await;
+        }
+        match self.reader().observe(&identity).await? {
+            Some(observed) => self.converge(observed, false).await,
+            None => {
+                Err(Problem::Busy(format!("{} was created, and AWS does not show it yet", name_of(&identity))).into())
+            }
+        }
+    }
+}

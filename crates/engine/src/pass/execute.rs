@@ -1,0 +1,175 @@
+//! Makes planned calls, and says what their errors mean.
+
+use serde_json::Value;
+use tack_api::description::{Action, ErrorPattern};
+
+use super::Pass;
+use crate::bind::{Bindings, SECRET, is_one_of};
+use crate::ledger::Pending;
+use crate::observation::{Observation, with_reasons};
+use crate::plan::{RoutePlan, Step};
+use crate::read::CallFailure;
+use crate::references::cross_namespace_refusal;
+use crate::report::Problem;
+use crate::text::fits;
+use crate::world::Fate;
+
+/// A step that is ready to be sent.
+pub(super) struct Sendable<'s> {
+    step: &'s Step,
+    input: Value,
+    secrets: Vec<String>,
+}
+
+/// What became of an asynchronous write.
+pub(super) enum Progress {
+    Running,
+    Done,
+    Failed(String),
+}
+
+/// Why a route stopped.
+pub(super) struct Setback {
+    pub problem: Problem,
+    /// The call may have taken effect.
+    pub in_doubt: bool,
+}
+
+impl Pass<'_, '_> {
+    /// Puts the values of Secrets into a step's input.
+    pub(super) async fn with_secrets<'s>(&self, step: &'s Step) -> Result<Sendable<'s>, Problem> {
+        let (mut input, mut secrets) = (step.input.clone(), Vec::new());
+        let own = self.books.object.metadata.namespace.as_str();
+        for place in secret_places(&mut input) {
+            let part = |name: &str| place[SECRET][name].as_str().filter(|text| !text.is_empty());
+            let (namespace, name) = (part("namespace").unwrap_or(own), part("name").unwrap_or_default());
+            if namespace != own && !self.reconciler.settings.cross_namespace {
+                return Err(Problem::Refused(cross_namespace_refusal("secret", own, namespace, name)));
+            }
+            // Secrets are not watched, so one that is yet to come is waited for by retrying.
+            let secret = self
+                .books
+                .cluster
+                .secret(namespace, name, part("key").unwrap_or_default())
+                .await
+                .map_err(Problem::Failed)?;
+            *place = secret.as_str().into();
+            secrets.push(secret);
+        }
+        Ok(Sendable { step, input, secrets })
+    }
+
+    /// One write. Only operations that the hints declare can be called, whatever a hook plans.
+    pub(super) async fn call(&mut self, sendable: &Sendable<'_>) -> Result<Value, CallFailure> {
+        let name = &sendable.step.operation;
+        let Some(operation) = self.reconciler.operation(name) else {
+            return Err(CallFailure::ours(name, "UndeclaredOperation", "the hints declare no such operation".into()));
+        };
+        match self.session.call(name, operation, sendable.input.clone()).await {
+            Ok(reply) => {
+                self.report.steps.push(Step { operation: name.clone(), ..Step::default() });
+                Ok(reply)
+            }
+            Err(mut error) => {
+                self.report.write_failed = true;
+                for secret in sendable.secrets.iter().filter(|secret| !secret.is_empty()) {
+                    error.message = error.message.replace(secret, "(secret)");
+                }
+                Err(CallFailure { operation: name.clone(), error })
+            }
+        }
+    }
+
+    pub(super) fn judge(&self, failure: &CallFailure) -> Problem {
+        let (errors, error, message) = (&self.reconciler.kind.errors, &failure.error, failure.to_string());
+        match () {
+            () if error.fate != Fate::Rejected || is_one_of(error, &errors.retry) => Problem::Failed(message),
+            () if is_one_of(error, &errors.busy) => Problem::Busy(message),
+            () if is_one_of(error, &errors.terminal) || error.code == "InvalidSpec" => Problem::Refused(message),
+            () => Problem::Failed(message),
+        }
+    }
+
+    /// Makes a route's calls in order, until one fails or has to be waited for. Says whether all were made.
+    pub(super) async fn run_route(&mut self, planned: &RoutePlan<'_>) -> Result<bool, Setback> {
+        let room_errors: &[ErrorPattern] = match planned.route.and_then(|route| route.action.as_ref()) {
+            Some(Action::Members(members)) => &members.make_room_on,
+            _ => &[],
+        };
+        let one_only = planned.route.is_some() && self.reconciler.kind.one_at_a_time;
+        let mut queue: std::collections::VecDeque<_> = planned.steps.iter().collect();
+        while let Some(step) = queue.pop_front() {
+            let sendable = self.with_secrets(step).await.map_err(|problem| Setback { problem, in_doubt: false })?;
+            let errors = &self.reconciler.kind.errors;
+            match self.call(&sendable).await {
+                Ok(reply) => self.note_pending(&step.operation, &reply, &planned.digest),
+                Err(failure)
+                    if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) => {}
+                Err(failure) => {
+                    let room =
+                        queue.iter().position(|later| later.removal).filter(|_| is_one_of(&failure.error, room_errors));
+                    let Some(removal) = room.and_then(|at| queue.remove(at)) else {
+                        return Err(Setback {
+                            problem: self.judge(&failure),
+                            in_doubt: failure.error.fate == Fate::Unknown,
+                        });
+                    };
+                    queue.push_front(step);
+                    queue.push_front(removal);
+                }
+            }
+            if one_only {
+                break;
+            }
+        }
+        Ok(queue.is_empty())
+    }
+
+    /// Notes that a write goes on after its reply, if that is what the reply says.
+    pub(super) fn note_pending(&mut self, operation: &str, reply: &Value, difference: &str) {
+        let id =
+            self.reconciler.kind.follow.as_ref().and_then(|follow| follow.id.texts(reply).find(|id| !id.is_empty()));
+        if let Some(id) = id {
+            self.ledger.pending =
+                Some(Pending { id: id.into(), operation: operation.into(), difference: difference.into() });
+        }
+    }
+
+    pub(super) async fn progress(&self, pending: &Pending, observed: &Observation) -> Result<Progress, CallFailure> {
+        let Some(follow) = &self.reconciler.kind.follow else { return Ok(Progress::Done) };
+        let input = Bindings { item: &pending.id.as_str().into(), ..observed.bindings(self.session.scope()) }
+            .input(&follow.call);
+        let reply = match self.reader().list(&follow.call.operation, input, "").await {
+            Ok(mut replies) => replies.pop().unwrap_or_default(),
+            // AWS has forgotten it, so the resource itself has to tell.
+            Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.read.empty_on) => {
+                return Ok(Progress::Done);
+            }
+            Err(failure) => return Err(failure),
+        };
+        let status = follow.status.texts(&reply).next().unwrap_or_default();
+        let is = |names: &[String]| names.iter().any(|name| fits(name, status));
+        Ok(match () {
+            () if is(&follow.done) => Progress::Done,
+            () if is(&follow.failed) => Progress::Failed(format!(
+                "{} {} ended {}",
+                pending.operation,
+                pending.id,
+                with_reasons(status, &follow.reason, &reply)
+            )),
+            () => Progress::Running,
+        })
+    }
+}
+
+fn secret_places(value: &mut Value) -> Vec<&mut Value> {
+    // A user's map may have this key too, but its value is then text.
+    if value[SECRET].is_object() {
+        return vec![value];
+    }
+    match value {
+        Value::Object(members) => members.values_mut().flat_map(secret_places).collect(),
+        Value::Array(items) => items.iter_mut().flat_map(secret_places).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,312 @@
+//! One pass over one object.
+
+mod books;
+mod create;
+mod delete;
+mod execute;
+mod identity;
+mod locate;
+mod outcome;
+mod update;
+
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+
+use books::Books;
+use locate::Located;
+pub use outcome::{Outcome, Preview, PreviewAction, Trigger, Verdict};
+use serde_json::json;
+use tack_api::names::annotation::{DELETION_POLICY, READ_ONLY, TAKE_OWNERSHIP};
+
+use crate::controls::{Controls, retains};
+use crate::desired::{Desired, Request};
+use crate::export::late_initialized;
+use crate::ledger::Ledger;
+use crate::memory::Memory;
+use crate::object::Object;
+use crate::observation::{Observation, Phase};
+use crate::read::{CallFailure, Reader};
+use crate::references::{Resolved, resolve};
+use crate::report::{Problem, Report};
+use crate::session::Session;
+use crate::sweep::Settled;
+use crate::world::{Cluster, Unplaced};
+use crate::{Reconciler, check_schema, tags};
+
+/// Stands, in a preview, for a value that AWS has yet to assign.
+pub const UNKNOWN: &str = "(known after apply)";
+
+/// Why a pass ends early.
+#[derive(Debug)]
+enum Stop {
+    Problem(Problem),
+    /// The report says why already.
+    Reported,
+    /// The object changed under the pass.
+    Stale,
+    /// The object no longer exists, or is no longer ours to hold.
+    Released,
+}
+
+type Flow<T> = Result<T, Stop>;
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Problem(problem)
+    }
+}
+
+/// The part of a pass that can talk to AWS.
+struct Pass<'a, 'p> {
+    reconciler: Reconciler<'a>,
+    books: &'p mut Books<'a>,
+    report: &'p mut Report,
+    memory: &'p mut Memory,
+    session: Arc<Session>,
+    controls: Controls,
+    resolved: Resolved,
+    /// The owner tag's value.
+    owner: String,
+    /// The ledger as it should be. It reaches the object when it is saved.
+    ledger: Ledger,
+    /// The observation that left nothing to do.
+    settled: Option<Settled>,
+    intended: Option<PreviewAction>,
+}
+
+/// What is left of a [`Pass`].
+#[derive(Default)]
+struct Ending {
+    settled: Option<(Arc<Session>, Arc<Settled>)>,
+    intended: Option<PreviewAction>,
+}
+
+impl<'a> Reconciler<'a> {
+    /// Brings AWS and the object's status in line with its spec. Two passes over one object must never overlap.
+    pub async fn reconcile(
+        &self,
+        cluster: &dyn Cluster,
+        object: Object,
+        memory: &mut Memory,
+        trigger: Trigger,
+    ) -> Outcome {
+        if trigger != Trigger::Wake {
+            memory.forgive(cluster.now());
+        }
+        let (mut books, mut report, mut ending) =
+            (Books::new(*self, cluster, object, false), Report::default(), Ending::default());
+        let flow = Box::pin(run(&mut books, &mut report, memory, &mut ending)).await;
+        outcome::conclude(flow, &mut books, &mut report, memory, ending).await
+    }
+
+    /// What a pass would do. It writes nothing, to AWS or to Kubernetes.
+    pub async fn preview(&self, cluster: &dyn Cluster, object: Object) -> Preview {
+        let (mut books, mut report, mut ending) =
+            (Books::new(*self, cluster, object, true), Report::default(), Ending::default());
+        let flow = Box::pin(run(&mut books, &mut report, &mut Memory::default(), &mut ending)).await;
+        Preview::of(flow, &books, report, ending.intended)
+    }
+}
+
+async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, ending: &mut Ending) -> Flow<()> {
+    let (reconciler, deleting) = (books.reconciler, books.object.is_deleting());
+    if deleting && !books.has_finalizer() {
+        return Err(Stop::Released);
+    }
+    let controls = Controls::of(&books.object, reconciler.settings).map_err(Problem::Refused)?;
+    let retain = if deleting { delete::is_retained(books, &controls).await? } else { false };
+    let prepared = prepare(books, report, &controls).await;
+    let (session, ledger) = match prepared {
+        Err(Stop::Problem(_)) if retain || (deleting && books.holds_nothing()) => return books.release().await,
+        prepared => prepared?,
+    };
+    let resolved = resolve(reconciler, books.cluster, &books.object).await;
+    let owner = tags::owner(&reconciler.settings.cluster_id, &reconciler.kind.kind, &books.object);
+    let mut pass = Pass {
+        reconciler,
+        books,
+        report,
+        memory,
+        session,
+        controls,
+        resolved,
+        owner,
+        ledger,
+        settled: None,
+        intended: None,
+    };
+    let flow = match (deleting, retain) {
+        (true, true) => Box::pin(pass.retain()).await,
+        (true, false) => Box::pin(pass.delete()).await,
+        (false, _) => Box::pin(pass.apply()).await,
+    };
+    *ending =
+        Ending { settled: pass.settled.map(|settled| (pass.session, Arc::new(settled))), intended: pass.intended };
+    flow
+}
+
+/// Chooses the account and region, and checks them against where the resource is known to live.
+async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls) -> Flow<(Arc<Session>, Ledger)> {
+    let (reconciler, object) = (books.reconciler, &books.object);
+    let stored = Ledger::of(&reconciler.kind.kind, object).map_err(Problem::Refused)?;
+    let pinned = |name: &str| object.status["ackResourceMetadata"][name].as_str().filter(|text| !text.is_empty());
+    let placement = books.cluster.place(object, pinned("ownerAccountID")).await.map_err(|unplaced| match unplaced {
+        Unplaced::RoleUnavailable(cause) => Problem::RoleUnavailable(cause),
+        Unplaced::Refused(cause) => Problem::Refused(cause),
+        Unplaced::Failed(cause) => Problem::Failed(cause),
+    })?;
+    report.role_selected = placement.role_selected;
+    let scope = placement.session.scope();
+    let bound = stored.filter(Ledger::is_bound);
+    let recorded = bound.as_ref().map(|ledger| (Some(ledger.region.as_str()), Some(ledger.account.as_str())));
+    for (region, account) in recorded.into_iter().chain([(pinned("region"), pinned("ownerAccountID"))]) {
+        if let Some(region) = region.filter(|region| *region != scope.region) {
+            let message = format!(
+                "Resource already exists in region {region}, but the desired state specifies region {}",
+                scope.region
+            );
+            return Err(Problem::Refused(message).into());
+        }
+        if let Some(account) = account.filter(|account| *account != scope.account) {
+            let chosen = &scope.account;
+            let message = format!(
+                "Resource already exists in account {account}, but the role used for reconciliation is in account {chosen}"
+            );
+            return Err(Problem::Refused(message).into());
+        }
+    }
+    let cluster = &reconciler.settings.cluster_id;
+    let mut ledger =
+        bound.unwrap_or_else(|| Ledger { cluster: cluster.clone(), ..Ledger::new(&reconciler.kind.kind, object) });
+    if ledger.cluster != *cluster {
+        if !controls.take_ownership || object.is_deleting() {
+            let theirs = &ledger.cluster;
+            return Err(Problem::Refused(format!(
+                "this object belongs to cluster {theirs:?}, and this is cluster {cluster:?}: \
+                 start the controller with --cluster-id={theirs}, or set annotation {TAKE_OWNERSHIP}: \"true\""
+            ))
+            .into());
+        }
+        (ledger.cluster, ledger.took_ownership) = (cluster.clone(), false);
+    }
+    (ledger.account, ledger.region) = (scope.account.clone(), scope.region.clone());
+    Ok((placement.session, ledger))
+}
+
+impl<'a> Pass<'a, '_> {
+    /// A pass over an object that is not being deleted.
+    async fn apply(&mut self) -> Flow<()> {
+        let object = &self.books.object;
+        let problems = check_schema(&self.reconciler.kind.spec, &object.spec);
+        let undecodable = problems.iter().map(|(path, problem)| format!("spec.{path} {problem}")).collect::<Vec<_>>();
+        if !undecodable.is_empty() {
+            return Err(Problem::Refused(format!("the object cannot be decoded: {}", undecodable.join(", "))).into());
+        }
+        if let Some(Err(message)) =
+            object.annotation(DELETION_POLICY).map(|it| retains(it, &format!("annotation {DELETION_POLICY}")))
+        {
+            self.report.add(Problem::Refused(message));
+        }
+        self.report.uses_references = self.resolved.uses_references;
+        if self.controls.read_only {
+            return self.watch_only().await;
+        }
+        match self.locate().await? {
+            Located::Owned(observed) => self.converge(*observed, false).await,
+            Located::Nothing => self.create().await,
+        }
+    }
+
+    /// Fills the status of a read-only object.
+    async fn watch_only(&mut self) -> Flow<()> {
+        let observed = self.locate_read_only().await?;
+        self.report.advisories.push(("ReadOnly", format!("annotation {READ_ONLY} is set, so the spec is not applied")));
+        self.report.uses_references &= self.resolved.blocked.is_empty();
+        self.note(&observed);
+        self.note_phase(&observed);
+        self.settle(&observed);
+        Ok(())
+    }
+
+    fn reader(&self) -> Reader<'_> {
+        Reader { reconciler: self.reconciler, session: &self.session }
+    }
+
+    fn desired(&self, observed: Option<&Observation>) -> Desired {
+        let request = Request {
+            reconciler: self.reconciler,
+            scope: self.session.scope(),
+            object: &self.books.object,
+            resolved: &self.resolved,
+            owner: &self.owner,
+            ignored: &self.controls.ignored,
+            applied: &self.ledger.applied,
+        };
+        request.desired(observed)
+    }
+
+    /// Reports what is wrong with the spec itself.
+    fn note_desired(&mut self, desired: &Desired) {
+        self.report.blocked = desired.blocked.clone();
+        desired.refusals.iter().for_each(|message| self.report.add(Problem::Refused(message.clone())));
+        self.report.advisories.retain(|(reason, _)| *reason != "SkippedValue");
+        self.report.advisories.extend(desired.advisories.iter().map(|message| ("SkippedValue", message.clone())));
+    }
+
+    /// Makes a read the source of the status.
+    fn note(&mut self, observed: &Observation) {
+        let (kind, scope) = (self.reconciler.kind, self.session.scope());
+        let mut status = observed.status(kind);
+        let mut metadata =
+            json!({"ownerAccountID": scope.account, "region": scope.region, "partition": scope.partition});
+        if let Some(arn) = observed.arn(kind).filter(|arn| arn.starts_with("arn:")) {
+            metadata["arn"] = arn.into();
+        }
+        status.insert("ackResourceMetadata".into(), metadata);
+        let chosen = late_initialized(kind, &self.resolved.spec, observed);
+        status.extend((!chosen.is_null()).then(|| ("lateInitialized".to_owned(), chosen)));
+        self.report.late_initialized = kind.fields.iter().any(|field| field.late_init);
+        self.report.resource = Some(status);
+    }
+
+    fn note_phase(&mut self, observed: &Observation) {
+        let kind = self.reconciler.kind;
+        let message = format!("{} is {}", observed.name(), observed.state(kind));
+        match observed.phase {
+            // A new role's ARN is at first its unique ID, which nobody must be handed.
+            Phase::Ready if observed.arn(kind).is_some_and(|arn| !arn.starts_with("arn:")) => {
+                self.report.add(Problem::Busy(format!("AWS has not yet published the ARN of {}", observed.name())));
+            }
+            Phase::Ready => {}
+            Phase::Failed | Phase::Ended => self.report.add(Problem::Refused(message)),
+            _ => self.report.add(Problem::Busy(message)),
+        }
+    }
+
+    fn settle(&mut self, observed: &Observation) {
+        if self.report.is_clean() && !self.books.dry_run {
+            self.settled = Some(Settled::new(self.reconciler, observed));
+        }
+    }
+
+    async fn save(&mut self) -> Flow<()> {
+        self.books.save(&self.ledger, json!({})).await
+    }
+
+    /// Seconds since 1970.
+    fn now(&self) -> u64 {
+        self.books.cluster.now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    }
+
+    /// Whether something created at `then` may still be invisible.
+    fn may_lag(&self, then: u64) -> bool {
+        Duration::from_secs(self.now().saturating_sub(then)) <= self.reconciler.settings.create_settle
+    }
+}
+
+impl From<CallFailure> for Stop {
+    /// A read that fails says nothing about the spec, so it is always retried.
+    fn from(failure: CallFailure) -> Self {
+        Problem::Failed(failure.to_string()).into()
+    }
+}

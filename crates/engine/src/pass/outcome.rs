@@ -1,0 +1,202 @@
+//! How a pass ends: its status, its Event, and when the next is due.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::books::Books;
+use super::{Ending, Flow, Stop};
+use crate::memory::Memory;
+use crate::plan::{Change, Step};
+use crate::report::{Problem, Report};
+use crate::session::Session;
+use crate::sweep::Settled;
+use crate::text::shortened;
+use crate::world::{ClusterError, Event};
+
+/// Long enough for the watch to bring the object's new version.
+const AFTER_CONFLICT: Duration = Duration::from_millis(200);
+const ROLE_RETRY: Duration = Duration::from_secs(15);
+/// In case the change that a deleting object waits for is one that no watch reports.
+const DELETE_RECHECK: Duration = Duration::from_secs(60);
+/// The API server's limit for an Event's note.
+const LONGEST_EVENT: usize = 1000;
+
+/// What started a pass.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Trigger {
+    /// The object is new to this process, or its spec, labels or annotations were edited.
+    Change,
+    /// Its timer, or a change to a target, a dependant or a role mapping.
+    Wake,
+    Resync,
+}
+
+/// How a pass left its object.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Verdict {
+    Ready,
+    Waiting,
+    Failed,
+    Terminal,
+    /// The object is gone, or free to go.
+    Released,
+}
+
+pub struct Outcome {
+    /// When the next pass is due. Without this, only a change, a wake or a resync starts one.
+    pub next: Option<Duration>,
+    pub verdict: Verdict,
+    /// With this, a sweep may stand in for the pass at resync.
+    pub settled: Option<(Arc<Session>, Arc<Settled>)>,
+}
+
+pub(super) async fn conclude(
+    flow: Flow<()>,
+    books: &mut Books<'_>,
+    report: &mut Report,
+    memory: &mut Memory,
+    ending: Ending,
+) -> Outcome {
+    let mut early = match flow {
+        Err(Stop::Released) => Some(Verdict::Released),
+        Err(Stop::Stale) => Some(Verdict::Waiting),
+        Err(Stop::Problem(problem)) => {
+            report.add(problem);
+            None
+        }
+        Ok(()) | Err(Stop::Reported) => None,
+    };
+    let mut news = false;
+    if early.is_none() {
+        match books.write_status(books.status(report), memory).await.map_err(Stop::from) {
+            Ok(written) => news = written,
+            Err(Stop::Problem(problem)) => report.add(problem),
+            Err(Stop::Released) => early = Some(Verdict::Released),
+            Err(_) => report.add(Problem::Failed(ClusterError::Conflict.to_string())),
+        }
+    }
+    announce(books, report, news).await;
+    if let Some(verdict) = early {
+        return Outcome { next: (verdict == Verdict::Waiting).then_some(AFTER_CONFLICT), verdict, settled: None };
+    }
+
+    let failed = report.has(|problem| matches!(problem, Problem::Failed(_)));
+    let busy = report.has(|problem| matches!(problem, Problem::Busy(_)));
+    if !failed {
+        memory.stop_failing();
+    }
+    if !busy {
+        memory.stop_waiting();
+    }
+    let next = match () {
+        () if failed => Some(memory.back_off()),
+        () if busy => Some(memory.poll(books.cluster.now())),
+        () if report.has(|problem| matches!(problem, Problem::RoleUnavailable(_))) => Some(ROLE_RETRY),
+        () => books.object.is_deleting().then_some(DELETE_RECHECK),
+    };
+    let verdict = match () {
+        () if report.is_clean() => Verdict::Ready,
+        () if report.has(|problem| matches!(problem, Problem::Refused(_))) => Verdict::Terminal,
+        () if report.has(Problem::is_failure) => Verdict::Failed,
+        () => Verdict::Waiting,
+    };
+    Outcome { next, verdict, settled: ending.settled.filter(|_| verdict == Verdict::Ready) }
+}
+
+/// One log line and one Event for a pass that wrote to AWS or failed. A refusal that stands is not repeated.
+async fn announce(books: &Books<'_>, report: &Report, news: bool) {
+    let (kind, namespace, name) =
+        (&books.reconciler.kind.kind, &books.object.metadata.namespace, &books.object.metadata.name);
+    let failures: Vec<_> =
+        report.problems.iter().filter(|problem| problem.is_failure()).map(Problem::message).collect();
+    let fresh = news || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
+    let mut calls: Vec<_> = report.steps.iter().map(|step| step.operation.as_str()).collect();
+    calls.dedup();
+    let called = (!calls.is_empty()).then(|| format!("called {}", calls.join(", ")));
+    let (warning, reason, message) = match called {
+        _ if fresh && !failures.is_empty() => {
+            let message = called.iter().map(String::as_str).chain(failures).collect::<Vec<_>>().join("; ");
+            tracing::warn!(kind, namespace, name, "{message}");
+            (true, "Failed", message)
+        }
+        Some(message) => {
+            tracing::info!(kind, namespace, name, "{message}");
+            (false, if books.object.is_deleting() { "Deleted" } else { "Applied" }, message)
+        }
+        None => {
+            return tracing::debug!(kind, namespace, name, waits = report.messages().join("; "), "nothing to write");
+        }
+    };
+    books.cluster.publish(&books.object, Event { warning, reason, message: shortened(&message, LONGEST_EVENT) }).await;
+}
+
+/// What a pass would mainly do.
+#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PreviewAction {
+    NoChange,
+    Create,
+    Adopt,
+    Update,
+    Delete,
+    /// The object would go, and AWS would keep the resource, if there is one.
+    Release,
+    Refuse,
+    Wait,
+    Error,
+}
+
+/// What a pass would do.
+#[derive(Clone, Debug, Serialize)]
+pub struct Preview {
+    pub action: PreviewAction,
+    pub changes: Vec<Change>,
+    /// In order.
+    pub steps: Vec<Step>,
+    /// Refusals, waits, errors and advisories.
+    pub messages: Vec<String>,
+    pub status: Value,
+}
+
+impl Preview {
+    pub(super) fn of(flow: Flow<()>, books: &Books<'_>, mut report: Report, intended: Option<PreviewAction>) -> Self {
+        let released = matches!(flow, Err(Stop::Released));
+        if let Err(Stop::Problem(problem)) = flow {
+            report.add(problem);
+        }
+        let action = match intended {
+            _ if report.has(|problem| matches!(problem, Problem::Failed(_) | Problem::RoleUnavailable(_))) => {
+                PreviewAction::Error
+            }
+            _ if report.has(Problem::is_failure) => PreviewAction::Refuse,
+            Some(intended) => intended,
+            None if released => PreviewAction::Release,
+            None if !report.steps.is_empty() => PreviewAction::Update,
+            None if report.is_clean() => PreviewAction::NoChange,
+            None => PreviewAction::Wait,
+        };
+        let (status, mut messages) = (books.status(&report), report.messages());
+        messages.extend(report.advisories.into_iter().map(|(_, message)| message));
+        Self { action, changes: report.changes, steps: report.steps, messages, status }
+    }
+}
+
+impl fmt::Display for Preview {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}", self.action)?;
+        let fields: Vec<_> = self.changes.iter().map(|change| change.field.as_str()).collect();
+        let calls: Vec<_> = self.steps.iter().map(|step| step.operation.as_str()).collect();
+        for (label, parts) in
+            [("fields", fields), ("calls", calls), ("notes", self.messages.iter().map(String::as_str).collect())]
+        {
+            if !parts.is_empty() {
+                write!(formatter, "; {label}: {}", parts.join(", "))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Collections: add and replace first, remove last.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use tack_api::description::{Call, Compare, Members, Node, Path, Source, Type};
+
+use super::{Halt, Step, View};
+use crate::bind::Bindings;
+use crate::compare::{canonical, matches};
+use crate::hooks::Planned;
+use crate::text::{plain, shown};
+
+/// How a collection's members differ. Each member that AWS holds comes with what AWS listed for it.
+#[derive(Debug, Default)]
+pub struct Difference<'a> {
+    /// In spec order.
+    pub added: Vec<Value>,
+    /// Members whose key stays, with their new value.
+    pub changed: Vec<(Value, &'a Value)>,
+    pub removed: Vec<(Value, &'a Value)>,
+}
+
+/// A value's members. Those of a map are `{key, value}`, and a lone value is the only member.
+pub(crate) fn members_of(node: &Node, value: Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) => items,
+        Value::Object(entries) if node.r#type == Type::Map => {
+            entries.into_iter().map(|(key, value)| json!({"key": key, "value": value})).collect()
+        }
+        lone if lone.is_null() || lone == "" => Vec::new(),
+        lone => vec![lone],
+    }
+}
+
+/// The opposite of [`members_of`].
+pub(super) fn gathered(node: &Node, members: Vec<Value>) -> Value {
+    if node.r#type != Type::Map {
+        return members.into();
+    }
+    members.into_iter().map(|mut entry| (plain(&entry["key"]).into_owned(), entry["value"].take())).collect()
+}
+
+fn key_of(node: &Node, member: &Value) -> Value {
+    let item = node.innermost();
+    let part = |path: &Path| canonical(item.at(path).unwrap_or(item), path.get(member).unwrap_or(&Value::Null));
+    match node.r#type {
+        Type::Map => member["key"].clone(),
+        _ if node.key.is_empty() => canonical(item, member),
+        _ => node.key.iter().map(part).collect(),
+    }
+}
+
+fn holds(node: &Node, wanted: &Value, held: &Value) -> bool {
+    let item = node.item.as_deref().unwrap_or(node);
+    match node.r#type {
+        Type::Map => matches(item, &wanted["value"], &held["value"]),
+        _ if node.compare == Compare::Exact => canonical(item, wanted) == canonical(item, held),
+        _ => matches(item, wanted, held),
+    }
+}
+
+impl<'a> Difference<'a> {
+    pub(super) fn of(view: &View<'a>, path: &Path) -> Result<Self, Halt> {
+        let (kind, mut difference) = (view.reconciler.kind, Self::default());
+        let Some(field) = kind.field(path).filter(|_| view.desired.wanted.contains_key(path)) else {
+            return Ok(difference);
+        };
+        let node = kind.node(path);
+        let held = view.observed.members(view.reconciler, view.scope, field).map_err(Halt::Refuse)?;
+        let keys: Vec<_> = held.iter().map(|member| key_of(node, &member.value)).collect();
+        let by_key: HashMap<_, _> = keys.iter().zip(&held).collect();
+        let mut wanted = HashMap::new();
+        for member in members_of(node, view.wanted(path.as_str()).clone()) {
+            let key = key_of(node, &member);
+            match (wanted.get(&key), by_key.get(&key)) {
+                (Some(twin), _) if holds(node, twin, &member) && holds(node, &member, twin) => {}
+                (Some(twin), _) => {
+                    let (first, second) = (shown(twin), shown(&member));
+                    return Err(Halt::Refuse(format!(
+                        "spec.{path} has two entries that AWS takes for one: {first} and {second}"
+                    )));
+                }
+                (None, None) => difference.added.push(member.clone()),
+                (None, Some(held)) if holds(node, &member, &held.value) => {}
+                (None, Some(held)) => difference.changed.push((member.clone(), held.listed)),
+            }
+            wanted.insert(key, member);
+        }
+        let unwanted = keys.iter().zip(&held).filter(|(key, _)| !wanted.contains_key(*key));
+        difference.removed = unwanted.map(|(_, member)| (member.value.clone(), member.listed)).collect();
+        Ok(difference)
+    }
+}
+
+pub(super) fn steps(view: &View<'_>, calls: &Members, path: &Path) -> Planned {
+    let Difference { added, changed, mut removed } = Difference::of(view, path)?;
+    let node = view.reconciler.kind.node(path);
+    let steps_for = |call: &Call, members: Vec<(Value, &Value)>| -> Vec<Step> {
+        let step = |item: &Value, current| {
+            Step::new(&call.operation, Bindings { item, current, ..view.bindings() }.input(call))
+        };
+        if !call.input.iter().any(|(_, source)| matches!(source, Source::Items(_))) {
+            return members.iter().map(|(item, current)| step(item, current)).collect();
+        }
+        let all: Vec<_> = members.into_iter().map(|(item, _)| item).collect();
+        if all.is_empty() { Vec::new() } else { vec![step(&gathered(node, all), &Value::Null)] }
+    };
+    let mut added: Vec<_> = added.into_iter().map(|member| (member, &Value::Null)).collect();
+    let mut steps = steps_for(calls.replace.as_ref().unwrap_or(&calls.add), changed);
+    if let Some(swap) = &calls.swap {
+        let pairs = added.len().min(removed.len());
+        let swapped = added.drain(..pairs).zip(removed.drain(..pairs)).map(|((new, _), (_, current))| (new, current));
+        steps.extend(steps_for(swap, swapped.collect()));
+    }
+    let additions = steps_for(&calls.add, added);
+    let removals = steps_for(&calls.remove, removed).into_iter().map(Step::removal);
+    if calls.remove_first {
+        let gap = !additions.is_empty();
+        steps.extend(removals.map(|step| Step { gap, ..step }).chain(additions));
+    } else {
+        steps.extend(additions.into_iter().chain(removals));
+    }
+    Ok(steps)
+}

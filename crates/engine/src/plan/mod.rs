@@ -1,0 +1,180 @@
+//! Planning: a pure function from desired and observed state to an ordered list of AWS calls.
+
+mod create;
+mod members;
+mod setter;
+mod tags;
+mod view;
+
+use std::collections::BTreeMap;
+
+pub(crate) use create::{assumed_after_create, create_step};
+pub use members::Difference;
+pub(crate) use members::members_of;
+use serde::Serialize;
+use serde_json::Value;
+use tack_api::description::{Direction, Edit, Path, Route};
+pub(crate) use tags::untag_step;
+pub use view::View;
+
+use crate::hooks::{Hook, Planned};
+use crate::text::{digest, shown};
+
+/// One call.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Step {
+    pub operation: String,
+    pub input: Value,
+    /// Something that is wanted both before and after is absent for a while, because AWS allows no other order.
+    pub gap: bool,
+    /// It replaces running machines.
+    pub rollout: bool,
+    /// It takes something away. Finding that gone already is success.
+    pub removal: bool,
+}
+
+impl Step {
+    /// Null members of `input` are left out.
+    pub fn new(operation: &str, mut input: Value) -> Self {
+        if let Some(members) = input.as_object_mut() {
+            members.retain(|_, value| !value.is_null());
+        }
+        Self { operation: operation.into(), input, ..Self::default() }
+    }
+
+    pub fn removal(self) -> Self {
+        Self { removal: true, ..self }
+    }
+
+    pub fn gap(self) -> Self {
+        Self { gap: true, ..self }
+    }
+}
+
+/// Why a route has no steps although its fields differ.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Halt {
+    /// Only an edit can help.
+    Refuse(String),
+    /// The resource is observed again shortly.
+    Wait(String),
+}
+
+/// A field that differs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Change {
+    pub field: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+/// The steps of one route.
+#[derive(Clone, Debug)]
+pub(crate) struct RoutePlan<'k> {
+    /// None for tags.
+    pub route: Option<&'k Route>,
+    pub changes: Vec<Change>,
+    pub steps: Vec<Step>,
+    /// Stands for the difference, so that a write that leaves the same one is noticed.
+    pub digest: String,
+}
+
+impl<'k> RoutePlan<'k> {
+    fn new(route: Option<&'k Route>, changes: Vec<Change>, steps: Vec<Step>) -> Self {
+        let sides: Vec<_> = changes.iter().map(|it| (&it.field, sorted(&it.from), sorted(&it.to))).collect();
+        let operations: Vec<_> = steps.iter().map(|step| &step.operation).collect();
+        Self { route, digest: digest(&serde_json::json!([sides, operations]).to_string()), changes, steps }
+    }
+
+    pub fn fields(&self) -> String {
+        self.changes.iter().map(|change| change.field.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn operations(&self) -> String {
+        let mut names: Vec<_> = self.steps.iter().map(|step| step.operation.as_str()).collect();
+        names.dedup();
+        names.join(", ")
+    }
+}
+
+/// AWS may list the same things in another order each time.
+fn sorted(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => {
+            let mut items: Vec<_> = items.iter().map(sorted).collect();
+            items.sort_by(crate::compare::order);
+            items.into()
+        }
+        Value::Object(members) => members.iter().map(|(name, value)| (name.clone(), sorted(value))).collect(),
+        _ => value.clone(),
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan<'k> {
+    pub routes: Vec<RoutePlan<'k>>,
+    /// Fields whose route gave no steps, and why.
+    pub halts: Vec<(Vec<Path>, Halt)>,
+}
+
+/// Everything that stands between the observed state and the desired one.
+pub(crate) fn plan<'k>(view: &View<'k>) -> Plan<'k> {
+    let kind = view.reconciler.kind;
+    let mut plan = Plan { routes: tags::plan(view).into_iter().collect(), halts: Vec::new() };
+    for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && view.differs(field.path.as_str())) {
+        let Change { field: name, from, to } = view.change(&field.path);
+        let held = if field.read.is_some() { format!(" from {}", shown(&from)) } else { String::new() };
+        let message = format!(
+            "{name} cannot be changed{held} to {} once the resource exists; undo the edit, or replace the object",
+            shown(&to)
+        );
+        plan.halts.push((vec![field.path.clone()], Halt::Refuse(message)));
+    }
+    plan_routes(view, &mut plan, &kind.routes);
+    plan
+}
+
+pub(crate) fn plan_routes<'k>(view: &View<'k>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
+    for route in routes {
+        let differing = differing(view, route);
+        if differing.is_empty() {
+            continue;
+        }
+        let view = View { route: Some(route), ..*view };
+        let planned = match view.reconciler.hook(&route.hook) {
+            Some(Hook::Plan(hook)) => hook(&view),
+            _ => view.default_steps(),
+        };
+        match planned {
+            Ok(steps) if steps.is_empty() => {}
+            Ok(mut steps) => {
+                steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
+                let changes = differing.iter().map(|path| view.change(path)).collect();
+                plan.routes.push(RoutePlan::new(Some(route), changes, steps));
+            }
+            Err(halt) => plan.halts.push((differing, halt)),
+        }
+    }
+}
+
+/// The fields of `route` that it has to change.
+pub(crate) fn differing(view: &View<'_>, route: &Route) -> Vec<Path> {
+    let size = |value: &Value| value.as_f64().unwrap_or(if value == true { 1.0 } else { 0.0 });
+    let goes_this_way = |path: &str| {
+        let rises = size(view.wanted(path)) > size(view.observed(path));
+        route.direction.is_none_or(|direction| rises == (direction == Direction::Up))
+    };
+    route.fields.iter().filter(|path| view.differs(path.as_str()) && goes_this_way(path.as_str())).cloned().collect()
+}
+
+/// What the hints alone plan for a route.
+fn default_steps(view: &View<'_>, route: &Route) -> Planned {
+    match (&route.action, route.fields.first()) {
+        (Some(tack_api::description::Action::Set(setter)), _) => setter::steps(view, setter, &differing(view, route)),
+        (Some(tack_api::description::Action::Members(calls)), Some(field)) => members::steps(view, calls, field),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// The digests of fields that AWS never returns.
+pub(crate) type Digests = BTreeMap<Path, String>;

@@ -1,0 +1,71 @@
+//! Routes that set fields with one call.
+
+use serde_json::Value;
+use tack_api::description::{Assignment, Path, Setter};
+
+use super::members::gathered;
+use super::{Difference, Step, View};
+use crate::bind::put;
+use crate::compare::is_empty;
+use crate::hooks::Planned;
+
+pub(super) fn steps(view: &View<'_>, setter: &Setter, differing: &[Path]) -> Planned {
+    let (kind, bindings) = (view.reconciler.kind, view.bindings());
+    let empties = |path: &Path| {
+        let wanted = view.wanted(path.as_str());
+        wanted == false || is_empty(kind.node(path), wanted)
+    };
+    if let Some(clear) = setter.clear.as_ref().filter(|_| differing.iter().all(empties)) {
+        return Ok(vec![Step::new(&clear.operation, bindings.input(clear)).removal()]);
+    }
+    let mut base = bindings.input(&setter.call);
+    for carried in setter.assignments.iter().filter(|assignment| assignment.carry) {
+        let value = view.outcome(carried.field.as_str());
+        if !is_empty(kind.node(&carried.field), value) {
+            put(&mut base, &carried.target, value.clone());
+        }
+    }
+    let mut calls = Calls { base, steps: Vec::new(), operation: &setter.call.operation };
+    for assignment in setter.assignments.iter().filter(|assignment| differing.contains(&assignment.field)) {
+        if assignment.remove.is_some() {
+            add_and_remove(view, assignment, &mut calls)?;
+        } else {
+            put(&mut calls.at(0).input, &assignment.target, view.wanted(assignment.field.as_str()).clone());
+        }
+    }
+    Ok(calls.steps)
+}
+
+/// The calls of one setter. There is more than one only where AWS limits what one may carry.
+struct Calls<'a> {
+    operation: &'a str,
+    base: Value,
+    steps: Vec<Step>,
+}
+
+impl Calls<'_> {
+    fn at(&mut self, index: usize) -> &mut Step {
+        while self.steps.len() <= index {
+            self.steps.push(Step::new(self.operation, self.base.clone()));
+        }
+        &mut self.steps[index]
+    }
+}
+
+fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_>) -> Result<(), super::Halt> {
+    let Some((target, part)) = &assignment.remove else { return Ok(()) };
+    let Difference { added, changed, removed } = Difference::of(view, &assignment.field)?;
+    let (node, limit) = (view.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
+    let added: Vec<_> = changed.into_iter().map(|(member, _)| member).chain(added).collect();
+    for (index, chunk) in added.chunks(limit).enumerate() {
+        put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));
+    }
+    let first = if assignment.separately { added.chunks(limit).count() } else { 0 };
+    let removed: Vec<_> = removed.iter().filter_map(|(member, _)| part.get(member).cloned()).collect();
+    for (index, chunk) in removed.chunks(limit).enumerate() {
+        let step = calls.at(first + index);
+        put(&mut step.input, target, chunk.into());
+        step.removal = true;
+    }
+    Ok(())
+}

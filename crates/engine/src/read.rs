@@ -1,0 +1,195 @@
+//! Reads a resource's record from AWS, and looks for resources whose identity is unknown.
+
+use futures::future::try_join_all;
+use serde_json::Value;
+use tack_api::description::{Path, Read, Search, Source};
+
+use crate::bind::{Bindings, is_one_of};
+use crate::hooks::Hook;
+use crate::observation::{Observation, Phase};
+use crate::session::{Query, Scope, Session, filtered, tested_texts};
+use crate::text::{items, plain};
+use crate::world::{AwsError, Fate};
+use crate::{Identity, Reconciler};
+
+/// A failed call, with the operation that it was.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{error} (from {operation})")]
+pub struct CallFailure {
+    pub operation: String,
+    pub error: AwsError,
+}
+
+impl CallFailure {
+    /// A failure that is ours rather than AWS's.
+    pub(crate) fn ours(operation: &str, code: &str, message: String) -> Self {
+        Self { operation: operation.into(), error: AwsError { code: code.into(), message, fate: Fate::NotSent } }
+    }
+}
+
+/// A client that can only read.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(crate) reconciler: Reconciler<'a>,
+    pub(crate) session: &'a Session,
+}
+
+impl Reader<'_> {
+    pub fn scope(&self) -> &Scope {
+        self.session.scope()
+    }
+
+    /// Everything at `items` in the pages of a reading operation that the hints declare.
+    pub async fn list(&self, operation: &str, input: Value, items: &str) -> Result<Vec<Value>, CallFailure> {
+        let pages = self.session.pages(self.query(operation, input, items.into())?);
+        pages.all().await.map_err(|error| CallFailure { operation: operation.into(), error })
+    }
+
+    pub(crate) fn query(&self, name: &str, input: Value, items: Path) -> Result<Query, CallFailure> {
+        match self.reconciler.service.operations.get(name).filter(|operation| operation.purpose.is_read()) {
+            Some(operation) => Ok(Query { name: name.into(), operation: operation.clone(), input, items }),
+            None => Err(CallFailure::ours(name, "UndeclaredOperation", "the hints declare no such read".into())),
+        }
+    }
+
+    /// The items of `read` that count.
+    pub(crate) async fn items(&self, read: &Read, bindings: Bindings<'_>) -> Result<Vec<Value>, CallFailure> {
+        let Some(each) = &read.each else { return self.items_once(read, bindings).await };
+        let values = bindings.value(each);
+        let calls = items(&values).iter().map(|item| self.items_once(read, Bindings { item, ..bindings }));
+        Ok(try_join_all(calls).await?.concat())
+    }
+
+    async fn items_once(&self, read: &Read, bindings: Bindings<'_>) -> Result<Vec<Value>, CallFailure> {
+        let texts = |source| items(&bindings.value(source)).iter().map(|value| plain(value).into_owned()).collect();
+        let wanted: Vec<(_, Vec<String>)> = read.matches.iter().map(|test| (test, texts(&test.is))).collect();
+        let mut query = self.query(&read.call.operation, bindings.input(&read.call), read.items.clone())?;
+        if !read.many {
+            query.operation.paging = None;
+        }
+        // With nothing to match, the call would be about everything.
+        if wanted.iter().any(|(_, values)| values.is_empty()) {
+            return Ok(Vec::new());
+        }
+        let batch_key = read.batch_key();
+        let mut batch = None;
+        for (test, values) in wanted.iter().filter(|(test, _)| test.filter.is_some()) {
+            let Some(member) = &read.filter_member else { continue };
+            match &values[..] {
+                [value] if batch_key == Some(*test) => batch = Some((member, *test, value)),
+                _ => query = filtered(query, member, test, values.iter().map(String::as_str)),
+            }
+        }
+        let reply = match batch {
+            Some((member, test, value)) => self.session.batched(query, member, test, value).await,
+            None => self.session.pages(query).all().await,
+        };
+        let mut found = match reply {
+            Ok(found) => found,
+            Err(error) if is_one_of(&error, &read.empty_on) => Vec::new(),
+            Err(error) => return Err(CallFailure { operation: read.call.operation.clone(), error }),
+        };
+        found.retain(|item| {
+            wanted.iter().all(|(test, values)| tested_texts(test, item).iter().any(|text| values.contains(text)))
+                && !bindings.fit_any(&read.except, item)
+        });
+        Ok(found)
+    }
+
+    /// The resource as it is now, or nothing if AWS does not list it.
+    pub(crate) async fn observe(&self, identity: &Identity) -> Result<Option<Observation>, CallFailure> {
+        let main = self.items(&self.reconciler.kind.read, Bindings::new(self.scope(), identity)).await?;
+        match main.into_iter().next() {
+            Some(record) => self.complete(identity, record).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Adds the extra reads to what the main read gave.
+    pub(crate) async fn complete(&self, identity: &Identity, mut record: Value) -> Result<Observation, CallFailure> {
+        let kind = self.reconciler.kind;
+        if !Phase::of(kind, self.scope(), &record).is_over() {
+            let extras: Vec<_> = kind.reads.iter().filter(|read| !read.on_demand).collect();
+            self.extend(identity, &mut record, extras).await?;
+        }
+        self.interpret(identity, record).await
+    }
+
+    /// Makes an observation of a record that has all its reads.
+    pub(crate) async fn interpret(&self, identity: &Identity, mut record: Value) -> Result<Observation, CallFailure> {
+        let kind = self.reconciler.kind;
+        for (key, value) in kind.identity.iter().filter_map(|key| Some((key, identity.get(&key.name)?))) {
+            if key.read.all(&record).is_empty() {
+                key.read.set(&mut record, value.as_str().into());
+            }
+        }
+        if let Some(Hook::Observe(hook)) = self.reconciler.hook(&kind.hooks.observe) {
+            hook(*self, &mut record).await?;
+        }
+        Observation::new(self.reconciler, self.scope(), identity.clone(), record)
+            .map_err(|message| CallFailure::ours(&kind.read.call.operation, "UnexpectedReply", message))
+    }
+
+    /// Makes `reads`, as many at once as do not use each other's results.
+    pub(crate) async fn extend(
+        &self,
+        identity: &Identity,
+        record: &mut Value,
+        mut reads: Vec<&Read>,
+    ) -> Result<(), CallFailure> {
+        while !reads.is_empty() {
+            let waits = |read: &&Read| reads.iter().any(|other| other.name != read.name && uses(read, &other.name));
+            let (later, now): (Vec<&Read>, Vec<&Read>) = reads.iter().partition(|read| waits(read));
+            let (later, now) = if now.is_empty() { (now, later) } else { (later, now) };
+            let bindings = Bindings { record, ..Bindings::new(self.scope(), identity) };
+            let results = try_join_all(now.iter().map(|read| self.items(read, bindings))).await?;
+            for (read, found) in now.iter().zip(results) {
+                let result =
+                    if read.many || read.each.is_some() { found.into() } else { found.into_iter().next().into() };
+                Path::new(&read.name).set(record, result);
+            }
+            reads = later;
+        }
+        Ok(())
+    }
+
+    /// The resources that `search` finds, without those that are over.
+    pub(crate) async fn search(
+        &self,
+        search: &Search,
+        bindings: Bindings<'_>,
+    ) -> Result<Vec<Observation>, CallFailure> {
+        let mut found = Vec::new();
+        for item in self.items(&search.read, bindings).await? {
+            let counts =
+                |it: &Observation| !it.phase.is_over() && (!search.owned_only || it.owner() == Some(bindings.owner));
+            found.extend(self.observe_listed(search, item, bindings).await?.filter(counts));
+        }
+        Ok(found)
+    }
+
+    pub(crate) async fn observe_listed(
+        &self,
+        search: &Search,
+        item: Value,
+        bindings: Bindings<'_>,
+    ) -> Result<Option<Observation>, CallFailure> {
+        let with_item = Bindings { item: &item, ..bindings };
+        let key =
+            |(name, source): &(String, Source)| Some((name.clone(), with_item.value(source).as_str()?.to_owned()));
+        let Some(identity) = search.keys.iter().map(key).collect::<Option<Identity>>() else { return Ok(None) };
+        if search.gives_record { self.complete(&identity, item).await.map(Some) } else { self.observe(&identity).await }
+    }
+}
+
+fn uses(read: &Read, name: &str) -> bool {
+    fn names(source: &Source, name: &str) -> bool {
+        match source {
+            Source::Observed(path) => path.segments().next() == Some(name),
+            Source::Via(_, inner) => names(inner, name),
+            _ => false,
+        }
+    }
+    let inputs = read.call.input.iter().map(|(_, source)| source);
+    inputs.chain(read.matches.iter().map(|test| &test.is)).chain(&read.each).any(|source| names(source, name))
+}

@@ -1,0 +1,215 @@
+//! One service in one account and region: calls, pages and batches.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{BoxFuture, Shared};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tack_api::description::{Match, Operation, Path};
+
+use crate::text::{items, plain};
+use crate::world::{Aws, AwsError, Fate};
+
+/// EC2 takes 200 filter values in a call. Half of that leaves room for other filters and keeps replies small.
+pub(crate) const BATCH_SIZE: usize = 100;
+/// How long a batch gathers behind the one before it, so that a hung call holds up nobody else for long.
+const LONGEST_QUEUE: Duration = Duration::from_secs(1);
+/// A server that never stops handing out tokens must not keep a pass forever.
+const MOST_PAGES: usize = 10_000;
+
+/// Where resources live.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    pub account: String,
+    pub region: String,
+    pub partition: String,
+}
+
+/// The way to one service in one scope. Concurrent reads that differ only in one filter value share a call.
+pub struct Session {
+    aws: Arc<dyn Aws>,
+    scope: Scope,
+    batches: Mutex<HashMap<String, Batch>>,
+    /// For each kind, a number of pages that its bulk listings are known to exceed.
+    pub(crate) listing_pages: Mutex<HashMap<String, usize>>,
+}
+
+type Partitioned = Result<Arc<HashMap<String, Vec<Value>>>, AwsError>;
+
+/// Taken when the call starts. Whoever joined before that gets a read that began after they asked.
+type Gathered = Arc<Mutex<Option<BTreeSet<String>>>>;
+
+struct Batch {
+    values: Gathered,
+    reply: futures::future::WeakShared<BoxFuture<'static, Partitioned>>,
+}
+
+/// A reading call, for all its pages.
+#[derive(Clone)]
+pub(crate) struct Query {
+    pub name: String,
+    pub operation: Operation,
+    pub input: Value,
+    pub items: Path,
+}
+
+impl Session {
+    pub fn new(aws: Arc<dyn Aws>, scope: Scope) -> Self {
+        Self { aws, scope, batches: Mutex::default(), listing_pages: Mutex::default() }
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// One call. A failure that is listed inside a successful reply is an error.
+    pub(crate) async fn call(&self, name: &str, operation: &Operation, input: Value) -> Result<Value, AwsError> {
+        let reply = self.aws.call(name, input).await?;
+        let failures = operation.failures.iter().flat_map(|path| path.all(&reply));
+        let failure = failures.map(|found| found.value).next().map(|failure| {
+            let part = |name: &str| failure[name].as_str().unwrap_or("Unsuccessful").to_owned();
+            AwsError { code: part("code"), message: part("message"), fate: Fate::Rejected }
+        });
+        failure.map_or(Ok(reply), Err)
+    }
+
+    pub(crate) fn pages(&self, query: Query) -> Pages {
+        Pages { aws: self.aws.clone(), query, more: true, tokens: BTreeSet::new() }
+    }
+
+    /// The items of `query` for which `key` holds `value`, from a call that others may share.
+    pub(crate) async fn batched(
+        &self,
+        query: Query,
+        filters: &Path,
+        key: &Match,
+        value: &str,
+    ) -> Result<Vec<Value>, AwsError> {
+        match self.join(&query, filters, key, value).await {
+            Ok(partitioned) => Ok(partitioned.get(value).cloned().unwrap_or_default()),
+            // Somebody else's value may be what AWS refused.
+            Err(error) if error.fate == Fate::Rejected && error.code.starts_with("Invalid") => {
+                self.pages(filtered(query, filters, key, [value])).all().await
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn join(&self, query: &Query, filters: &Path, key: &Match, value: &str) -> Shared<BoxFuture<'static, Partitioned>> {
+        let name = format!("{} {} {:?} {}", query.name, query.items, key.filter, query.input);
+        let mut batches = self.batches.lock();
+        let latest = batches.get(&name).and_then(|batch| Some((batch.reply.upgrade()?, batch.values.clone())));
+        if let Some((reply, values)) = &latest
+            && let Some(gathered) = values.lock().as_mut().filter(|gathered| gathered.len() < BATCH_SIZE)
+        {
+            gathered.insert(value.to_owned());
+            return reply.clone();
+        }
+        // Gathering while the call before is under way batches without delaying a read that is alone.
+        let before = latest.filter(|(_, values)| values.lock().is_none()).map(|(reply, _)| reply);
+        let values = Arc::new(Mutex::new(Some(BTreeSet::from([value.to_owned()]))));
+        let (mut pages, gathered, filters, key) =
+            (self.pages(query.clone()), values.clone(), filters.clone(), key.clone());
+        let reply = async move {
+            match before {
+                Some(before) => drop(tokio::time::timeout(LONGEST_QUEUE, before).await),
+                None => tokio::task::yield_now().await,
+            }
+            let values = gathered.lock().take().unwrap_or_default();
+            pages.query = filtered(pages.query, &filters, &key, values.iter().map(String::as_str));
+            Ok(Arc::new(partition(pages.all().await?, &key, &values)))
+        };
+        let reply = reply.boxed().shared();
+        batches.retain(|_, batch| batch.reply.upgrade().is_some());
+        batches.extend(reply.downgrade().map(|reply| (name, Batch { values, reply })));
+        reply
+    }
+}
+
+/// The texts that `test` looks at in an item.
+pub(crate) fn tested_texts(test: &Match, item: &Value) -> Vec<String> {
+    match &test.tag {
+        Some(tag) => crate::tags::read(test.path.get(item).unwrap_or(&Value::Null)).remove(tag).into_iter().collect(),
+        None => test.path.all(item).iter().map(|found| plain(found.value).into_owned()).collect(),
+    }
+}
+
+fn partition(items: Vec<Value>, key: &Match, wanted: &BTreeSet<String>) -> HashMap<String, Vec<Value>> {
+    let mut partitioned = HashMap::<_, Vec<_>>::new();
+    for item in items {
+        let mut holders: BTreeSet<_> =
+            tested_texts(key, &item).into_iter().filter(|text| wanted.contains(text)).collect();
+        let Some(last) = holders.pop_last() else { continue };
+        holders.into_iter().for_each(|holder| partitioned.entry(holder).or_default().push(item.clone()));
+        partitioned.entry(last).or_default().push(item);
+    }
+    partitioned
+}
+
+/// Adds the filter of `test`. Wildcards in the values are escaped, since they come from users.
+pub(crate) fn filtered<'v>(
+    mut query: Query,
+    member: &Path,
+    test: &Match,
+    values: impl IntoIterator<Item = &'v str>,
+) -> Query {
+    let escape = |value: &str| value.replace('\\', "\\\\").replace('*', "\\*").replace('?', "\\?");
+    let mut filters = member.get(&query.input).map(items).unwrap_or_default().to_vec();
+    filters.push(json!({"name": test.filter, "values": values.into_iter().map(escape).collect::<Vec<_>>()}));
+    member.set(&mut query.input, filters.into());
+    query
+}
+
+/// The pages of a query, one at a time.
+pub(crate) struct Pages {
+    aws: Arc<dyn Aws>,
+    query: Query,
+    more: bool,
+    tokens: BTreeSet<String>,
+}
+
+impl Pages {
+    /// The next page's items. A page may be empty without being the last.
+    pub async fn next(&mut self) -> Result<Option<Vec<Value>>, AwsError> {
+        if !std::mem::take(&mut self.more) {
+            return Ok(None);
+        }
+        let reply = self.aws.call(&self.query.name, self.query.input.clone()).await?;
+        if let Some(paging) = &self.query.operation.paging
+            && let Some(token) = paging.output.texts(&reply).find(|token| !token.is_empty())
+            && self.tokens.insert(token.to_owned())
+        {
+            if self.tokens.len() > MOST_PAGES {
+                let message = format!("{} gave more than {MOST_PAGES} pages", self.query.name);
+                return Err(AwsError { code: "TooManyPages".into(), message, fate: Fate::Rejected });
+            }
+            paging.input.set(&mut self.query.input, token.into());
+            self.more = true;
+        }
+        let mut found = Vec::new();
+        take_all(reply, self.query.items.segments(), &mut found);
+        Ok(Some(found))
+    }
+
+    pub async fn all(mut self) -> Result<Vec<Value>, AwsError> {
+        let mut found = Vec::new();
+        while let Some(page) = self.next().await? {
+            found.extend(page);
+        }
+        Ok(found)
+    }
+}
+
+fn take_all<'s>(value: Value, mut path: impl Iterator<Item = &'s str> + Clone, found: &mut Vec<Value>) {
+    match value {
+        Value::Null => {}
+        Value::Array(items) => items.into_iter().for_each(|item| take_all(item, path.clone(), found)),
+        mut value => match path.next() {
+            None => found.push(value),
+            Some(segment) => take_all(value.get_mut(segment).map(Value::take).unwrap_or_default(), path, found),
+        },
+    }
+}

@@ -1,0 +1,147 @@
+//! Everything outside the engine, as two narrow traits: AWS, and the cluster around one kind.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use futures::future::BoxFuture;
+use serde_json::Value;
+use tack_api::description::{Path, TargetKind};
+
+use crate::object::{Object, ObjectKey};
+use crate::peer::Peer;
+use crate::session::Session;
+
+/// One service in one account and region.
+pub trait Aws: Send + Sync {
+    /// Calls `operation` for one page. Members are spelled as in a CRD, timestamps are RFC 3339 text in UTC and
+    /// blobs are base64.
+    ///
+    /// An implementation may repeat a read, and a write that was throttled. It must never repeat a write whose
+    /// outcome it does not know.
+    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>>;
+}
+
+/// A call that did not succeed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{code}: {message}")]
+pub struct AwsError {
+    /// AWS's code, or a word of ours such as `Timeout` where there was no reply.
+    pub code: String,
+    pub message: String,
+    pub fate: Fate,
+}
+
+/// What is known of a failed call's effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// AWS refused it, so it had none.
+    Rejected,
+    /// AWS refused it for now, whatever the HTTP status.
+    Throttled,
+    /// It never left: no credentials, no connection, no leadership.
+    NotSent,
+    /// It may have taken effect: a lost reply, a timeout, a server error.
+    Unknown,
+}
+
+/// The cluster, as the objects of one kind see it.
+pub trait Cluster: Send + Sync {
+    fn now(&self) -> SystemTime;
+
+    /// The object as the API server has it now.
+    fn get<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Object, ClusterError>>;
+
+    /// Applies a JSON merge patch. One that holds `metadata.resourceVersion` fails on any other version.
+    fn patch<'a>(&'a self, object: &'a Object, patch: Value) -> BoxFuture<'a, Result<Object, ClusterError>>;
+
+    /// Replaces the whole status, if the object still has the same UID.
+    fn write_status<'a>(&'a self, object: &'a Object, status: Value) -> BoxFuture<'a, Result<Object, ClusterError>>;
+
+    /// Records an Event. Failing to is not an error of the pass.
+    fn publish<'a>(&'a self, object: &'a Object, event: Event) -> BoxFuture<'a, ()>;
+
+    /// One key of an opaque Secret, or why it cannot be had.
+    fn secret<'a>(&'a self, namespace: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, String>>;
+
+    /// The object that a reference names, holding at least the value at `value`.
+    /// When the answer changes, the referring object gets another pass.
+    fn target<'a>(
+        &'a self,
+        kind: &'a TargetKind,
+        namespace: &'a str,
+        name: &'a str,
+        value: &'a Path,
+    ) -> BoxFuture<'a, Result<Arc<Peer>, Absence>>;
+
+    /// The live objects, of any service, that refer to this one. Left out are the object itself, and those that are
+    /// being deleted and that it refers back to through objects that are being deleted.
+    /// When one of them goes, the object gets another pass. An error means that the answer is not known yet.
+    fn dependants<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>>;
+
+    /// The objects of this kind that are being deleted.
+    fn deleting(&self) -> Vec<Object>;
+
+    /// The deletion policy that the namespace sets for this service. An error means that it is not known yet.
+    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String>;
+
+    /// The account, role, region and endpoint that the object, its namespace and the flags select. It makes no call
+    /// to the service, and never falls back to another role. `status_account` is the account in the object's
+    /// status, which is the last resort before the controller's own. The engine checks the result against where the
+    /// resource is known to live.
+    fn place<'a>(
+        &'a self,
+        object: &'a Object,
+        status_account: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Placement, Unplaced>>;
+}
+
+/// A failed request to the API server.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ClusterError {
+    #[error("the object was changed meanwhile")]
+    Conflict,
+    #[error("the object no longer exists")]
+    Gone,
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Why a reference has no target.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Absence {
+    #[error("does not exist")]
+    NotFound,
+    #[error("cannot exist, because its CRD is not installed")]
+    NoCrd,
+    #[error("cannot be read: the controller is forbidden to list its kind")]
+    Forbidden,
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+}
+
+/// Where an object's calls go.
+#[derive(Clone)]
+pub struct Placement {
+    pub session: Arc<Session>,
+    /// The reason of the `ACK.IAMRoleSelected` condition, if a role was chosen.
+    pub role_selected: Option<String>,
+}
+
+/// Why an object has no placement.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unplaced {
+    /// The role map has no usable entry, or is not known yet.
+    RoleUnavailable(String),
+    /// An annotation or selector is wrong.
+    Refused(String),
+    /// Something that passes, such as STS being down.
+    Failed(String),
+}
+
+/// What a pass tells whoever watches the object's Events.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub warning: bool,
+    pub reason: &'static str,
+    pub message: String,
+}
