@@ -1,0 +1,77 @@
+//! The process around [`tack_engine`]: everything that a controller needs besides the pass itself.
+//!
+//! ```text
+//! API server ─ watch ─> worker (one per kind: cache, resync) ─> schedule ─> pass (engine) ─> aws ─> AWS
+//!                          │                                                 │
+//!                          └──> relations (who refers to whom) <─────────────┴──> placement (which account)
+//! ```
+//!
+//! [`config`], [`kubernetes`], [`placement`] and [`aws`] work without the rest, for subcommands.
+
+#![deny(unsafe_code)]
+
+pub mod aws;
+mod commands;
+pub mod config;
+mod export;
+pub mod fence;
+pub mod kubernetes;
+mod logging;
+mod metrics;
+pub mod placement;
+mod probes;
+mod relations;
+mod schedule;
+pub mod sdk;
+mod system;
+mod worker;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::process::ExitCode;
+
+pub use tack_engine::{self as engine, hooks};
+pub use {futures, k8s_openapi, kube, serde, serde_json, tack_api as api};
+
+/// What a generated service crate hands to the runtime.
+#[derive(Clone, Copy)]
+pub struct Controller {
+    pub version: &'static str,
+    /// The JSON of a [`Service`](api::description::Service).
+    pub description: &'static str,
+    /// The YAML of the service's CRDs, then of the two shared ones.
+    pub crds: &'static [&'static str],
+    pub hooks: engine::Hooks,
+    pub connect: fn(&sdk::SdkConfig) -> Box<dyn sdk::Client>,
+}
+
+/// Runs the controller, or the subcommand that the command line names.
+pub fn main(controller: Controller) -> ExitCode {
+    match commands::dispatch(controller) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Stands in for a value that only needs comparing, within this process.
+fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// An error and its causes on one line, since the outermost often says only "dispatch failure".
+fn explain(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    let mut next = error.source();
+    while let Some(cause) = next {
+        let part = cause.to_string();
+        if !text.contains(&part) {
+            text = format!("{text}: {part}");
+        }
+        next = cause.source();
+    }
+    text
+}

@@ -1,0 +1,153 @@
+//! The objects of one kind, compressed, with what the scheduler needs to know of each without unpacking it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled};
+
+use crate::digest;
+use crate::kubernetes::{Name, Packed};
+use crate::schedule::{Lane, Priority};
+
+pub struct Entry {
+    pub packed: Packed,
+    version: Option<u64>,
+    pub uid: u64,
+    pub intent: u64,
+    pub standing: Standing,
+    pub route: Route,
+    pub memory: Option<Box<Memory>>,
+    /// Present while a sweep may stand in for a pass.
+    pub settled: Option<(Arc<Session>, Arc<Settled>)>,
+    /// A digest of the last preview that was logged.
+    pub previewed: u64,
+}
+
+/// Where the mapping last placed an object.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Route {
+    pub lane: Lane,
+    /// Of everything that the mapping says about it.
+    pub digest: u64,
+}
+
+/// What an object's status says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Ready,
+    NotReady,
+    Terminal,
+    Deleting,
+}
+
+/// How an object differs from what was cached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Difference {
+    New,
+    /// In what its owner asks for.
+    Edited,
+    /// In its status or finalizers.
+    Touched,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    pub entries: HashMap<Name, Entry>,
+}
+
+impl Cache {
+    /// Whether this version or a later one is cached, as the watch's echo of our own write is.
+    pub fn has_seen(&self, name: &Name, metadata: &Metadata) -> bool {
+        let cached =
+            self.entries.get(name).filter(|entry| entry.uid == digest(&metadata.uid)).and_then(|entry| entry.version);
+        cached.zip(version(metadata)).is_some_and(|(cached, offered)| offered <= cached)
+    }
+
+    /// Stores `object`, of which `packed` is the packed form. What a pass left behind survives, unless the UID is new.
+    pub fn put(&mut self, name: &Name, packed: Packed, object: &Object) -> Difference {
+        let metadata = &object.metadata;
+        let (version, uid, intent, standing) =
+            (version(metadata), digest(&metadata.uid), intent(metadata), Standing::of(object));
+        if let Some(entry) = self.entries.get_mut(name).filter(|entry| entry.uid == uid) {
+            let difference = if entry.intent == intent { Difference::Touched } else { Difference::Edited };
+            (entry.packed, entry.version, entry.intent, entry.standing) = (packed, version, intent, standing);
+            return difference;
+        }
+        let entry = Entry {
+            packed,
+            version,
+            uid,
+            intent,
+            standing,
+            route: Route::default(),
+            memory: None,
+            settled: None,
+            previewed: 0,
+        };
+        self.entries.insert(name.clone(), entry);
+        Difference::New
+    }
+}
+
+/// A digest of what an object's owner controls.
+pub fn intent(metadata: &Metadata) -> u64 {
+    digest((metadata.generation, metadata.deletion_timestamp.is_some(), &metadata.labels, &metadata.annotations))
+}
+
+fn version(metadata: &Metadata) -> Option<u64> {
+    metadata.resource_version.parse().ok()
+}
+
+impl Standing {
+    pub const LABELS: [(Self, &str); 4] = [
+        (Self::Ready, "ready"),
+        (Self::NotReady, "not_ready"),
+        (Self::Terminal, "terminal"),
+        (Self::Deleting, "deleting"),
+    ];
+
+    fn of(object: &Object) -> Self {
+        match Readiness::of(object) {
+            Readiness::Ready => Self::Ready,
+            Readiness::NotReady(_) => Self::NotReady,
+            Readiness::Terminal(_) => Self::Terminal,
+            Readiness::Deleting => Self::Deleting,
+        }
+    }
+
+    /// For a pass that no edit asked for.
+    pub fn priority(self) -> Priority {
+        if self == Self::Ready { Priority::Background } else { Priority::Unsettled }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kubernetes::Wire;
+
+    fn object(uid: &str, version: &str, generation: i64) -> Object {
+        let metadata =
+            Metadata { uid: uid.into(), resource_version: version.into(), generation, ..Metadata::default() };
+        Object { metadata, ..Object::default() }
+    }
+
+    #[test]
+    fn versions_are_compared_as_numbers_and_only_within_one_uid() {
+        let (mut cache, name) = (Cache::default(), Name::new("default", "a"));
+        cache.put(&name, Wire::default().pack(), &object("u", "10", 1));
+        let seen = [("u", "9"), ("u", "10"), ("u", "11"), ("other", "9"), ("u", "opaque")];
+        assert_eq!(
+            seen.map(|(uid, version)| cache.has_seen(&name, &object(uid, version, 1).metadata)),
+            [true, true, false, false, false]
+        );
+    }
+
+    #[test]
+    fn an_edit_is_told_from_a_status_write_and_from_a_namesake() {
+        let (mut cache, name) = (Cache::default(), Name::new("default", "a"));
+        let history = [object("u", "1", 1), object("u", "2", 1), object("u", "3", 2), object("other", "4", 2)];
+        let differences = history.map(|object| cache.put(&name, Wire::default().pack(), &object));
+        assert_eq!(differences, [Difference::New, Difference::Touched, Difference::Edited, Difference::New]);
+    }
+}

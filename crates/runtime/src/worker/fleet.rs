@@ -1,0 +1,115 @@
+//! All workers of a process, and the news that concerns more than one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tack_engine::Object;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::mpsc;
+
+use super::cache::Standing;
+use super::{Shared, Worker};
+use crate::kubernetes::{Name, Wire};
+use crate::metrics::{METRICS, labels};
+use crate::relations::{Key, Wake};
+use crate::schedule::Cause;
+
+/// How long news is gathered for an object that would otherwise get a pass for each of thousands of dependants.
+const GATHER: Duration = Duration::from_secs(1);
+const TIDY_EVERY: Duration = Duration::from_secs(600);
+
+/// By each kind's place in the service's description.
+pub struct Workers(BTreeMap<usize, Arc<Worker>>);
+
+impl Workers {
+    pub fn start(shared: &Arc<Shared>, mut woken: mpsc::UnboundedReceiver<Wake>) -> Arc<Self> {
+        let served = shared.service.kinds.iter().enumerate().filter(|(_, kind)| shared.config.shard.serves(kind));
+        let workers =
+            Arc::new(Self(served.map(|(number, kind)| (number, Worker::start(shared, number, kind))).collect()));
+
+        let all = workers.clone();
+        tokio::spawn(async move {
+            while let Some(Wake { key, can_wait }) = woken.recv().await {
+                match all.0.get(&key.kind) {
+                    Some(worker) if can_wait => worker.wake_after(&key.name, GATHER),
+                    Some(worker) => worker.wake(&key.name, None, Cause::Wake),
+                    None => {}
+                }
+            }
+        });
+
+        let (all, mut changes) = (workers.clone(), shared.placer.directory.changes());
+        tokio::spawn(async move {
+            loop {
+                let namespace = match changes.recv().await {
+                    Ok(namespace) => namespace,
+                    Err(RecvError::Lagged(_)) => None,
+                    Err(RecvError::Closed) => return,
+                };
+                for worker in all.0.values() {
+                    worker.reroute(namespace.as_deref()).await;
+                }
+            }
+        });
+
+        let (all, relations) = (workers.clone(), shared.relations.clone());
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(TIDY_EVERY).await;
+                relations.forget_gone_askers(|Key { kind, name }| {
+                    all.0.get(kind).is_some_and(|worker| worker.with_entry(name, |_| ()).is_some())
+                });
+            }
+        });
+
+        let all = workers.clone();
+        let _ = METRICS.before_scrape.set(Box::new(move || all.0.values().for_each(|worker| worker.set_gauges())));
+        workers
+    }
+
+    pub fn set_active(&self, active: bool) {
+        self.0.values().for_each(|worker| worker.set_active(active));
+    }
+
+    /// Returns once no pass runs.
+    pub async fn drained(&self) {
+        for worker in self.0.values() {
+            worker.scheduler.drained().await;
+        }
+    }
+
+    /// Cuts short every back-off, after something that all objects depend on has healed.
+    pub fn retry_unsettled(&self) {
+        for worker in self.0.values() {
+            for name in worker.names(|_, entry| entry.settled.is_none()) {
+                worker.wake(&name, None, Cause::Wake);
+            }
+        }
+    }
+
+    /// An object of this shard.
+    pub fn cached(&self, kind: &str, name: &Name) -> Option<Object> {
+        self.0.values().find(|worker| worker.kind.kind == kind)?.unpack(name).map(Wire::decode)
+    }
+}
+
+impl Worker {
+    fn set_gauges(&self) {
+        let gauge = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+        let controller = self.kind.kind.to_lowercase();
+        let own = labels(&[("controller", &controller)]);
+        let (running, waiting) = self.scheduler.inspect(|queue| (queue.running(), queue.waiting()));
+        METRICS.running.get_or_create(&own).set(gauge(running));
+        METRICS.slots.get_or_create(&own).set(gauge(self.shared.config.concurrency(self.kind)));
+        METRICS
+            .waiting
+            .get_or_create(&labels(&[("name", &controller), ("controller", &controller)]))
+            .set(gauge(waiting));
+        for (standing, state) in Standing::LABELS {
+            let count = self.cache.lock().entries.values().filter(|entry| entry.standing == standing).count();
+            let series = labels(&[("service", &self.shared.service.name), ("kind", &self.kind.kind), ("state", state)]);
+            METRICS.objects.get_or_create(&series).set(gauge(count));
+        }
+    }
+}

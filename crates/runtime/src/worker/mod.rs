@@ -1,0 +1,224 @@
+//! One worker for each kind: it caches the kind's objects, and decides when each gets a pass.
+
+mod cache;
+mod cluster;
+mod fleet;
+mod pass;
+mod resync;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use fleet::Workers;
+use parking_lot::Mutex;
+use tack_api::description::{Kind, Service};
+use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
+use tokio::time::Instant;
+
+use self::cache::{Cache, Difference, Entry, Route};
+use crate::config::Config;
+use crate::digest;
+use crate::export::Exports;
+use crate::kubernetes::{ApiServer, Events, Name, Resource, Update, Watch, Wire};
+use crate::placement::{Choice, Placer, Role};
+use crate::relations::{Relations, Shape};
+use crate::schedule::{Cause, Priority, Scheduler};
+
+/// How many objects are unpacked before other tasks get a turn.
+const BATCH: usize = 200;
+
+/// What all workers of a process have in common.
+pub struct Shared {
+    pub service: &'static Service,
+    pub config: &'static Config,
+    pub settings: Settings,
+    pub hooks: Hooks,
+    pub api: ApiServer,
+    pub events: Events,
+    pub placer: Placer,
+    pub relations: Arc<Relations>,
+    pub exports: Arc<Exports>,
+}
+
+struct Worker {
+    shared: Arc<Shared>,
+    /// The kind's place in the service's description.
+    number: usize,
+    kind: &'static Kind,
+    resource: Resource,
+    shape: Option<Shape>,
+    cache: Mutex<Cache>,
+    scheduler: Scheduler,
+}
+
+impl Worker {
+    fn start(shared: &Arc<Shared>, number: usize, kind: &'static Kind) -> Arc<Self> {
+        let worker = Arc::new(Self {
+            shared: shared.clone(),
+            number,
+            kind,
+            resource: Resource::custom(&shared.service.group, &kind.plural),
+            shape: shared.relations.shape_for_worker(kind),
+            cache: Mutex::default(),
+            scheduler: Scheduler::new(shared.config.concurrency(kind)),
+        });
+        for scope in shared.config.shard.scopes() {
+            let watch = Watch::new(&shared.api, worker.resource.clone(), scope.clone())
+                .labelled(shared.config.shard.labels.clone());
+            let worker = worker.clone();
+            watch.spawn(move |update| worker.apply(&scope, update));
+        }
+        tokio::spawn(worker.clone().dispatch());
+        tokio::spawn(worker.clone().resync());
+        worker
+    }
+
+    fn reconciler(&self) -> Reconciler<'_> {
+        let Shared { service, hooks, settings, .. } = &*self.shared;
+        Reconciler { service, kind: self.kind, hooks, settings }
+    }
+
+    fn apply(&self, scope: &Option<String>, update: Update) {
+        if let (Some(shape), Update::ListEnded(_) | Update::Unavailable(_)) = (&self.shape, &update) {
+            self.shared.relations.note_listing(shape, &self.resource, scope, &update);
+        }
+        match update {
+            Update::Listed(wire) => self.observe(wire),
+            Update::Changed(wire) if self.cache.lock().has_seen(&Name::of(&wire.metadata), &wire.metadata) => {}
+            Update::Changed(wire) => self.observe(wire),
+            Update::Deleted(wire) => self.remove(&Name::of(&wire.metadata)),
+            Update::ListEnded(names) => self.keep_only(scope.as_deref(), &names),
+            Update::Unavailable(Absence::NoCrd) => self.keep_only(scope.as_deref(), &HashSet::new()),
+            Update::Unavailable(_) => {}
+        }
+    }
+
+    /// Takes in a version that came from a list or a watch.
+    fn observe(&self, wire: Wire) {
+        let (name, packed) = (Name::of(&wire.metadata), wire.pack());
+        if self.with_entry(&name, |entry| entry.packed == packed) == Some(true) {
+            return;
+        }
+        let object = wire.decode();
+        let difference = self.cache.lock().put(&name, packed, &object);
+        self.announce(&name, Some(&object));
+        // This may be the echo of a write whose reply is still on its way. The pass checks for edits as it ends.
+        if difference != Difference::New && self.scheduler.inspect(|queue| queue.is_running(&name)) {
+            return;
+        }
+        let route = self.route(&object);
+        self.with_entry(&name, |entry| entry.route = route);
+        match difference {
+            Difference::New => self.wake(&name, None, Cause::Change),
+            Difference::Edited => self.wake(&name, Some(Priority::Live), Cause::Change),
+            Difference::Touched => self.wake(&name, None, Cause::Wake),
+        }
+    }
+
+    /// Takes in the reply to a pass's own request, which wakes nobody here.
+    fn absorb(&self, name: &Name, reply: Wire) -> Object {
+        let (packed, object) = (reply.pack(), reply.decode());
+        let mut cache = self.cache.lock();
+        // The watch may already have reported the object gone.
+        let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&object.metadata.uid));
+        if is_cached && !cache.has_seen(name, &object.metadata) {
+            cache.put(name, packed, &object);
+            drop(cache);
+            self.announce(name, Some(&object));
+        }
+        object
+    }
+
+    fn remove(&self, name: &Name) {
+        self.cache.lock().entries.remove(name);
+        self.scheduler.update(|queue| queue.forget(name));
+        self.announce(name, None);
+    }
+
+    fn keep_only(&self, scope: Option<&str>, names: &HashSet<Name>) {
+        for gone in self.names(|name, _| name.is_in(scope) && !names.contains(name)) {
+            self.remove(&gone);
+        }
+    }
+
+    fn announce(&self, name: &Name, object: Option<&Object>) {
+        if let Some(shape) = &self.shape {
+            self.shared.relations.record(shape, name, object);
+        }
+        self.shared.exports.source_changed(&self.kind.kind, name);
+    }
+
+    /// Without a priority, the object's standing gives one.
+    fn wake(&self, name: &Name, priority: Option<Priority>, cause: Cause) {
+        if let Some((lane, standing)) = self.with_entry(name, |entry| (entry.route.lane, entry.standing)) {
+            self.scheduler.update(|queue| queue.wake(name, lane, priority.unwrap_or(standing.priority()), cause));
+        }
+    }
+
+    fn wake_after(&self, name: &Name, delay: Duration) {
+        if let Some((lane, at)) = self.with_entry(name, |entry| entry.route.lane).zip(Instant::now().checked_add(delay))
+        {
+            self.scheduler.update(|queue| queue.wake_at(name, lane, at));
+        }
+    }
+
+    /// Another process may have led meanwhile, so a new term trusts nothing that an earlier one remembered.
+    fn set_active(&self, active: bool) {
+        self.scheduler.set_active(active);
+        for name in self.names(|_, _| true) {
+            self.with_entry(&name, |entry| (entry.memory, entry.settled) = (None, None));
+            self.wake(&name, None, Cause::Change);
+        }
+    }
+
+    /// Wakes the objects, of one namespace or of all, about which the mapping now says something else.
+    async fn reroute(&self, namespace: Option<&str>) {
+        for batch in self.names(|name, _| name.is_in(namespace)).chunks(BATCH) {
+            for name in batch {
+                let Some(wire) = self.unpack(name) else { continue };
+                let route = self.route(&wire.decode_without_spec());
+                if self.with_entry(name, |entry| std::mem::replace(&mut entry.route, route)) != Some(route) {
+                    self.wake(name, None, Cause::Wake);
+                }
+            }
+            tokio::task::yield_now().await;
+        }
+    }
+
+    fn route(&self, Object { metadata, status, .. }: &Object) -> Route {
+        let status_account = status["ackResourceMetadata"]["ownerAccountID"].as_str();
+        let (choice, policy) = self.shared.placer.directory.read(|mapping| {
+            (mapping.choose(&self.kind.kind, metadata, status_account), mapping.deletion_policy(&metadata.namespace))
+        });
+        match choice {
+            Ok(Choice { role, region, endpoint }) => {
+                let selected = match role {
+                    Role::Selected(selected) | Role::OfAccount { mapped: Ok(selected), .. } => Some(selected),
+                    Role::Own | Role::OfAccount { .. } => None,
+                };
+                let account = selected.as_ref().map(|(role, _)| &role.account);
+                Route { lane: digest((account, &region)), digest: digest((&selected, &region, endpoint, policy)) }
+            }
+            Err(unplaced) => Route { lane: 0, digest: digest((format!("{unplaced:?}"), policy)) },
+        }
+    }
+
+    fn with_entry<T>(&self, name: &Name, action: impl FnOnce(&mut Entry) -> T) -> Option<T> {
+        self.cache.lock().entries.get_mut(name).map(action)
+    }
+
+    fn unpack(&self, name: &Name) -> Option<Wire> {
+        self.with_entry(name, |entry| entry.packed.unpack())?
+    }
+
+    fn names(&self, wanted: impl Fn(&Name, &Entry) -> bool) -> Vec<Name> {
+        self.cache
+            .lock()
+            .entries
+            .iter()
+            .filter(|(name, entry)| wanted(name, entry))
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! Running one pass, and acting on how it ended.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use serde_json::json;
+use tack_api::description::Path;
+use tack_api::names::condition;
+use tack_engine::{Cluster, Event, Memory, Object, Outcome, Verdict};
+use tokio::time::Instant;
+use tracing::{debug, error, info};
+
+use super::Worker;
+use super::cluster::View;
+use crate::aws::limiter::URGENT;
+use crate::kubernetes::{Name, Wire, timestamp};
+use crate::metrics::{METRICS, labels};
+use crate::schedule::{Cause, Job, Priority};
+use crate::{digest, system};
+
+const AFTER_PANIC: Duration = Duration::from_secs(60);
+
+impl Worker {
+    pub(super) async fn dispatch(self: Arc<Self>) {
+        loop {
+            let job = self.scheduler.next().await;
+            let worker = self.clone();
+            tokio::spawn(URGENT.scope(job.priority == Priority::Live, async move {
+                worker.run(&job).await;
+                worker.scheduler.finish(job);
+                system::note_activity();
+            }));
+        }
+    }
+
+    async fn run(&self, Job { name, cause, .. }: &Job) {
+        let Some(object) = self.unpack(name).map(Wire::decode) else { return };
+        let (began, route, uid) = (Instant::now(), self.route(&object), digest(&object.metadata.uid));
+        let remembered = self.with_entry(name, |entry| {
+            (entry.route, entry.settled) = (route, None);
+            entry.memory.take()
+        });
+        let mut memory = remembered.flatten().unwrap_or_default();
+        let view = View::new(self, name, &object.metadata);
+        let outcome = match AssertUnwindSafe(self.pass(&view, name, object, &mut memory, *cause)).catch_unwind().await {
+            Ok(outcome) => outcome,
+            Err(_) => {
+                *memory = Memory::default();
+                self.report_panic(&view, name).await;
+                Outcome { next: Some(AFTER_PANIC), verdict: Verdict::Failed, settled: None }
+            }
+        };
+        self.count(&outcome, began.elapsed());
+
+        let Outcome { next, settled, .. } = outcome;
+        // An object that was made anew meanwhile has been woken already, and inherits nothing.
+        let intent = self.with_entry(name, |entry| {
+            (entry.uid == uid).then(|| {
+                (entry.memory, entry.settled) = ((!memory.is_empty()).then_some(memory), settled);
+                entry.intent
+            })
+        });
+        match (intent.flatten(), next) {
+            (Some(intent), _) if intent != view.intent() => self.wake(name, Some(Priority::Live), Cause::Change),
+            (Some(_), Some(delay)) => self.wake_after(name, delay),
+            _ => {}
+        }
+    }
+
+    async fn pass(&self, view: &View<'_>, name: &Name, object: Object, memory: &mut Memory, cause: Cause) -> Outcome {
+        if !self.shared.config.observe_only {
+            return Box::pin(self.reconciler().reconcile(view, object, memory, cause.into())).await;
+        }
+        let plan = Box::pin(self.reconciler().preview(view, object)).await.to_string();
+        let (kind, namespace, now) = (&self.kind.kind, name.namespace(), digest(&plan));
+        if self.with_entry(name, |entry| std::mem::replace(&mut entry.previewed, now)) == Some(now) {
+            debug!(kind, namespace, name = name.name(), plan, "preview");
+        } else {
+            info!(kind, namespace, name = name.name(), plan, "preview");
+        }
+        Outcome { next: None, verdict: Verdict::Ready, settled: None }
+    }
+
+    /// The engine could not say what went wrong, so it is said here.
+    async fn report_panic(&self, view: &View<'_>, name: &Name) {
+        let message = "the controller hit a bug in this object's pass; its log says where";
+        error!(kind = self.kind.kind, namespace = name.namespace(), name = name.name(), "a pass panicked");
+        METRICS.pass_panics.get_or_create(&labels(&[("controller", &self.kind.kind.to_lowercase())])).inc();
+        let Some(object) = self.unpack(name).map(Wire::decode) else { return };
+        if object.status_is_current()
+            && object.conditions().iter().any(|found| found.message.as_deref() == Some(message))
+        {
+            return;
+        }
+        let conditions = [(condition::READY, "False"), (condition::SYNCED, "Unknown"), (condition::RECOVERABLE, "True")].map(|(name, holds)| {
+            json!({"type": name, "status": holds, "reason": condition::RECOVERABLE, "message": message, "lastTransitionTime": timestamp(0)})
+        });
+        let mut status = object.status.clone();
+        Path::from("conditions").set(&mut status, json!(conditions));
+        Path::from("observedGeneration").set(&mut status, object.metadata.generation.into());
+        if view.write_status(&object, status).await.is_ok() {
+            view.publish(&object, Event { warning: true, reason: "InternalError", message: message.into() }).await;
+        }
+    }
+
+    fn count(&self, outcome: &Outcome, took: Duration) {
+        let controller = self.kind.kind.to_lowercase();
+        let has_failed = matches!(outcome.verdict, Verdict::Failed | Verdict::Terminal);
+        let result = match (has_failed, outcome.next) {
+            (true, _) => "error",
+            (false, Some(_)) => "requeue_after",
+            (false, None) => "success",
+        };
+        METRICS.passes.get_or_create(&labels(&[("controller", &controller), ("result", result)])).inc();
+        let own = labels(&[("controller", &controller)]);
+        METRICS.pass_errors.get_or_create(&own).inc_by(has_failed.into());
+        METRICS.pass_seconds.get_or_create(&own).observe(took.as_secs_f64());
+    }
+}

@@ -1,0 +1,88 @@
+//! Drift checks. A kind is resynced all at once, so that its settled objects can be read in bulk.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tack_engine::{Session, Settled};
+use tokio::task::JoinHandle;
+
+use super::Worker;
+use crate::kubernetes::Name;
+use crate::metrics::{METRICS, labels};
+use crate::schedule::{Cause, Priority};
+use crate::system;
+
+/// Keeps kinds and clusters that started together from sweeping together.
+const JITTER: f64 = 0.04;
+
+/// The settled objects of one session.
+struct Sweep {
+    session: Arc<Session>,
+    names: Vec<Name>,
+    settled: Vec<Arc<Settled>>,
+}
+
+impl Worker {
+    pub(super) async fn resync(self: Arc<Self>) {
+        let period = self.shared.config.resync(self.kind);
+        // One for each session, so that a slow account neither overlaps itself nor delays the others.
+        let mut running: HashMap<usize, JoinHandle<()>> = HashMap::new();
+        loop {
+            tokio::time::sleep(period.mul_f64(1.0 + JITTER * fastrand::f64())).await;
+            if !self.scheduler.is_active() {
+                continue;
+            }
+            running.retain(|_, task| !task.is_finished());
+            for (session, sweep) in self.sweeps() {
+                running.entry(session).or_insert_with(|| tokio::spawn(self.clone().sweep(sweep)));
+            }
+            for name in self.names(|_, entry| entry.settled.is_none()) {
+                self.recheck(&name);
+            }
+        }
+    }
+
+    /// By the address of each session, which lives as long as the process.
+    fn sweeps(&self) -> HashMap<usize, Sweep> {
+        let mut sweeps = HashMap::new();
+        for (name, entry) in &self.cache.lock().entries {
+            if let Some((session, settled)) = &entry.settled {
+                let empty = || Sweep { session: session.clone(), names: Vec::new(), settled: Vec::new() };
+                let sweep = sweeps.entry(Arc::as_ptr(session).addr()).or_insert_with(empty);
+                sweep.names.push(name.clone());
+                sweep.settled.push(settled.clone());
+            }
+        }
+        sweeps
+    }
+
+    async fn sweep(self: Arc<Self>, Sweep { session, names, settled }: Sweep) {
+        let (worker, swept) = (self.clone(), settled.clone());
+        // In a task of its own: after a panic no object counts as unchanged, and each gets a pass.
+        let unchanged =
+            tokio::spawn(async move { worker.reconciler().sweep(&session, &swept).await }).await.unwrap_or_default();
+        let mut suspects = 0;
+        for (index, (name, swept)) in names.iter().zip(&settled).enumerate() {
+            // An object that has had a pass meanwhile was compared with what it no longer is.
+            let is_as_swept = || {
+                self.with_entry(name, |entry| entry.settled.as_ref().is_some_and(|(_, now)| Arc::ptr_eq(now, swept)))
+            };
+            if unchanged.get(index) != Some(&true) && is_as_swept() == Some(true) {
+                self.recheck(name);
+                suspects += 1;
+            }
+        }
+        for (result, count) in [("suspect", suspects), ("unchanged", names.len() - suspects)] {
+            let series =
+                labels(&[("service", &self.shared.service.name), ("kind", &self.kind.kind), ("result", result)]);
+            METRICS.swept.get_or_create(&series).inc_by(count as u64);
+        }
+        system::note_activity();
+    }
+
+    fn recheck(&self, name: &Name) {
+        if !self.scheduler.inspect(|queue| queue.is_running(name)) {
+            self.wake(name, Some(Priority::Background), Cause::Resync);
+        }
+    }
+}
