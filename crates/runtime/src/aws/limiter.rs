@@ -19,9 +19,9 @@ tokio::task_local! {
 const FIRST_RATE: f64 = 5.0;
 const LOWEST_RATE: f64 = 0.2;
 /// Fewer successes than this are too coarse a measurement.
-const ENOUGH_SUCCESSES: u64 = 5;
-/// A bucket that stood full for a while makes the measurement too low, so one throttle never cuts deeper than this.
-const DEEPEST_CUT: f64 = 0.4;
+const ENOUGH_SUCCESSES: u64 = 8;
+/// A bucket that stood full for a while makes a measurement too low. One under this share of the rate is repeated.
+const PLAUSIBLE: f64 = 0.75;
 /// Time by which a late timer may be made up.
 const SLACK: Duration = Duration::from_millis(10);
 /// When no call has had to wait for this long, the bucket is full again and pacing ends.
@@ -71,6 +71,8 @@ struct Pacing {
 enum Rate {
     /// Doubling about every second, to find the limit.
     Searching(f64),
+    /// Too fast on purpose for a few calls, so that the bucket stays empty and the measurement is exact.
+    Measuring(f64),
     /// Just under the measured rate, and creeping up with `age` in case there is more to be had.
     Cruising { measured: f64, age: f64 },
 }
@@ -124,11 +126,17 @@ impl State {
                     return;
                 }
                 let (successes, present) = ((permit.number - start.number).saturating_sub(*refused), rate.per_second());
+                let measured = (successes as f64 / (permit.at - start.at).as_secs_f64()).min(present);
+                let is_measuring = matches!(rate, Rate::Measuring(_));
                 if successes < ENOUGH_SUCCESSES {
+                    if is_measuring && *refused <= 2 * successes + 2 {
+                        return;
+                    }
                     (Rate::Searching(present / 2.0), (*start, *refused))
+                } else if is_measuring || measured > PLAUSIBLE * present {
+                    (Rate::Cruising { measured, age: 0.0 }, (permit, 0))
                 } else {
-                    let measured = successes as f64 / (permit.at - start.at).as_secs_f64();
-                    (Rate::Cruising { measured: measured.clamp(DEEPEST_CUT * present, present), age: 0.0 }, (permit, 0))
+                    (Rate::Measuring(present), (permit, 0))
                 }
             }
         };
@@ -140,9 +148,9 @@ impl State {
 impl Rate {
     fn per_second(&self) -> f64 {
         let rate = match *self {
-            Self::Searching(rate) => rate,
-            // It passes the measured rate after about half a minute, and doubles it after two.
-            Self::Cruising { measured, age } => measured * (0.9 + age / 500.0 + (age / 120.0).powi(3)),
+            Self::Searching(rate) | Self::Measuring(rate) => rate,
+            // It passes the measured rate after about twenty seconds, and doubles it after a minute.
+            Self::Cruising { measured, age } => measured * (0.9 + age / 500.0 + (age / 60.0).powi(3)),
         };
         rate.max(LOWEST_RATE)
     }
@@ -156,6 +164,7 @@ impl Rate {
         let present = self.per_second();
         match self {
             Self::Searching(rate) => *rate = present + (present / 4.0).min(std::f64::consts::LN_2),
+            Self::Measuring(rate) => *rate = present + (present / 50.0).min(0.1),
             // Age is in seconds, but a slow bucket ages by calls, or its one throttle per cycle would be a large share.
             Self::Cruising { age, .. } => *age += (1.0 / present).min(0.25),
         }
