@@ -30,6 +30,10 @@ const LONGEST_POLL: Duration = Duration::from_secs(60);
 /// After a CRD changes, the API server goes on serving the old schema for a moment.
 const SCHEMA_LAG: Duration = Duration::from_secs(1);
 
+/// An API server that is starting denies, or does not know, what it will serve a moment later. So a collection that
+/// has been listed before counts as forbidden or missing only after this many further tries.
+const DOUBTS: u8 = 3;
+
 /// What a watch reports.
 pub enum Update {
     /// An object from a list. It replaces what is held whatever its version, since etcd may have been restored.
@@ -52,6 +56,7 @@ pub struct Watch {
     /// The kind of failure that was last logged, so that it is logged once.
     reported: Option<Discriminant<Absence>>,
     is_polling: bool,
+    doubts_left: u8,
 }
 
 type Events = BoxStream<'static, watcher::Result<Event<Wire>>>;
@@ -60,7 +65,16 @@ impl Watch {
     /// `scope` is a namespace, or `None` for the cluster.
     pub fn new(api: &ApiServer, resource: Resource, scope: Option<String>) -> Self {
         let config = watcher::Config::default().page_size(PAGE);
-        Self { api: api.clone(), resource, scope, config, metadata_only: false, reported: None, is_polling: false }
+        Self {
+            api: api.clone(),
+            resource,
+            scope,
+            config,
+            metadata_only: false,
+            reported: None,
+            is_polling: false,
+            doubts_left: 0,
+        }
     }
 
     pub fn labelled(mut self, selector: Option<String>) -> Self {
@@ -120,6 +134,7 @@ impl Watch {
                 Some(Ok(Event::InitDone)) => {
                     let names = listing.take().unwrap_or_default();
                     length = u32::try_from(names.len()).unwrap_or(u32::MAX);
+                    self.doubts_left = DOUBTS;
                     self.report(None);
                     sink(Update::ListEnded(names));
                 }
@@ -147,6 +162,10 @@ impl Watch {
             Some(403) => Absence::Forbidden,
             _ => Absence::Unreadable(error.message.clone()),
         };
+        if self.doubts_left > 0 && !matches!(absence, Absence::Unreadable(_)) {
+            self.doubts_left -= 1;
+            return RETRY;
+        }
         self.report(Some((&absence, &error)));
         // ACK's RBAC never allows reading CRDs, and each try is a line in the audit log.
         let pause = if self.metadata_only && absence == Absence::Forbidden { 15 * RETRY } else { RETRY };

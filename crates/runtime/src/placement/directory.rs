@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use tack_api::description::Service;
 use tack_api::names::GROUP;
-use tack_engine::Object;
+use tack_engine::{Absence, Object};
 use tokio::sync::{broadcast, watch};
 use tokio::time::timeout;
 use tracing::warn;
@@ -115,11 +115,11 @@ impl<T: PartialEq> Known<T> {
                 return if was_complete && held == self.items.len() { Changed::Nothing } else { Changed::Everything };
             }
             // What was known goes on serving while the API server is away.
-            Update::Unavailable(tack_engine::Absence::Unreadable(_)) if self.listing == Listing::Complete => {
+            Update::Unavailable(Absence::Unreadable(_)) if self.listing == Listing::Complete => {
                 return Changed::Nothing;
             }
             Update::Unavailable(absence) => {
-                let failure = Listing::Failed(absence.to_string());
+                let failure = Listing::Failed(absence);
                 return if std::mem::replace(&mut self.listing, failure.clone()) == failure {
                     Changed::Nothing
                 } else {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tack_api::description::Service;
 use tack_api::names::annotation;
-use tack_engine::{Metadata, Unplaced};
+use tack_engine::{Absence, Metadata, Unplaced};
 
 use super::selector::Selector;
 use crate::aws::RoleArn;
@@ -52,7 +52,7 @@ pub(super) struct Known<T> {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Listing {
     Awaited,
-    Failed(String),
+    Failed(Absence),
     Complete,
 }
 
@@ -130,7 +130,7 @@ impl Mapping {
     /// See [`Cluster::namespace_deletion_policy`](tack_engine::Cluster::namespace_deletion_policy).
     pub fn deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
         let is_heeded = self.heeds(namespace);
-        if !is_heeded && matches!(self.namespaces.listing, Listing::Failed(_)) {
+        if !is_heeded && self.namespaces.listing == Listing::Failed(Absence::Forbidden) {
             return Ok(None);
         }
         let policy = set(&self.namespace(namespace)?.annotations, &format!("{}/deletion-policy", self.service.group));

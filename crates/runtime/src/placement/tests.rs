@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use tack_engine::Object;
+use tack_engine::{Absence, Object};
 
 use super::mapping::{ACCOUNT_MAP, Listing, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
@@ -89,7 +89,7 @@ fn nothing_is_chosen_from_what_is_not_known() {
     let mut unread_map = cluster(&[], &[("owner-account-id", "1")]);
     unread_map.account_map.listing = Listing::Awaited;
     let mut denied = cluster(&SELECTORS, &[]);
-    denied.selectors.listing = Listing::Failed("is forbidden".into());
+    denied.selectors.listing = Listing::Failed(Absence::Forbidden);
     assert!(unseen.deletion_policy("web").is_err());
     for mapping in [unseen, unread_map, denied] {
         assert!(matches!(role(&mapping), Err(Unplaced::RoleUnavailable(_))));

@@ -26,16 +26,16 @@ impl Worker {
     pub(super) async fn dispatch(self: Arc<Self>) {
         loop {
             let job = self.scheduler.next().await;
-            let worker = self.clone();
+            let (worker, due_for) = (self.clone(), self.with_entry(&job.name, |entry| entry.intent));
             tokio::spawn(URGENT.scope(job.priority == Priority::Live, async move {
-                worker.run(&job).await;
+                worker.run(&job, due_for).await;
                 worker.scheduler.finish(job);
                 system::note_activity();
             }));
         }
     }
 
-    async fn run(&self, Job { name, cause, .. }: &Job) {
+    async fn run(&self, Job { name, cause, .. }: &Job, due_for: Option<u64>) {
         let Some(object) = self.unpack(name).map(Wire::decode) else { return };
         let (began, route, uid) = (Instant::now(), self.route(&object), digest(&object.metadata.uid));
         let remembered = self.with_entry(name, |entry| {
@@ -44,7 +44,9 @@ impl Worker {
         });
         let mut memory = remembered.flatten().unwrap_or_default();
         let view = View::new(self, name, &object.metadata);
-        let outcome = match AssertUnwindSafe(self.pass(&view, name, object, &mut memory, *cause)).catch_unwind().await {
+        // An edit may have slipped in between the job's start and this task's.
+        let cause = if due_for == Some(view.intent()) { *cause } else { Cause::Change };
+        let outcome = match AssertUnwindSafe(self.pass(&view, name, object, &mut memory, cause)).catch_unwind().await {
             Ok(outcome) => outcome,
             Err(_) => {
                 *memory = Memory::default();
