@@ -1,6 +1,6 @@
 //! What a pass found out, and the conditions that say so.
 
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use k8s_openapi::jiff::Timestamp;
 use serde_json::{Map, Value};
@@ -94,7 +94,8 @@ impl Report {
 
     /// ACK's conditions. Those whose status is as in `previous` keep their time.
     pub fn conditions(&self, previous: &[Condition], now: SystemTime) -> Vec<Condition> {
-        let now = Timestamp::try_from(now).unwrap_or_default().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+        let seconds = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        let now = Timestamp::from_second(seconds.try_into().unwrap_or_default()).unwrap_or_default().to_string();
         let mut conditions = Vec::new();
         let mut add = |name: &str, status: &str, reason: Option<&str>, message: Option<&str>| {
             let same = previous.iter().find(|old| old.r#type == name && old.status == status);
