@@ -1,0 +1,79 @@
+//! Holds each phase's preview against the writes that follow it.
+
+use serde_json::Value;
+use tack_engine::{Step, UNKNOWN};
+
+use crate::cases::{Case, Phase};
+use crate::stage::Stage;
+use crate::tape::{Channel, Entry};
+
+pub async fn check(stage: &Stage<'_>, case: &Case<'_>) -> Vec<String> {
+    let mut failures = Vec::new();
+    let live = async {
+        stage.prepare(case).await?;
+        for phase in &case.phases {
+            failures.extend(check_phase(stage, case, phase).await?.map(|failure| format!("{phase}: {failure}")));
+        }
+        Ok::<_, String>(())
+    };
+    let stopped = live.await.err();
+    failures.into_iter().chain(stopped).map(|failure| format!("{}, {failure}", case.kind.kind)).collect()
+}
+
+/// How the plan was wrong, if it was. An error means that the object cannot go on.
+async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Result<Option<String>, String> {
+    stage.begin(case, phase);
+    stage.aws.tape.rewind(None);
+    let preview = stage.preview(case).await;
+    if let Some(write) = stage.aws.tape.entries().iter().find(|entry| entry.channel != Channel::AwsRead) {
+        return Err(format!("{phase}: the preview wrote, with {}", write.name));
+    }
+    stage.settle(case).await.map_err(|failure| format!("{phase}: {failure}"))?;
+    let writes: Vec<_> = stage.aws.tape.entries().into_iter().filter(Entry::changed_aws).collect();
+    let planned: Vec<_> = preview.steps.iter().map(|step| &step.operation).collect();
+    let made: Vec<_> = writes.iter().map(|write| &write.name).collect();
+    if planned != made {
+        return Ok(Some(format!("planned {planned:?}, but called {made:?}; notes: {:?}", preview.messages)));
+    }
+    let wrong = |(step, mut write): (&Step, Entry)| {
+        // A preview makes up no client token.
+        if let Some(token) = stage.service().operations.get(&write.name).and_then(|known| known.token.as_ref())
+            && token.get(&step.input).is_none()
+        {
+            token.take(&mut write.input);
+        }
+        let message = || format!("planned {} with {}, but sent {}", write.name, step.input, write.input);
+        (!foretells(&step.input, &write.input)).then(message)
+    };
+    Ok(preview.steps.iter().zip(writes).find_map(wrong))
+}
+
+/// Equal, except where the plan cannot know a value or must not show it.
+fn foretells(planned: &Value, sent: &Value) -> bool {
+    match (planned, sent) {
+        (Value::String(text), _) if text.contains(UNKNOWN) => true,
+        (Value::Object(members), Value::String(_)) => members.contains_key("$secret"),
+        (Value::Object(planned), Value::Object(sent)) => {
+            planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(|(it, sent)| foretells(it, sent))
+        }
+        (Value::Array(planned), Value::Array(sent)) => {
+            planned.len() == sent.len() && planned.iter().zip(sent).all(|(it, sent)| foretells(it, sent))
+        }
+        _ => planned == sent,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_an_unknown_value_stands_for_another() {
+        let sent = json!({"id": "vpc-1", "size": 2});
+        assert!(foretells(&json!({"id": UNKNOWN, "size": 2}), &sent));
+        assert!(!foretells(&json!({"id": UNKNOWN, "size": 3}), &sent));
+        assert!(!foretells(&json!({"id": UNKNOWN}), &sent));
+    }
+}

@@ -1,0 +1,234 @@
+//! A controller, an AWS account and a cluster, and the scheduler that takes an object through a phase.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tack_api::description::{Kind, Service};
+use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
+use tack_engine::hooks::text;
+use tack_engine::{
+    Aws, AwsError, Hooks, Identity, Memory, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Trigger,
+    Verdict, recorded_identity,
+};
+use tack_runtime::sdk::Client;
+
+use crate::cases::{Case, Catalog, DESCRIPTION, Phase};
+use crate::cluster::{Store, View, key_of};
+use crate::emulator::{Emulator, Unlinked, scope};
+use crate::tape::{Channel, Tape, Timing};
+
+/// So many passes come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
+const PUNCTUAL_PASSES: usize = 12;
+const LATENESS: Duration = Duration::from_secs(100);
+const MOST_PASSES: usize = 40;
+
+pub struct Stage<'a> {
+    catalog: &'a Catalog,
+    pub aws: Arc<Taped>,
+    pub store: Mutex<Store>,
+    /// In the catalog's order.
+    sessions: Vec<Arc<Session>>,
+}
+
+/// The service under test, with its calls on the tape.
+pub struct Taped {
+    pub emulator: Arc<Emulator>,
+    pub tape: Tape,
+    service: Service,
+    hooks: Hooks,
+    settings: Settings,
+    direct: Arc<Direct>,
+    pub watch: Mutex<Option<Watch>>,
+}
+
+/// A resource that is read after each write.
+pub struct Watch {
+    pub kind: Kind,
+    pub identity: Identity,
+    /// Writes before the fault are as in the fault-free run, where they were watched.
+    pub only_after_fault: bool,
+    /// Each write's operation, and the spec that AWS held after it.
+    pub seen: Vec<(String, Value)>,
+}
+
+struct Direct(Box<dyn Client>);
+
+impl Aws for Direct {
+    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+        Box::pin(async move { self.0.call(operation, input).await.map_err(|failure| failure.error) })
+    }
+}
+
+impl Aws for Taped {
+    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+        let reads = self.service.operations.get(operation).is_some_and(|known| known.purpose.is_read());
+        let channel = if reads { Channel::AwsRead } else { Channel::AwsWrite };
+        Box::pin(self.tape.call(channel, operation, input, move |input, timing: Timing| async move {
+            if timing.remember {
+                self.emulator.order("remember");
+            }
+            self.emulator.from_past.store(timing.from_past, Ordering::Relaxed);
+            let reply = self.direct.call(operation, input).await;
+            if !reads && reply.is_ok() {
+                self.look_after(operation).await;
+            }
+            reply
+        }))
+    }
+}
+
+impl Taped {
+    async fn look_after(&self, operation: &str) {
+        let Some(mut watch) = self.watch.lock().take() else { return };
+        if !watch.only_after_fault || self.tape.has_fired() {
+            watch.seen.push((operation.into(), self.held(&watch.kind, &watch.identity).await));
+        }
+        *self.watch.lock() = Some(watch);
+    }
+
+    /// The spec that AWS holds, as a read-only object in another cluster would adopt it.
+    pub async fn held(&self, kind: &Kind, identity: &Identity) -> Value {
+        let annotations =
+            json!({READ_ONLY: "true", ADOPTION_POLICY: "adopt", ADOPTION_FIELDS: json!(identity).to_string()});
+        let (key, store) = (key_of(&self.service, kind, "onlooker"), Mutex::new(Store::default()));
+        store.lock().create(&key, kind, &json!({"metadata": {"annotations": annotations}, "spec": {}}));
+        let (object, session) = (store.lock().objects[&key].clone(), Session::new(self.direct.clone(), scope()));
+        let view = View { store: &store, tape: &Tape::default(), key: &key, session: Arc::new(session) };
+        self.reconciler(kind).reconcile(&view, object, &mut Memory::default(), Trigger::Change).await;
+        store.lock().objects[&key].spec.clone()
+    }
+
+    fn reconciler<'a>(&'a self, kind: &'a Kind) -> Reconciler<'a> {
+        Reconciler { service: &self.service, kind, hooks: self.hooks, settings: &self.settings }
+    }
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        let emulator = Emulator::start();
+        let aws = Arc::new(Taped {
+            direct: Arc::new(Direct((catalog.controller.connect)(&emulator.sdk_config()))),
+            emulator,
+            tape: Tape::default(),
+            service: catalog.own().clone(),
+            hooks: catalog.controller.hooks,
+            settings: Settings { cluster_id: "test".into(), ..Settings::default() },
+            watch: Mutex::default(),
+        });
+        let others = catalog.services.iter().skip(1).map(|(service, folder)| -> Arc<dyn Aws> {
+            let (emulator, service) = (aws.emulator.clone(), service.name.clone());
+            Arc::new(Unlinked { emulator, service, description: folder.join(DESCRIPTION) })
+        });
+        let sessions = [aws.clone() as Arc<dyn Aws>].into_iter().chain(others);
+        let sessions = sessions.map(|aws| Arc::new(Session::new(aws, scope()))).collect();
+        Self { catalog, aws, store: Mutex::default(), sessions }
+    }
+
+    /// Empties the account and the cluster, and creates what the case needs.
+    pub async fn prepare(&self, case: &Case<'_>) -> Result<(), String> {
+        self.aws.emulator.order("reset");
+        self.aws.tape.rewind(None);
+        fastrand::seed(0);
+        let (mut store, mut waiting) = (Store::default(), BTreeMap::new());
+        for (key, manifest) in &case.needs {
+            if key.group.is_empty() {
+                let entries = manifest["stringData"].as_object().into_iter().flatten();
+                store.secrets.extend(entries.map(|(name, it)| ((key.name.clone(), name.clone()), text(it).into())));
+            } else {
+                store.create(key, self.catalog.kind_of(key).1, manifest);
+                waiting.insert(key, Memory::default());
+            }
+        }
+        *self.store.lock() = store;
+        for _ in 0..MOST_PASSES {
+            for (key, mut memory) in std::mem::take(&mut waiting) {
+                let outcome = self.pass(self.catalog.kind_of(key).1, key, &mut memory, Trigger::Wake).await;
+                if outcome.is_none_or(|outcome| outcome.verdict != Verdict::Ready) {
+                    waiting.insert(key, memory);
+                }
+            }
+            if waiting.is_empty() {
+                return Ok(());
+            }
+            self.advance(Duration::from_secs(2));
+        }
+        let reasons: Vec<_> = waiting.keys().map(|key| format!("{key}: {}", self.explanation(key))).collect();
+        Err(format!("what the case needs never gets ready: {}", reasons.join("; ")))
+    }
+
+    /// Does what the user does to start a phase.
+    pub fn begin(&self, case: &Case<'_>, phase: &Phase) {
+        let mut store = self.store.lock();
+        match phase {
+            Phase::Create(manifest) => store.create(&case.key, case.kind, manifest),
+            Phase::Edit(_, patch) => drop(store.patch(&case.key, patch).expect("the object takes the edit")),
+            Phase::Delete => store.delete(&case.key),
+        }
+    }
+
+    /// Runs passes until the object is ready or gone. There is no resync: the passes' own timers must do.
+    pub async fn settle(&self, case: &Case<'_>) -> Result<(), String> {
+        let (mut memory, mut trigger) = (Memory::default(), Trigger::Change);
+        for count in 0..MOST_PASSES {
+            let outcome = self.pass(case.kind, &case.key, &mut memory, trigger).await;
+            let Some(outcome) = outcome else {
+                if !self.store.lock().objects.contains_key(&case.key) {
+                    return Ok(());
+                }
+                (memory, trigger) = (Memory::default(), Trigger::Change);
+                continue;
+            };
+            match (outcome.next, outcome.verdict) {
+                (None, Verdict::Ready | Verdict::Released) => return Ok(()),
+                (None, verdict) => return Err(format!("it stops as {verdict:?}: {}", self.explanation(&case.key))),
+                (Some(delay), _) => self.advance(if count < PUNCTUAL_PASSES { delay } else { delay + LATENESS }),
+            }
+            trigger = Trigger::Wake;
+        }
+        Err(format!("it has not settled after {MOST_PASSES} passes: {}", self.explanation(&case.key)))
+    }
+
+    /// Nothing is returned if the controller was restarted, or there is no such object.
+    pub async fn pass(&self, kind: &Kind, key: &ObjectKey, memory: &mut Memory, trigger: Trigger) -> Option<Outcome> {
+        let object = self.store.lock().watched(key)?;
+        let (reconciler, view) = self.cast(kind, key);
+        self.aws.tape.survive(reconciler.reconcile(&view, object, memory, trigger)).await
+    }
+
+    pub async fn preview(&self, case: &Case<'_>) -> Preview {
+        let object = self.store.lock().objects[&case.key].clone();
+        let (reconciler, view) = self.cast(case.kind, &case.key);
+        reconciler.preview(&view, object).await
+    }
+
+    pub fn identity(&self, case: &Case<'_>) -> Option<Identity> {
+        recorded_identity(&case.kind.kind, self.store.lock().objects.get(&case.key)?)
+    }
+
+    pub fn service(&self) -> &Service {
+        self.catalog.own()
+    }
+
+    /// Another service's hooks are not linked, so its objects are made by their hints alone.
+    fn cast<'s>(&'s self, kind: &'s Kind, key: &'s ObjectKey) -> (Reconciler<'s>, View<'s>) {
+        let (at, own) = (self.catalog.kind_of(key).0, self.aws.reconciler(kind));
+        let reconciler =
+            if at == 0 { own } else { Reconciler { service: &self.catalog.services[at].0, hooks: &[], ..own } };
+        (reconciler, View { store: &self.store, tape: &self.aws.tape, key, session: self.sessions[at].clone() })
+    }
+
+    fn advance(&self, time: Duration) {
+        self.store.lock().elapsed += time;
+        self.aws.emulator.ask(json!({"do": "advance", "seconds": time.as_secs_f64()}));
+    }
+
+    fn explanation(&self, key: &ObjectKey) -> String {
+        let conditions = self.store.lock().objects.get(key).map(|object| object.conditions()).unwrap_or_default();
+        conditions.into_iter().next().and_then(|ready| ready.message).unwrap_or_default()
+    }
+}

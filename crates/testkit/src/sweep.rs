@@ -1,0 +1,192 @@
+//! The fault sweep of one kind. Each fault point starts from a snapshot of its phase's beginning.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use tack_api::description::Kind;
+
+use crate::cases::{Case, Phase};
+use crate::evidence::{difference, ending, holdings, summary};
+use crate::stage::{Stage, Watch};
+use crate::tape::{Entry, Fault, Point, points};
+
+/// How many of a kind's points the default share draws, besides those of its create call.
+const SHARE: usize = 16;
+/// After so many, a kind's further failures would only repeat the cause.
+const MOST_FAILURES: usize = 6;
+
+#[derive(Default)]
+pub struct Report {
+    pub points: usize,
+    pub tried: usize,
+    pub failures: Vec<String>,
+}
+
+/// A phase as it goes without faults.
+struct Reference {
+    entries: Vec<Entry>,
+    ending: Value,
+    /// Whether the plan admits to a gap.
+    gap: bool,
+}
+
+pub async fn sweep(stage: &Stage<'_>, case: &Case<'_>) -> Report {
+    let mut report = Report::default();
+    let result = try_points(stage, case, &mut report).await;
+    report.failures.extend(result.err());
+    report.failures.iter_mut().for_each(|failure| failure.insert_str(0, &format!("{}, ", case.kind.kind)));
+    println!("{}: {} of {} points, {} failed", case.kind.kind, report.tried, report.points, report.failures.len());
+    report
+}
+
+async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> Result<(), String> {
+    let references = record(stage, case).await?;
+    let all =
+        references.iter().enumerate().flat_map(|(at, it)| points(&it.entries).into_iter().map(move |it| (at, it)));
+    let mut chosen: Vec<_> = all.collect();
+    report.points = chosen.len();
+    let creates = |at: usize, point: &Point| references[at].entries[point.at].name == case.kind.create.call.operation;
+    if !std::env::var("TACK_FAULTS").is_ok_and(|value| value == "all") {
+        let seed = std::env::var("TACK_FAULTS_SEED").map_or(1, |it| it.parse().expect("TACK_FAULTS_SEED is a number"));
+        fastrand::Rng::with_seed(seed).shuffle(&mut chosen);
+        let drawn = chosen.split_off(chosen.len().saturating_sub(SHARE));
+        chosen.retain(|(at, point)| {
+            creates(*at, point) && matches!(point.fault, Fault::LoseReplyAndLag | Fault::RestartAfter)
+        });
+        chosen.extend(drawn);
+    }
+
+    stage.prepare(case).await?;
+    for (at, (phase, reference)) in case.phases.iter().zip(&references).enumerate() {
+        let mut trial = Trial::new(stage, case, phase, reference).await;
+        for (_, point) in chosen.iter().filter(|(phase, _)| *phase == at) {
+            if report.failures.len() >= MOST_FAILURES {
+                return Ok(());
+            }
+            report.tried += 1;
+            if let Err(failure) = trial.try_point(case, *point).await {
+                let call = &reference.entries[point.at].name;
+                report.failures.push(format!("{phase}, {:?} at call {} ({call}): {failure}", point.fault, point.at));
+            }
+            if point.fault == Fault::RestartAfter && creates(at, point) && rests_on_searches(stage, case.kind) {
+                report.failures.extend(trial.try_without_searches(*point).await.err());
+            }
+        }
+        trial.run(case, None).await.map_err(|failure| format!("{phase}, in a second run without faults: {failure}"))?;
+    }
+    Ok(())
+}
+
+async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, String> {
+    stage.prepare(case).await?;
+    let (mut references, empty) = (Vec::new(), stage.aws.emulator.order("inventory"));
+    for (at, phase) in case.phases.iter().enumerate() {
+        let failed = |failure| format!("{phase}, without faults: {failure}");
+        stage.begin(case, phase);
+        let gap = stage.preview(case).await.steps.iter().any(|step| step.gap);
+        stage.aws.tape.rewind(None);
+        fastrand::seed(at as u64 + 1);
+        stage.settle(case).await.map_err(failed)?;
+        let entries = stage.aws.tape.entries();
+        references.push(Reference { entries, ending: ending(stage, case).await.map_err(failed)?, gap });
+    }
+    let count = |inventory: &Value| inventory.as_array().map_or(0, Vec::len);
+    let left = stage.aws.emulator.order("inventory");
+    if count(&references[0].ending["inventory"]) <= count(&empty) || left != empty {
+        return Err(format!("without faults, the account must gain a resource and lose it: {empty} became {left}"));
+    }
+    Ok(references)
+}
+
+/// Whether nothing but a search can find a resource whose create lost its reply.
+fn rests_on_searches(stage: &Stage<'_>, kind: &Kind) -> bool {
+    let has_token = stage.service().operations.get(&kind.create.call.operation).is_some_and(|it| it.token.is_some());
+    let is_named = kind.identity.iter().all(|key| key.field.is_some() || key.arn.is_some());
+    !(has_token || is_named || kind.create.unique || kind.hooks.identify.is_some())
+}
+
+/// The runs of one phase.
+struct Trial<'a> {
+    stage: &'a Stage<'a>,
+    case: &'a Case<'a>,
+    phase: &'a Phase,
+    reference: &'a Reference,
+    /// What AWS holds both before and after an edit.
+    lasting: BTreeSet<String>,
+    seed: u64,
+}
+
+impl<'a> Trial<'a> {
+    async fn new(stage: &'a Stage<'a>, case: &'a Case<'a>, phase: &'a Phase, reference: &'a Reference) -> Self {
+        let seed = case.phases.iter().position(|other| std::ptr::eq(other, phase)).unwrap_or_default() as u64 + 1;
+        let mut trial = Self { stage, case, phase, reference, lasting: BTreeSet::new(), seed };
+        if let (Phase::Edit(..), false, Some(identity)) = (phase, reference.gap, stage.identity(case)) {
+            let held = async || holdings(&case.kind.spec, &stage.aws.held(case.kind, &identity).await);
+            let before = held().await;
+            let after = trial.undone(async || (trial.run(case, None).await, held().await).1).await;
+            trial.lasting = &before & &after;
+        }
+        trial
+    }
+
+    /// Runs `work`, and then puts AWS and the cluster back as they were.
+    async fn undone<T>(&self, work: impl AsyncFnOnce() -> T) -> T {
+        let store = self.stage.store.lock().clone();
+        self.stage.aws.emulator.order("save");
+        let result = work().await;
+        self.stage.aws.emulator.order("restore");
+        *self.stage.store.lock() = store;
+        result
+    }
+
+    async fn try_point(&mut self, case: &Case<'_>, point: Point) -> Result<(), String> {
+        self.undone(async || self.run(case, Some(point)).await).await
+    }
+
+    /// Shows that the sweep can fail: a kind that cannot search must make a second resource, or run into its first.
+    async fn try_without_searches(&mut self, point: Point) -> Result<(), String> {
+        let kind = Kind { searches: Vec::new(), ..self.case.kind.clone() };
+        let blind = Case { kind: &kind, key: self.case.key.clone(), needs: Default::default(), phases: Vec::new() };
+        let searched = |entry: &&Entry| self.case.kind.searches.iter().any(|it| it.read.call.operation == entry.name);
+        let at = point.at - self.reference.entries[..point.at].iter().filter(searched).count();
+        let Err(failure) = self.try_point(&blind, Point { at, ..point }).await else {
+            return Err("without its searches it passes too, so the sweep proves nothing".into());
+        };
+        println!(
+            "{} without its searches fails, as it must: {}",
+            kind.kind,
+            failure.lines().next().unwrap_or_default()
+        );
+        Ok(())
+    }
+
+    async fn run(&self, case: &Case<'_>, point: Option<Point>) -> Result<(), String> {
+        let Self { stage, reference, .. } = self;
+        let watched = stage.identity(case).filter(|_| !self.lasting.is_empty());
+        *stage.aws.watch.lock() = watched.map(|identity| Watch {
+            kind: case.kind.clone(),
+            identity,
+            only_after_fault: point.is_some(),
+            seen: Vec::new(),
+        });
+        stage.begin(case, self.phase);
+        stage.aws.tape.rewind(point);
+        fastrand::seed(self.seed);
+        let settled = stage.settle(case).await;
+        let (entries, watch) = (stage.aws.tape.entries(), stage.aws.watch.lock().take());
+        let judged = async {
+            settled?;
+            if point.is_some_and(|point| point.at >= entries.len()) {
+                return Err("the run never came to that call".into());
+            }
+            for (operation, spec) in watch.into_iter().flat_map(|watch| watch.seen) {
+                if let Some(absent) = self.lasting.difference(&holdings(&case.kind.spec, &spec)).next() {
+                    return Err(format!("after {operation}, AWS lacks spec{absent}, which is wanted before and after"));
+                }
+            }
+            difference(&reference.ending, &ending(stage, case).await?)
+                .map_or(Ok(()), |it| Err(format!("in the end, {it}")))
+        };
+        judged.await.map_err(|failure: String| format!("{failure}\n    calls: {}", summary(&entries)))
+    }
+}
