@@ -29,6 +29,7 @@ mod worker;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::ExitCode;
 
+pub use commands::protocol;
 pub use tack_engine::{self as engine, hooks};
 pub use {futures, k8s_openapi, kube, serde, serde_json, tack_api as api};
 
@@ -63,7 +64,7 @@ fn digest(value: impl Hash) -> u64 {
 }
 
 /// An error and its causes on one line, since the outermost often says only "dispatch failure".
-fn explain(error: &dyn std::error::Error) -> String {
+pub fn explain(error: &dyn std::error::Error) -> String {
     let mut text = error.to_string();
     let mut next = error.source();
     while let Some(cause) = next {

@@ -1,6 +1,10 @@
 //! The command line: running the controller, and each subcommand.
 
 mod crds;
+mod import;
+mod plan;
+pub mod protocol;
+mod reading;
 mod run;
 
 use std::error::Error;
@@ -8,6 +12,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde_json::{Value, json};
 use tack_api::description::{FORMAT, Service};
 
 use crate::config::{Config, Flags, go_style};
@@ -29,6 +34,20 @@ pub struct Cli {
 enum Command {
     /// Print this controller's CRDs
     Crds,
+    /// Print the description of this controller's kinds, as JSON
+    Describe,
+    /// Read Lists of objects in JSON from standard input, and print what a pass would do to each, as JSON
+    Plan {
+        /// The kubeconfig context to use
+        #[arg(long, value_name = "NAME")]
+        context: Option<String>,
+    },
+    /// Print the account's resources, as one line of JSON for each kind
+    Import {
+        /// List only these kinds, comma-separated
+        #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+        kind: Vec<String>,
+    },
     #[command(name = export::FILTER_COMMAND, hide = true)]
     EvaluateFilter,
 }
@@ -58,6 +77,15 @@ pub fn dispatch(controller: Controller) -> Result<ExitCode, Failure> {
     match cli.command {
         None => block_on(run::run(controller, service, configure(&cli.flags, controller, service)?))?,
         Some(Command::Crds) => crds::print(controller)?,
+        Some(Command::Describe) => {
+            protocol::reply(json!({"service": serde_json::from_str::<Value>(controller.description)?}))?
+        }
+        Some(Command::Plan { context }) => {
+            return Ok(protocol::conclude(block_on(plan::run(controller, service, cli.flags, context))));
+        }
+        Some(Command::Import { kind }) => {
+            return Ok(protocol::conclude(block_on(import::run(controller, service, cli.flags, kind))));
+        }
         Some(Command::EvaluateFilter) => export::serve_filter()?,
     }
     Ok(ExitCode::SUCCESS)

@@ -116,7 +116,7 @@ const SWITCH: &str = "BOOL";
 
 /// Gives a flag the manners of Go's: a switch stands bare or takes `=value`, and `-1` is a value.
 /// Subcommands accept it too.
-pub(crate) fn go_style(flag: Arg) -> Arg {
+pub fn go_style(flag: Arg) -> Arg {
     let is_switch = flag.get_value_names().is_some_and(|names| names.iter().any(|name| name == SWITCH));
     let flag = flag.global(true).hide_env_values(true);
     if is_switch {

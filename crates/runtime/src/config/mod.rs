@@ -8,8 +8,7 @@ pub(crate) mod values;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use flags::Flags;
-pub(crate) use flags::go_style;
+pub use flags::{Flags, go_style};
 use tack_api::description::{Kind, Service};
 use tack_engine::Settings;
 use tracing::Level;

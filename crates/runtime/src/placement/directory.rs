@@ -14,7 +14,7 @@ use tracing::warn;
 use super::mapping::{ACCOUNT_MAP, Known, Listing, Mapping, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
 use crate::config::Config;
-use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
+use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, Wire};
 
 /// How long a pass waits for the watch of namespaces, which may lag behind the watch that brought its object.
 const LONGEST_LAG: Duration = Duration::from_secs(3);
@@ -60,6 +60,13 @@ impl Directory {
 
     pub fn read<T>(&self, reader: impl FnOnce(&Mapping) -> T) -> T {
         reader(&self.mapping.borrow())
+    }
+
+    /// Takes a namespace to be as given, for a plan that comes before it is applied.
+    pub fn assume(&self, assumed: Wire) {
+        self.mapping.send_modify(|mapping| {
+            mapping.namespaces.apply(Update::Changed(assumed), &|object| Some(namespace(object, true)));
+        });
     }
 
     /// Each message names the namespace whose objects may now be placed differently, or is `None` for all.

@@ -1,0 +1,85 @@
+//! `import`: every resource in the account of the caller's own credentials.
+
+use std::process::ExitCode;
+
+use futures::stream::{self, FuturesUnordered};
+use futures::{StreamExt, TryStreamExt};
+use tack_api::description::{Key, Kind, Service};
+use tack_engine::{Discovered, Identity, Reconciler, Session};
+
+use super::protocol::{Found, Listed, reply};
+use super::{Failure, reading};
+use crate::Controller;
+use crate::aws::Destination;
+use crate::config::{Flags, values};
+
+/// How many parents' children are listed at once.
+const PARENTS_AT_ONCE: usize = 8;
+/// Stops hints that make a kind its own ancestor.
+const DEEPEST_NESTING: usize = 8;
+
+pub async fn run(
+    controller: Controller,
+    service: &'static Service,
+    flags: Flags,
+    names: Vec<String>,
+) -> Result<ExitCode, Failure> {
+    let names = names.iter().map(|name| values::kind(name, service)).collect::<Result<Vec<_>, _>>()?;
+    let (config, sessions) = reading::connect(controller, service, flags).await?;
+    let own = Destination { role: None, region: config.aws.region.clone(), endpoint: config.aws.endpoint.clone() };
+    let session = &*sessions.session(&own).await?;
+    let list = async |kind: &'static Kind| {
+        let reconciler = Reconciler { service, kind, hooks: controller.hooks, settings: &config.settings };
+        (kind, everything(reconciler, session, 0).await)
+    };
+    let is_wanted = |kind: &&Kind| if names.is_empty() { kind.list.is_some() } else { names.contains(&kind.kind) };
+    let mut listings: FuturesUnordered<_> = service.kinds.iter().filter(is_wanted).map(list).collect();
+    let mut code = ExitCode::SUCCESS;
+    while let Some((kind, found)) = listings.next().await {
+        let (resources, failure) = found.map_or_else(|cause| (Vec::new(), Some(cause)), |found| (found, None));
+        if failure.is_some() {
+            code = ExitCode::FAILURE;
+        }
+        let (account, region) = (session.scope().account.clone(), session.scope().region.clone());
+        reply(serde_json::to_value(Listed { kind: kind.kind.clone(), account, region, resources, failure })?)?;
+    }
+    Ok(code)
+}
+
+/// Every resource of a kind, under every parent.
+async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize) -> Result<Vec<Found>, String> {
+    let mut parents = vec![Identity::new()];
+    for key in reconciler.parent_keys() {
+        let found = Box::pin(parents_by(key, reconciler, session, depth)).await?;
+        // A parent may have parents itself, which the child then names by the same keys.
+        let join = |known: &Identity, (value, parent): &(String, Identity)| {
+            let agrees = parent.iter().all(|(name, theirs)| known.get(name).is_none_or(|ours| ours == theirs));
+            agrees.then(|| known.clone().into_iter().chain([(key.name.clone(), value.clone())]).collect())
+        };
+        parents = parents.iter().flat_map(|known| found.iter().filter_map(|parent| join(known, parent))).collect();
+    }
+    let listings = stream::iter(&parents).map(|parents| reconciler.discover(session, parents));
+    let discovered = listings.buffered(PARENTS_AT_ONCE).try_concat().await?;
+    let found = |Discovered { identity, spec, status, tags, skip }| Found { identity, spec, status, tags, skip };
+    Ok(discovered.into_iter().map(found).collect())
+}
+
+/// Each value that a parent key takes, with the identity of that parent.
+async fn parents_by(
+    key: &Key,
+    reconciler: Reconciler<'_>,
+    session: &Session,
+    depth: usize,
+) -> Result<Vec<(String, Identity)>, String> {
+    let Reconciler { service, kind, .. } = reconciler;
+    let parent = kind.references.iter().find_map(|reference| {
+        let fills_key = key.field == Some(reference.path.parent().join(&reference.fills));
+        let target = service.kinds.iter().find(|kind| kind.kind == reference.target.kind)?;
+        (fills_key && reference.target.group == service.group).then_some((target, &reference.value))
+    });
+    let Some((kind, value)) = parent.filter(|_| depth < DEEPEST_NESTING) else {
+        return Err(format!("listing it takes a {}, which no other kind of this service gives", key.name));
+    };
+    let found = everything(Reconciler { kind, ..reconciler }, session, depth + 1).await?;
+    Ok(found.into_iter().filter_map(|parent| Some((parent.value(value)?.to_owned(), parent.identity))).collect())
+}

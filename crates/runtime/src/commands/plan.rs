@@ -1,0 +1,187 @@
+//! `plan`: what a pass would do to each object on standard input.
+
+use std::collections::HashMap;
+use std::io;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use futures::future::{BoxFuture, ready};
+use futures::{StreamExt, TryStreamExt, stream};
+use kube::config::KubeConfigOptions;
+use serde::Deserialize;
+use serde_json::Value;
+use tack_api::description::{Path, Service, TargetKind};
+use tack_engine::{
+    Absence, Cluster, ClusterError, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler, Settings,
+    Unplaced,
+};
+
+use super::protocol::{Item, Key, PlanRequest, Planned, Target, TargetState, reply};
+use super::{Failure, reading};
+use crate::config::Flags;
+use crate::kubernetes::names::{is_dns_label, is_object_name};
+use crate::kubernetes::{ApiServer, Resource, Wire};
+use crate::placement::{Directory, Placer};
+use crate::{Controller, explain};
+
+/// Enough for reads to go to AWS in batches.
+const PREVIEWS_AT_ONCE: usize = 64;
+
+pub async fn run(
+    controller: Controller,
+    service: &'static Service,
+    flags: Flags,
+    context: Option<String>,
+) -> Result<ExitCode, Failure> {
+    let (config, sessions) = reading::connect(controller, service, flags).await?;
+    let api = connect(service, context).await?;
+    let mut settings = config.settings.clone();
+    if settings.cluster_id.is_empty() {
+        let unknown = |error| format!("the cluster's ID is unknown; set --cluster-id: {error}");
+        settings.cluster_id = api.cluster_id().await.map_err(unknown)?;
+    }
+    let placer = Placer { directory: Directory::watch(&api, service, config), sessions };
+    placer.directory.first_answers().await;
+
+    // Nothing else needs this thread while it waits for a request.
+    for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter::<Value>() {
+        let request = request.and_then(PlanRequest::deserialize);
+        let request = request.map_err(|error| format!("standard input must hold Lists in JSON: {error}"))?;
+        for namespace in &request.namespaces {
+            placer.directory.assume(serde_json::from_str(&namespace.to_string())?);
+        }
+        let targets = request.targets.into_iter().map(|(key, target)| (key, Arc::new(peer(target)))).collect();
+        let world = World { service, settings: &settings, api: &api, placer: &placer, targets };
+        let previews = stream::iter(request.items).map(|item| world.preview(controller, item));
+        let previews = previews.buffered(PREVIEWS_AT_ONCE).try_collect().await?;
+        reply(serde_json::to_value(Planned { previews })?)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn connect(service: &Service, context: Option<String>) -> Result<ApiServer, String> {
+    if context.is_none() {
+        return ApiServer::connect(service, reading::no_writes()).await;
+    }
+    let config = kube::Config::from_kubeconfig(&KubeConfigOptions { context, ..Default::default() }).await;
+    let client = config.map_err(|error| explain(&error))?.try_into().map_err(|error: kube::Error| explain(&error))?;
+    Ok(ApiServer::new(client, service, reading::no_writes()))
+}
+
+fn peer(Target { state, values }: Target) -> Peer {
+    let readiness = match state {
+        TargetState::Ready => Readiness::Ready,
+        TargetState::NotReady(cause) => Readiness::NotReady(cause),
+        TargetState::Terminal(cause) => Readiness::Terminal(cause),
+        TargetState::Deleting => Readiness::Deleting,
+    };
+    Peer { readiness, values: values.into_iter().collect() }
+}
+
+/// What the items of one request share.
+struct World<'w> {
+    service: &'w Service,
+    settings: &'w Settings,
+    api: &'w ApiServer,
+    placer: &'w Placer,
+    targets: HashMap<Key, Arc<Peer>>,
+}
+
+impl World<'_> {
+    async fn preview(&self, controller: Controller, item: Item) -> Result<tack_engine::Preview, String> {
+        let Self { service, settings, .. } = *self;
+        let kind = service.kinds.iter().find(|kind| kind.kind == item.kind);
+        let kind = kind.ok_or_else(|| format!("{} has no kind {:?}", service.group, item.kind))?;
+        let cluster = ReadOnly { world: self, kind: &kind.kind, dependants: item.dependants };
+        Ok(Reconciler { service, kind, hooks: controller.hooks, settings }.preview(&cluster, item.object).await)
+    }
+}
+
+/// The cluster as one preview sees it.
+struct ReadOnly<'w> {
+    world: &'w World<'w>,
+    kind: &'w str,
+    dependants: Option<Vec<Key>>,
+}
+
+fn refused<'a>() -> BoxFuture<'a, Result<Object, ClusterError>> {
+    Box::pin(ready(Err(ClusterError::Other("a plan only reads".into()))))
+}
+
+impl Cluster for ReadOnly<'_> {
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+
+    fn get<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Object, ClusterError>> {
+        Box::pin(ready(Ok(object.clone())))
+    }
+
+    fn patch<'a>(&'a self, _: &'a Object, _: Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
+        refused()
+    }
+
+    fn write_status<'a>(&'a self, _: &'a Object, _: Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
+        refused()
+    }
+
+    fn publish<'a>(&'a self, _: &'a Object, _: Event) -> BoxFuture<'a, ()> {
+        Box::pin(ready(()))
+    }
+
+    fn secret<'a>(&'a self, _: &'a str, _: &'a str, _: &'a str) -> BoxFuture<'a, Result<String, String>> {
+        Box::pin(ready(Err("a plan reads no Secret".into())))
+    }
+
+    fn target<'a>(
+        &'a self,
+        kind: &'a TargetKind,
+        namespace: &'a str,
+        name: &'a str,
+        value: &'a Path,
+    ) -> BoxFuture<'a, Result<Arc<Peer>, Absence>> {
+        Box::pin(async move {
+            let key = Key {
+                namespace: namespace.into(),
+                group: kind.group.clone(),
+                kind: kind.kind.clone(),
+                name: name.into(),
+            };
+            if let Some(peer) = self.world.targets.get(&key) {
+                return Ok(peer.clone());
+            }
+            if !is_dns_label(namespace) || !is_object_name(name) {
+                return Err(Absence::NotFound);
+            }
+            match self.world.api.get::<Wire>(&Resource::custom(&kind.group, &kind.plural).path(namespace, name)).await {
+                Ok(live) => Ok(Arc::new(Peer::of(&live.decode(), [value]))),
+                Err(error) if error.is_not_found() => Err(Absence::NotFound),
+                Err(error) => Err(Absence::Unreadable(error.message)),
+            }
+        })
+    }
+
+    fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>> {
+        let convert = |Key { namespace, group, kind, name }| ObjectKey { group, kind, namespace, name };
+        let known = self.dependants.clone().map(|keys| keys.into_iter().map(convert).collect());
+        Box::pin(ready(known.ok_or_else(|| "the request does not say what refers to this object".into())))
+    }
+
+    /// With none, a plan shows a cycle that is being deleted as blocked.
+    fn deleting(&self) -> Vec<Object> {
+        Vec::new()
+    }
+
+    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
+        self.world.placer.directory.read(|mapping| mapping.deletion_policy(namespace))
+    }
+
+    fn place<'a>(
+        &'a self,
+        object: &'a Object,
+        status_account: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<Placement, Unplaced>> {
+        Box::pin(self.world.placer.place(self.kind, &object.metadata, status_account))
+    }
+}
