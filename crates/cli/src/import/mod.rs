@@ -1,0 +1,90 @@
+//! `import`: manifests that adopt what an account holds. It needs no cluster.
+
+mod filter;
+mod link;
+mod names;
+mod scan;
+mod write;
+
+use std::process::ExitCode;
+
+use tack_runtime::protocol::Found;
+
+use self::write::Manifest;
+use crate::Result;
+use crate::args::{Common, Format, ImportArgs};
+use crate::catalog::{Catalog, Served};
+use crate::graph::depths;
+use crate::manifest::check;
+use crate::output::{self, count, some_of};
+
+/// ACK has no owner tag. It sets this one by default, and leaves it on a resource that it retains.
+const CONTROLLER_TAG: &str = "services.k8s.aws/controller-version";
+
+pub struct Resource {
+    served: Served,
+    found: Found,
+}
+
+impl Resource {
+    fn id(&self) -> String {
+        let values = self.served.kind.identity.iter().filter_map(|key| self.found.identity.get(&key.name));
+        values.cloned().collect::<Vec<_>>().join("/")
+    }
+
+    fn title(&self) -> String {
+        format!("{} {}", self.served.kind.kind, self.id())
+    }
+}
+
+pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<ExitCode> {
+    let wanted = filter::wanted_kinds(catalog, &args)?;
+    let is_asked_for = |served: &Served| !args.kind.is_empty() && wanted.contains(served);
+    let (kinds, unlistable): (Vec<_>, Vec<_>) = filter::kinds_to_list(catalog, &wanted, &args)?
+        .into_iter()
+        .partition(|served| served.kind.list.is_some() || is_asked_for(served));
+    if kinds.is_empty() {
+        return Err("none of these kinds can be imported: they cannot be listed, or have no tags for --tag".into());
+    }
+    let estate = scan::scan(catalog, &kinds, &args.controller).await?;
+    let (mut resources, skipped): (Vec<_>, Vec<_>) =
+        filter::select(estate.resources, &wanted, &args)?.into_iter().partition(|it| it.found.skip.is_none());
+    for resource in &skipped {
+        output::note(&format!("Skipped {}: {}", resource.title(), resource.found.skip.as_deref().unwrap_or_default()));
+    }
+    for served in unlistable.iter().filter(|served| wanted.contains(served)) {
+        output::warn(&format!("no {} is imported, because its controller cannot list that kind", served.kind.kind));
+    }
+    warn_of_doubts(&resources);
+
+    let names = names::choose(&resources);
+    let depths = depths(&link::link(&mut resources, &names));
+    let mut ordered: Vec<_> = depths.into_iter().zip(resources.into_iter().zip(names)).collect();
+    ordered.sort_by_key(|(depth, _)| *depth);
+    let manifest = |(_, (resource, name))| Manifest::new(resource, name, common.namespace.clone(), &estate.region);
+    let manifests: Vec<_> = ordered.into_iter().map(manifest).collect();
+    let format = common.output.unwrap_or(Format::Yaml);
+    match &args.output_dir {
+        Some(folder) => write::to_folder(&manifests, format, folder)?,
+        None => write::to_standard_output(&manifests, format)?,
+    }
+    let (written, account, region) = (count(manifests.len(), "manifest"), estate.account, estate.region);
+    output::note(&format!("Wrote {written} for account {account} in {region}; skipped {}.", skipped.len()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn warn_of_doubts(resources: &[Resource]) {
+    for resource in resources {
+        for (field, _) in check::missing(&resource.served.kind.spec, &resource.found.spec, "spec") {
+            output::warn(&format!(
+                "{}: fill in {field}, which is required and which AWS does not return",
+                resource.title()
+            ));
+        }
+    }
+    let tagged: Vec<_> =
+        resources.iter().filter(|it| it.found.tags.contains_key(CONTROLLER_TAG)).map(Resource::title).collect();
+    if !tagged.is_empty() {
+        output::warn(&format!("ACK may still manage those with the tag {CONTROLLER_TAG}: {}", some_of(&tagged)));
+    }
+}

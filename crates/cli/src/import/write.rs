@@ -1,0 +1,74 @@
+//! Manifests, and where they go.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use tack_runtime::api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, DELETION_POLICY, REGION};
+
+use super::Resource;
+use crate::Result;
+use crate::args::Format;
+use crate::output::{self, encode};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Manifest {
+    api_version: String,
+    kind: &'static str,
+    metadata: Metadata,
+    spec: Value,
+    #[serde(skip)]
+    service: &'static str,
+}
+
+#[derive(Serialize)]
+struct Metadata {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    namespace: Option<String>,
+    annotations: BTreeMap<&'static str, String>,
+}
+
+impl Manifest {
+    pub fn new(Resource { served, found }: Resource, name: String, namespace: Option<String>, region: &str) -> Self {
+        let annotations = BTreeMap::from([
+            // Policy `adopt` would overwrite the spec, and with it the references.
+            (ADOPTION_POLICY, "adopt-or-create".into()),
+            (ADOPTION_FIELDS, json!(found.identity).to_string()),
+            (DELETION_POLICY, "retain".into()),
+            // A controller with another default region would find nothing there, and create a copy.
+            (REGION, region.into()),
+        ]);
+        let (api_version, metadata) = (served.resource().api_version(), Metadata { name, namespace, annotations });
+        Self { api_version, kind: &served.kind.kind, metadata, spec: found.spec, service: served.service() }
+    }
+}
+
+pub fn to_standard_output(manifests: &[Manifest], format: Format) -> Result<()> {
+    let text = match format {
+        Format::Json => encode(format, &json!({"apiVersion": "v1", "kind": "List", "items": manifests}))?,
+        Format::Yaml => {
+            manifests.iter().map(|it| Ok(format!("---\n{}", encode(format, it)?))).collect::<Result<_>>()?
+        }
+    };
+    output::print(&text).map(drop)
+}
+
+/// Writes all the files or none, and never over one that exists: it may have been edited since.
+pub fn to_folder(manifests: &[Manifest], format: Format, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let extension = if format == Format::Json { "json" } else { "yaml" };
+    let mut written = Vec::new();
+    let result = manifests.iter().try_for_each(|manifest @ Manifest { service, kind, metadata, .. }| {
+        let path = folder.join(format!("{service}-{}-{}.{extension}", kind.to_lowercase(), metadata.name));
+        let failed = |error| format!("nothing was written, because {} cannot be created: {error}", path.display());
+        let mut file = File::create_new(&path).map_err(failed)?;
+        written.push(path.clone());
+        file.write_all(encode(format, manifest)?.as_bytes()).map_err(failed)
+    });
+    result.inspect_err(|_| written.iter().for_each(|path| drop(fs::remove_file(path))))
+}

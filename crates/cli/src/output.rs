@@ -1,0 +1,112 @@
+//! Standard output carries the result, and standard error everything else.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::Result;
+use crate::args::Format;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+pub const PLAIN: Style = Style::new();
+
+const ERASE_LINE: &str = "\r\x1b[K";
+pub const ERASE_SCREEN: &str = "\x1b[H\x1b[2J";
+
+/// Whether the stream understands escape sequences.
+pub fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Text for a person, built line by line.
+pub struct Page {
+    coloured: bool,
+    pub text: String,
+}
+
+impl Page {
+    pub fn new() -> Self {
+        let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Self { coloured: is_screen(&io::stdout()) && !declined, text: String::new() }
+    }
+
+    pub fn line(&mut self, parts: &[(Style, &str)]) {
+        for (style, part) in parts.iter().filter(|(_, part)| !part.is_empty()) {
+            let style = if self.coloured { *style } else { PLAIN };
+            self.text += &format!("{style}{}{style:#}", printable(part));
+        }
+        self.text.truncate(self.text.trim_end_matches(' ').len());
+        self.text.push('\n');
+    }
+}
+
+/// Tags and messages are other people's text, which must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().collect() } else { it.to_string() }).collect()
+}
+
+/// Says whether anybody is still reading.
+pub fn print(text: &str) -> Result<bool> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(format!("cannot write to standard output: {error}")),
+    }
+}
+
+pub fn encode(format: Format, value: &impl Serialize) -> Result<String> {
+    match format {
+        Format::Json => serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| error.to_string()),
+        Format::Yaml => {
+            let mut options = serde_saphyr::SerializerOptions::default();
+            // A folded ARN or policy is hard to search for.
+            options.folded_wrap_chars = usize::MAX / 2;
+            serde_saphyr::to_string_with_options(value, options).map_err(|error| error.to_string())
+        }
+    }
+}
+
+pub fn note(message: &str) {
+    let erase = if is_screen(&io::stderr()) { ERASE_LINE } else { "" };
+    let lines: Vec<_> = message.split('\n').map(printable).collect();
+    let _ = writeln!(io::stderr(), "{erase}{}", lines.join("\n"));
+}
+
+pub fn warn(message: &str) {
+    note(&format!("warning: {message}"));
+}
+
+pub fn error(message: &str) {
+    note(&format!("error: {message}"));
+}
+
+/// A line on a terminal that the next one replaces. Says whether it was shown.
+pub fn progress(message: &str) -> bool {
+    is_screen(&io::stderr()) && write!(io::stderr(), "{ERASE_LINE}{}", printable(message)).is_ok()
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    match names.split_at_checked(5) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// Suggests the closest of `known` to a word that is not among them.
+pub fn suggestion<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> String {
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
+    let best = known.into_iter().map(|name| (likeness(name), name)).max_by(|left, right| left.0.total_cmp(&right.0));
+    best.filter(|(likeness, _)| *likeness > 0.6).map_or_else(String::new, |(_, name)| format!("; did you mean {name}?"))
+}

@@ -1,0 +1,114 @@
+//! A controller's answer for one object, and what follows from it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tack_runtime::api::description::Path;
+use tack_runtime::api::names::OWNER_TAG;
+use tack_runtime::api::names::annotation::ADOPTION_FIELDS;
+use tack_runtime::engine::UNKNOWN;
+use tack_runtime::protocol::TargetState;
+
+use crate::graph::{Entry, title};
+
+#[derive(Clone, Copy, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Create,
+    Adopt,
+    Update,
+    Delete,
+    Release,
+    Wait,
+    Refuse,
+    Error,
+    NoChange,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Preview {
+    pub action: Action,
+    pub changes: Vec<Change>,
+    #[serde(rename(serialize = "calls"))]
+    pub steps: Vec<Step>,
+    pub messages: Vec<String>,
+    #[serde(skip_serializing)]
+    pub status: Value,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Change {
+    pub field: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Step {
+    pub operation: String,
+    pub input: Value,
+    pub gap: bool,
+    pub rollout: bool,
+    pub removal: bool,
+}
+
+impl Preview {
+    pub fn fails(&self) -> bool {
+        matches!(self.action, Action::Refuse | Action::Error)
+    }
+
+    /// An adoption that only adds the controller's own tags leaves the resource as it is.
+    pub fn is_empty(&self, entry: &Entry) -> bool {
+        let adds_only_our_tags = |change: &Change| {
+            let Some(form) = &entry.served.kind.tags else { return false };
+            let written = form.field.get(&entry.object.spec).unwrap_or(&Value::Null);
+            let is_written = |key: &String| match &form.pair {
+                Some((key_name, _)) => Path::new(key_name).texts(written).any(|written| written == key),
+                None => written.get(key).is_some(),
+            };
+            change.field == format!("spec.{}", form.field)
+                && change.from.get(OWNER_TAG).is_none()
+                && change.to.as_object().is_some_and(|added| !added.keys().any(is_written))
+        };
+        match self.action {
+            Action::NoChange => true,
+            Action::Adopt => {
+                self.is_settled()
+                    && self.changes.iter().all(adds_only_our_tags)
+                    && !self.steps.iter().any(|it| it.removal)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether nothing holds a field back, so that the changes are all that there are.
+    fn is_settled(&self) -> bool {
+        let mut conditions = self.status["conditions"].as_array().into_iter().flatten();
+        conditions.any(|condition| condition["type"] == "Ready" && condition["status"] == "True")
+    }
+
+    /// What the object will be to those that refer to it, once its plan is carried out.
+    pub fn state(&self) -> TargetState {
+        match self.action {
+            Action::Delete | Action::Release => TargetState::Deleting,
+            Action::Refuse => TargetState::Terminal("its own plan is refused".into()),
+            Action::Error => TargetState::NotReady("its own plan has failed".into()),
+            Action::Wait if self.status["ackResourceMetadata"].is_null() => {
+                TargetState::NotReady("it waits too".into())
+            }
+            _ => TargetState::Ready,
+        }
+    }
+
+    /// What a reference takes from the object. Two unknown values differ, or a list of them would shrink to one.
+    pub fn value(&self, entry: &Entry, path: &Path) -> Option<String> {
+        let adoption = || serde_json::from_str::<Value>(entry.object.annotation(ADOPTION_FIELDS)?).ok();
+        let value = match path.below(&"spec".into()) {
+            Some(field) => field.get(&entry.object.spec).cloned().or_else(|| field.get(&adoption()?).cloned()),
+            // After a create, the status may still show the resource that has gone.
+            None => path.below(&"status".into())?.get(&self.status).filter(|_| self.action != Action::Create).cloned(),
+        };
+        let known = value.as_ref().and_then(Value::as_str).filter(|text| !text.is_empty()).map(String::from);
+        known
+            .or_else(|| (self.state() == TargetState::Ready).then(|| format!("{UNKNOWN} {}", title(&entry.key, false))))
+    }
+}
