@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use futures::future::BoxFuture;
 pub use serde_json::{Value, json};
 
-pub use crate::Identity;
 pub use crate::compare::net;
 pub use crate::plan::{Difference, Halt, Step, View};
 pub use crate::read::{CallFailure, Reader};
 pub use crate::session::Scope;
+pub use crate::{Identity, UNKNOWN};
 
 /// A service's hooks, by the names that its hints use.
 pub type Hooks = &'static [(&'static str, Hook)];

@@ -17,6 +17,8 @@ use crate::world::{Aws, AwsError, Fate};
 pub(crate) const BATCH_SIZE: usize = 100;
 /// How long a batch gathers behind the one before it, so that a hung call holds up nobody else for long.
 const LONGEST_QUEUE: Duration = Duration::from_secs(1);
+/// How long a batch gathers otherwise. Merely yielding would end as soon as a second reader polled the batch.
+const SHORTEST_QUEUE: Duration = Duration::from_millis(1);
 /// A server that never stops handing out tokens must not keep a pass forever.
 const MOST_PAGES: usize = 10_000;
 
@@ -35,6 +37,8 @@ pub struct Session {
     batches: Mutex<HashMap<String, Batch>>,
     /// For each kind, a number of pages that its bulk listings are known to exceed.
     pub(crate) listing_pages: Mutex<HashMap<String, usize>>,
+    /// For each kind whose bulk listing was refused, how many sweeps have wanted it since.
+    pub(crate) refused_listings: Mutex<HashMap<String, usize>>,
 }
 
 type Partitioned = Result<Arc<HashMap<String, Vec<Value>>>, AwsError>;
@@ -58,7 +62,13 @@ pub(crate) struct Query {
 
 impl Session {
     pub fn new(aws: Arc<dyn Aws>, scope: Scope) -> Self {
-        Self { aws, scope, batches: Mutex::default(), listing_pages: Mutex::default() }
+        Self {
+            aws,
+            scope,
+            batches: Mutex::default(),
+            listing_pages: Mutex::default(),
+            refused_listings: Mutex::default(),
+        }
     }
 
     pub fn scope(&self) -> &Scope {
@@ -116,7 +126,7 @@ impl Session {
         let reply = async move {
             match before {
                 Some(before) => drop(tokio::time::timeout(LONGEST_QUEUE, before).await),
-                None => tokio::task::yield_now().await,
+                None => tokio::time::sleep(SHORTEST_QUEUE).await,
             }
             let values = gathered.lock().take().unwrap_or_default();
             pages.query = filtered(pages.query, &filters, &key, values.iter().map(String::as_str));

@@ -20,6 +20,8 @@ const SINGLE_READS: usize = 8;
 const PAGE_COST: usize = 20;
 /// Keeps a page's records within a few megabytes.
 const LARGEST_PAGE: i64 = 100;
+/// A listing that AWS refused is tried again in one of this many sweeps, since permissions get mended.
+const REFUSAL_SWEEPS: usize = 12;
 
 /// A resource as a pass left it, with nothing to do.
 #[derive(Debug)]
@@ -78,13 +80,24 @@ impl Reconciler<'_> {
         if self.kind.bulk.is_empty() || budget <= exceeded {
             return None;
         }
+        if let Some(sweeps) = reader.session.refused_listings.lock().get_mut(&self.kind.kind) {
+            *sweeps += 1;
+            if *sweeps % REFUSAL_SWEEPS != 0 {
+                return None;
+            }
+        }
         let exceeded = match self.list_all(reader, settled, budget).await {
-            Ok(Some(unchanged)) => return Some(unchanged),
+            Ok(Some(unchanged)) => {
+                reader.session.refused_listings.lock().remove(&self.kind.kind);
+                return Some(unchanged);
+            }
             // Doubled, so that a slowly growing estate does not try again at each sweep.
             Ok(None) => 2 * budget,
             Err(failure) if failure.error.fate == Fate::Rejected => {
-                tracing::warn!(kind = self.kind.kind, "drift sweeps will read each resource singly: {failure}");
-                usize::MAX
+                if reader.session.refused_listings.lock().insert(self.kind.kind.clone(), 0).is_none() {
+                    tracing::warn!(kind = self.kind.kind, "drift sweeps will read each resource singly: {failure}");
+                }
+                return None;
             }
             Err(_) => return None,
         };

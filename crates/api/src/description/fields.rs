@@ -74,6 +74,8 @@ pub enum Compare {
     Policy,
     /// JSON or YAML text.
     Document,
+    /// JSON text in which AWS may turn a number or boolean into text, or back.
+    LooseDocument,
     /// A CIDR block, whatever its host bits and spelling.
     Cidr,
     /// An IP protocol by name or number. It is sent as a number.
@@ -110,6 +112,10 @@ described! {
         pub create: Option<Target>,
         /// The most items that the create call takes.
         pub create_limit: Option<usize>,
+        /// The create call refuses the default, so that is not sent.
+        pub omit_default: bool,
+        /// The create call takes only one of this field and that one, which is then the one sent.
+        pub yields_to: Option<Path>,
         /// Where the record has it. Without this, AWS never returns it, and edits are noticed by digest.
         pub read: Option<Reading>,
         /// What AWS holds while the field is unset.

@@ -89,10 +89,8 @@ described! {
 }
 
 described! {
-    /// What errors mean. Any other is retried with back-off.
+    /// What the errors of writes mean. Any other is retried with back-off.
     pub struct Errors {
-        /// From the main read: the resource does not exist.
-        pub not_found: Vec<ErrorPattern>,
         /// From a call that adds a member: it is there already.
         pub duplicate: Vec<ErrorPattern>,
         /// From a call that removes a member: it is gone already.

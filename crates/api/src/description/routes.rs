@@ -60,14 +60,24 @@ described! {
         pub field: Path,
         /// Takes the whole value or, beside `remove`, the members to add or change.
         pub target: Target,
-        /// Takes the members to remove, or this member of each.
-        pub remove: Option<(Target, Path)>,
+        pub remove: Option<Removal>,
         /// The most members that one call takes.
         pub limit: Option<usize>,
         /// Removals go in a later call than additions.
         pub separately: bool,
         /// Sent even when it does not differ, since leaving it out would reset it.
         pub carry: bool,
+    }
+}
+
+described! {
+    /// The input member that takes the members to remove.
+    pub struct Removal {
+        pub target: Target,
+        /// Only this part of each is sent.
+        pub part: Path,
+        /// That part is sent as this member of a structure.
+        pub wrap: Path,
     }
 }
 

@@ -24,6 +24,8 @@ pub fn tidy(node: &Node, value: &Value) -> Value {
         (Value::Object(entries), Some(item)) => {
             entries.iter().map(|(key, value)| (key.clone(), tidy(item, value))).collect()
         }
+        // EC2 returns some plain values wrapped.
+        (Value::Object(_), None) if node.r#type != Type::Object => tidy(node, &value["value"]),
         (Value::Object(members), None) => {
             let known = members.iter().filter_map(|(name, value)| Some((name, node.members.get(name)?, value)));
             let tidied = known.map(|(name, member, value)| (name, member, tidy(member, value)));
@@ -90,6 +92,9 @@ fn canonical_text(node: &Node, text: &str) -> Value {
         _ if text.is_empty() => Value::Null,
         Compare::IgnoreCase => text.to_lowercase().into(),
         Compare::Policy => policy::canonical(text).unwrap_or_else(|_| text.into()),
+        Compare::LooseDocument => {
+            document(text).map_or_else(|_| text.into(), |parsed| vec![scalars_as_text(parsed)].into())
+        }
         Compare::Document => match document(text) {
             Ok(Value::Object(members)) if members.is_empty() => Value::Null,
             // In a list of one, so that a document that is a string differs from text that does not parse.
@@ -100,6 +105,14 @@ fn canonical_text(node: &Node, text: &str) -> Value {
             text.parse().map_or_else(|_| text.into(), |at: Timestamp| at.as_second().into())
         }
         _ => tidy(node, &text.into()),
+    }
+}
+
+fn scalars_as_text(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(scalars_as_text).collect(),
+        Value::Object(members) => members.into_iter().map(|(name, value)| (name, scalars_as_text(value))).collect(),
+        scalar => crate::text::plain(&scalar).into(),
     }
 }
 
@@ -199,7 +212,9 @@ pub(crate) fn malformed(node: &Node, value: &Value) -> Option<String> {
     match (value, node.item.as_deref()) {
         (Value::String(text), _) if text.is_empty() => None,
         (Value::String(text), _) if node.compare == Compare::Policy => policy::canonical(text).err(),
-        (Value::String(text), _) if node.compare == Compare::Document => document(text).err(),
+        (Value::String(text), _) if matches!(node.compare, Compare::Document | Compare::LooseDocument) => {
+            document(text).err()
+        }
         (Value::Array(items), Some(item)) => items.iter().find_map(|value| malformed(item, value)),
         (Value::Object(entries), item) => entries.iter().find_map(|(name, value)| {
             Some(format!("at `{name}` {}", malformed(item.or(node.members.get(name))?, value)?))

@@ -78,7 +78,10 @@ impl Pass<'_, '_> {
 
         let step = self.with_secrets(&step).await?;
         self.ledger.intent = Some(Intent { at: self.now(), token, identity: named.clone() });
-        self.digest_created_fields(&desired);
+        // If the earlier attempt took effect, AWS holds what that one sent.
+        if in_doubt.is_none() {
+            self.digest_created_fields(&desired);
+        }
         self.note_applied(&desired);
         self.save().await?;
         let reply = match self.call(&step).await {

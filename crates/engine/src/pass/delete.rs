@@ -123,7 +123,10 @@ impl Pass<'_, '_> {
         let step = Step::new(&call.operation, observed.bindings(self.session.scope()).input(call)).removal();
         match self.perform(&step).await? {
             Ok(reply) => self.note_pending(&step.operation, &reply, ""),
-            Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.read.empty_on) => {}
+            Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.read.empty_on) => {
+                let message = format!("{} was not found; confirming that it is gone", observed.name());
+                return Err(Problem::Busy(message).into());
+            }
             Err(failure) => return Err(self.explain(&failure, &observed).await.into()),
         }
         if self.books.dry_run {
@@ -261,7 +264,11 @@ impl Pass<'_, '_> {
         };
         let found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
         // Only a kind that can be untangled has blockers of its own kind, and only there can a name mean one.
-        let deleting = if kind.delete.untangle.is_empty() { Vec::new() } else { self.books.cluster.deleting() };
+        let deleting = if kind.delete.untangle.is_empty() || found.is_empty() {
+            Vec::new()
+        } else {
+            self.books.cluster.deleting()
+        };
         let identities = deleting.iter().filter_map(|object| recorded_identity(&kind.kind, object));
         let leaving: BTreeSet<_> = identities.flat_map(crate::Identity::into_values).collect();
         let is_itself =

@@ -199,7 +199,11 @@ impl Pass<'_, '_> {
         let ours = observed.owner() == Some(&self.owner)
             || (observed.owner().is_none() && self.ledger.intent.is_some() && !tagged_at_create);
         let adopts = adopting && (!ours || self.controls.adoption == Some(Adoption::Adopt));
-        Ok(Located::Owned(Box::new(self.claim(observed, adopts).await?)))
+        let observed = self.claim(observed, adopts).await?;
+        if !deleting && !adopts {
+            self.check_names(&observed.identity)?;
+        }
+        Ok(Located::Owned(Box::new(observed)))
     }
 
     /// The live resources that the object could stand for.
@@ -209,10 +213,13 @@ impl Pass<'_, '_> {
         let mut identities: Vec<_> = intended.into_iter().chain(asked.clone()).collect();
         let only_asked =
             asked.is_some() && (self.controls.adoption == Some(Adoption::Adopt) || self.controls.read_only);
+        // A target that is not ready, or is being deleted, still says where to look.
+        let mut spec = desired.spec.clone();
+        fill_in(&mut spec, &self.resolved.spec);
         if !only_asked {
             identities.extend(self.named_identity(desired));
             if let Some(Hook::Identify(identify)) = self.reconciler.hook(&kind.hooks.identify) {
-                identities.extend(identify(reader, &desired.spec).await?);
+                identities.extend(identify(reader, &spec).await?);
             }
         }
         identities.dedup();
@@ -225,14 +232,13 @@ impl Pass<'_, '_> {
         let keys = kind
             .identity
             .iter()
-            .filter_map(|key| Some((key.name.clone(), key.field.as_ref()?.texts(&desired.spec).next()?.to_owned())));
+            .filter_map(|key| Some((key.name.clone(), key.field.as_ref()?.texts(&spec).next()?.to_owned())));
         let known: Identity = keys.collect();
         let all_known = known.len() == kind.identity.iter().filter(|key| key.field.is_some()).count();
         if only_asked || !all_known || !is_real(&&known) {
             return Ok(Vec::new());
         }
-        let bindings =
-            Bindings { owner: &self.owner, spec: &desired.spec, ..Bindings::new(self.session.scope(), &known) };
+        let bindings = Bindings { owner: &self.owner, spec: &spec, ..Bindings::new(self.session.scope(), &known) };
         let searches = kind.searches.iter().map(|search| reader.search(search, bindings));
         let mut found = futures::future::try_join_all(searches).await?.concat();
         found.sort_by(|left, right| left.identity.cmp(&right.identity));

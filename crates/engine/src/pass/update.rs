@@ -19,6 +19,8 @@ use crate::report::Problem;
 
 /// How often one pass plans. Further work goes to the next, so that no object keeps a worker for long.
 const MOST_ROUNDS: usize = 12;
+/// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
+const BEING_WRITTEN: &str = "!";
 
 /// What one round of calls came to.
 #[derive(Default)]
@@ -291,13 +293,24 @@ impl<'a> Pass<'a, '_> {
         desired: &Desired,
         failed: &mut BTreeSet<String>,
     ) -> Flow<bool> {
-        let (kind, result) = (self.reconciler.kind, self.run_route(planned).await);
+        let (kind, digests, calls) = (self.reconciler.kind, self.ledger.digests.clone(), self.report.steps.len());
+        let changes =
+            |path: &Path| planned.changes.iter().any(|it| it.field.strip_prefix("spec.") == Some(path.as_str()));
+        let unread = kind.fields.iter().filter(|field| field.read.is_none() && changes(&field.path));
+        self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
+        if self.ledger.digests != digests {
+            self.save().await?;
+        }
+        let result = self.run_route(planned).await;
         let now = self.books.cluster.now();
         let complete = match result {
             Ok(complete) => complete,
             Err(setback) => {
                 if setback.in_doubt && planned.route.is_some_and(|route| route.versioned || route.rollout) {
                     self.memory.wrote(&planned.digest, now, false);
+                }
+                if !setback.in_doubt && self.report.steps.len() == calls {
+                    self.ledger.digests = digests;
                 }
                 failed.insert(planned.fields());
                 self.report.add(setback.problem);

@@ -33,6 +33,10 @@ pub(crate) fn create_step(reconciler: Reconciler<'_>, scope: &Scope, desired: &D
 /// As much of a field as the create call takes.
 fn sent(kind: &Kind, field: &Field, desired: &Desired) -> Option<Value> {
     let (target, value) = (field.create.as_ref()?, desired.given(kind, &field.path)?);
+    let is_refused_default = field.omit_default && field.default.as_ref() == Some(value);
+    if is_refused_default || field.yields_to.as_ref().is_some_and(|other| desired.given(kind, other).is_some()) {
+        return None;
+    }
     let limit = if target.form == Form::First { Some(1) } else { field.create_limit };
     Some(limit.map_or_else(|| value.clone(), |limit| items(value).iter().take(limit).cloned().collect()))
 }

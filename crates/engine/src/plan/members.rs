@@ -43,7 +43,10 @@ pub(super) fn gathered(node: &Node, members: Vec<Value>) -> Value {
 
 fn key_of(node: &Node, member: &Value) -> Value {
     let item = node.innermost();
-    let part = |path: &Path| canonical(item.at(path).unwrap_or(item), path.get(member).unwrap_or(&Value::Null));
+    let part = |path: &Path| {
+        let value = path.get(member).or_else(|| path.all(member).first().map(|found| found.value));
+        canonical(item.at(path).unwrap_or(item), value.unwrap_or(&Value::Null))
+    };
     match node.r#type {
         Type::Map => member["key"].clone(),
         _ if node.key.is_empty() => canonical(item, member),

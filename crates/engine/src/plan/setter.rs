@@ -1,7 +1,7 @@
 //! Routes that set fields with one call.
 
 use serde_json::Value;
-use tack_api::description::{Assignment, Path, Setter};
+use tack_api::description::{Assignment, Path, Removal, Setter};
 
 use super::members::gathered;
 use super::{Difference, Step, View};
@@ -53,7 +53,7 @@ impl Calls<'_> {
 }
 
 fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_>) -> Result<(), super::Halt> {
-    let Some((target, part)) = &assignment.remove else { return Ok(()) };
+    let Some(Removal { target, part, wrap }) = &assignment.remove else { return Ok(()) };
     let Difference { added, changed, removed } = Difference::of(view, &assignment.field)?;
     let (node, limit) = (view.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
     let added: Vec<_> = changed.into_iter().map(|(member, _)| member).chain(added).collect();
@@ -61,11 +61,18 @@ fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_
         put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));
     }
     let first = if assignment.separately { added.chunks(limit).count() } else { 0 };
-    let removed: Vec<_> = removed.iter().filter_map(|(member, _)| part.get(member).cloned()).collect();
+    let removed: Vec<_> =
+        removed.iter().filter_map(|(member, _)| part.get(member)).map(|part| wrapped(part.clone(), wrap)).collect();
     for (index, chunk) in removed.chunks(limit).enumerate() {
         let step = calls.at(first + index);
         put(&mut step.input, target, chunk.into());
         step.removal = true;
     }
     Ok(())
+}
+
+fn wrapped(value: Value, member: &Path) -> Value {
+    let mut wrapper = Value::Null;
+    member.set(&mut wrapper, value);
+    wrapper
 }

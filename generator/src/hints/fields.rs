@@ -1,0 +1,159 @@
+//! Hints about the fields of a spec and a status.
+
+use serde_json::Value;
+use tack_api::description::{Compare, Transform};
+
+use super::{PatternHints, Short, hint};
+
+hint! {
+    /// The rules of one field. Its type, its place in the create call and where it is read follow from its name,
+    /// unless they are given here.
+    pub struct FieldHints {
+        /// `string`, `boolean`, `integer`, `number`, `timestamp` or a shape of the model, perhaps after `list of` or `map of`.
+        pub r#type: Option<String>,
+        pub description: Option<String>,
+        /// Nested members that the CRD leaves out.
+        pub omit: Vec<String>,
+        pub required: Option<bool>,
+        /// The API server refuses to change it once it is set.
+        pub locked: bool,
+        /// Gives the field a sibling that refers to an object of this kind, as `Kind` or `service/Kind`.
+        pub r#ref: Option<Short<ReferenceHints>>,
+
+        /// Its member in the create call.
+        pub create: Option<String>,
+        /// It is applied after the create, although that call has a member of its name.
+        pub not_at_create: bool,
+        /// The most items that the create call takes.
+        pub create_limit: Option<usize>,
+        /// The create call refuses the field's default, so that is not sent.
+        pub omit_default: bool,
+        /// The create call takes only one of this field and that one, which is then the one sent.
+        pub yields_to: Option<String>,
+        /// It is this key of the map `attributes`, in calls and in the record.
+        pub attribute: Option<String>,
+        /// Where the record has it.
+        pub read: Option<String>,
+        /// Only list items that fit count.
+        pub only: PatternHints,
+        /// List items that are left alone, in AWS and in the spec.
+        pub except: Vec<PatternHints>,
+        /// The members of each item that make this map's keys and values.
+        pub entries: Option<EntryHints>,
+        /// The field is true if AWS holds one of these.
+        pub true_if: Vec<String>,
+        /// AWS returns the text percent-encoded.
+        pub encoded: bool,
+        /// The field is this part of what AWS returns.
+        pub via: Option<Transform>,
+        /// AWS never returns it.
+        pub write_only: bool,
+        /// Its value is a key of a Secret. AWS never returns it.
+        pub secret: bool,
+
+        /// AWS cannot change it, so an edit is refused.
+        pub fixed: bool,
+        /// It shapes requests, and is not a property of the resource.
+        pub option: bool,
+        /// What AWS holds while it is unset. Removing the field from a spec restores this.
+        pub default: Option<Value>,
+        /// What a new resource holds, where that is not the default.
+        pub initial: Option<Value>,
+        /// Unset means the default, or empty.
+        pub exclusive: bool,
+        /// Removing the field from a spec leaves AWS as it is.
+        pub never_cleared: bool,
+        /// False means unmanaged, because AWS cannot undo true.
+        pub one_way: bool,
+        /// What AWS chose shows in `status.lateInitialized`.
+        pub late_init: bool,
+        /// A member that cannot be removed.
+        pub permanent: Option<String>,
+        /// A member that AWS adds by itself.
+        pub implied: Option<String>,
+
+        /// When two values mean the same.
+        pub compare: Option<Compare>,
+        /// The members that identify an item of this list.
+        pub key: Vec<String>,
+        /// What it means when this member of a list's item is absent.
+        pub absent: Option<Value>,
+        /// A hook that puts the spec's value and AWS's into one form.
+        pub normalise: Option<String>,
+    }
+}
+
+impl FieldHints {
+    /// Whether it has rules that only a field of its own can follow, rather than a member of a larger one.
+    pub fn is_about_a_field(&self) -> bool {
+        let of_any_member = Self {
+            r#type: self.r#type.clone(),
+            description: self.description.clone(),
+            omit: self.omit.clone(),
+            required: self.required,
+            locked: self.locked,
+            r#ref: self.r#ref.clone(),
+            compare: self.compare,
+            key: self.key.clone(),
+            absent: self.absent.clone(),
+            ..Self::default()
+        };
+        *self != of_any_member
+    }
+}
+
+hint! {
+    pub struct EntryHints {
+        required {
+            pub key: String,
+            pub value: String,
+        }
+    }
+}
+
+hint! {
+    pub struct ReferenceHints {
+        required {
+            /// `Kind`, or `service/Kind`.
+            pub to: String,
+        }
+        /// The sibling's name, if not the field's with `Ref` or `Refs` in place of its ending.
+        pub name: Option<String>,
+        /// Where the target has the value: `arn`, or a path such as `status.vpcID`.
+        pub value: Option<String>,
+        /// The target's plural, if it is irregular and of another service.
+        pub plural: Option<String>,
+        /// Literals and references add up.
+        pub unite: bool,
+        /// The create does not wait for it, and the target need not be ready, so that cycles can form.
+        pub deferred: bool,
+    }
+}
+
+impl From<String> for ReferenceHints {
+    fn from(to: String) -> Self {
+        Self { to, ..Self::default() }
+    }
+}
+
+hint! {
+    pub struct StatusHints {
+        /// Where the record has it.
+        pub read: Option<String>,
+        /// Its type, where the record does not tell.
+        pub r#type: Option<String>,
+        pub description: Option<String>,
+        /// AWS returns the text percent-encoded.
+        pub encoded: bool,
+        /// Nested members that the CRD leaves out.
+        pub omit: Vec<String>,
+        /// It is never filled, and is there for those who expect ACK's schema.
+        pub unused: bool,
+    }
+}
+
+impl From<String> for StatusHints {
+    fn from(read: String) -> Self {
+        Self { read: Some(read), ..Self::default() }
+    }
+}

@@ -1,0 +1,294 @@
+//! The hints, as `generator.yaml` has them. The comments here are the help that editors show.
+//!
+//! Operations are named as AWS names them. Every member, of a spec or of a call, is spelled as a CRD would spell it.
+
+mod calls;
+mod fields;
+mod parse;
+mod validate;
+
+use std::collections::BTreeMap;
+
+pub use calls::*;
+pub use fields::*;
+pub use parse::{Document, LARGEST_HINTS};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The version of the hint format.
+pub const FORMAT: u32 = 1;
+
+/// Declares a mapping of the hint file. Its members are optional, but for those marked `required`.
+macro_rules! hint {
+    ($(#[$meta:meta])* pub struct $name:ident {
+        $(required { $($(#[$needed_meta:meta])* pub $needed:ident: $needed_type:ty,)* })?
+        $($(#[$member_meta:meta])* pub $member:ident: $type:ty,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(deny_unknown_fields, rename_all = "camelCase")]
+        pub struct $name {
+            $($($(#[$needed_meta])* pub $needed: $needed_type,)*)?
+            $($(#[$member_meta])* #[serde(default)] pub $member: $type,)*
+        }
+    };
+}
+pub(crate) use hint;
+
+hint! {
+    /// Hints for one AWS service.
+    pub struct Hints {
+        required {
+            /// The version of this format: 1.
+            pub format: u32,
+            /// The service's short name. The API group is `<service>.services.k8s.aws`.
+            pub service: String,
+            /// The kinds, by name.
+            pub kinds: BTreeMap<String, KindHints>,
+        }
+        /// The pinned model's name, if it is not the service's.
+        pub model: Option<String>,
+        /// A botocore or Smithy model to use instead, relative to this file.
+        pub model_file: Option<String>,
+        /// The exact version of the service's SDK crate.
+        pub sdk: Option<String>,
+        /// Outside Tack's workspace, where `tack-runtime` comes from: a path or a git URL.
+        pub runtime: Option<String>,
+        /// Further crates that the hooks use, with their versions.
+        pub dependencies: BTreeMap<String, String>,
+        /// Other spellings for members, keyed by `Shape.Member` or `Member` as the model has them.
+        pub rename: BTreeMap<String, String>,
+        /// IAM actions that the controller needs beyond the operations that it calls.
+        pub permissions: Vec<String>,
+        /// What errors mean for every kind.
+        pub errors: ErrorHints,
+        /// A place for YAML anchors. It is not read.
+        pub shared: Option<Value>,
+    }
+}
+
+hint! {
+    /// One Kubernetes kind.
+    pub struct KindHints {
+        required {
+            /// What names a resource. The last key is what `id` stands for.
+            pub identity: Vec<KeyHints>,
+            pub create: CreateHints,
+            /// The read that says whether the resource exists.
+            pub read: ReadHints,
+            pub delete: DeleteHints,
+            /// The spec's fields and their rules. A dotted name gives rules to a nested member.
+            pub spec: BTreeMap<String, Option<FieldHints>>,
+        }
+        /// The first line of `kubectl explain`.
+        pub description: Option<String>,
+        /// What users should know, for the kind's reference page.
+        pub notes: Vec<String>,
+        pub plural: Option<String>,
+        pub short_names: Vec<String>,
+        /// Columns of `kubectl get`, before Ready, Synced and Age.
+        pub columns: Vec<ColumnHints>,
+        /// The status fields, each with its path in the record if that is not its name.
+        pub status: BTreeMap<String, Option<Short<StatusHints>>>,
+        /// Nested members that a newer model brought and that the CRD is to have, as in `spec.options.newThing`.
+        pub accept: Vec<String>,
+        /// Where the record has the ARN.
+        pub arn: Option<String>,
+        /// Extra reads. The record keeps each result under its name.
+        pub reads: BTreeMap<String, ReadHints>,
+        /// How every resource is listed, if the main read cannot do that.
+        pub list: Option<ReadHints>,
+        /// How a resource is found by its owner tag, in that list.
+        pub find_by_owner_tag: Option<TagSearch>,
+        /// Reads that find a resource by a natural key.
+        pub find: Vec<ReadHints>,
+        /// Listings that together give every resource's record, for drift sweeps.
+        pub bulk: Vec<ListingHints>,
+        pub tags: Option<TagHints>,
+        /// The routes by which edits are applied, in order.
+        pub update: Vec<RouteHints>,
+        /// AWS takes one update at a time.
+        pub one_at_a_time: bool,
+        /// How the outcome of an asynchronous write is learned.
+        pub follow: Option<FollowHints>,
+        pub state: Option<StateHints>,
+        /// What errors mean, beyond the service's.
+        pub errors: ErrorHints,
+        /// Specs that are refused before the resource is created.
+        pub refuse: Vec<RefusalHints>,
+        /// Records of resources that AWS manages, which `import` skips.
+        pub aws_managed: Vec<PatternHints>,
+        /// A resource that has gone is never made again.
+        pub never_recreate: bool,
+        pub hooks: HookHints,
+    }
+}
+
+hint! {
+    /// One part of a resource's identity.
+    pub struct KeyHints {
+        required {
+            /// Its name in `adoption-fields`: a spec field, a status field, or `arn`.
+            pub name: String,
+        }
+        /// The spec field that gives it, if that has another name.
+        pub field: Option<String>,
+        /// Where the create reply has it.
+        pub created: Option<String>,
+        /// Further input members that take it.
+        pub r#as: Vec<String>,
+        /// How this ARN follows from the spec.
+        pub arn: Option<ArnHints>,
+    }
+}
+
+hint! {
+    pub struct ArnHints {
+        required {
+            /// The parts that follow the account, which are joined as they are.
+            pub resource: Vec<SourceHints>,
+        }
+        /// The ARN has no region.
+        pub global: bool,
+    }
+}
+
+hint! {
+    pub struct CreateHints {
+        required {
+            pub operation: String,
+        }
+        /// Members that no field fills.
+        pub input: InputHints,
+        /// A new resource holds only what was sent, so the rest is planned without a read.
+        pub starts_empty: bool,
+        /// AWS never makes a second resource from the same input.
+        pub unique: bool,
+    }
+}
+
+hint! {
+    pub struct DeleteHints {
+        required {
+            pub operation: String,
+        }
+        pub input: InputHints,
+        /// What in AWS stands in the way, by what a message calls it.
+        pub blockers: BTreeMap<String, BlockerHints>,
+        /// Fields whose edits are applied first, since they can lift a protection.
+        pub apply_first: Vec<String>,
+        /// Fields that are emptied first, in order.
+        pub drain: Vec<String>,
+        /// Fields that are emptied only to get out of a cycle of resources that are all being deleted.
+        pub untangle: Vec<String>,
+        /// A hook that plans whatever else must go first.
+        pub hook: Option<String>,
+        /// Extra reads that only this hook uses.
+        pub needs: Vec<String>,
+    }
+}
+
+hint! {
+    pub struct BlockerHints {
+        required {
+            pub read: ReadHints,
+            /// Where an item has its name or ID.
+            pub names: Vec<String>,
+        }
+    }
+}
+
+/// How the owner tag is looked for.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub enum TagSearch {
+    /// With the server's `tag:` filter.
+    Filter,
+    /// By looking at every resource.
+    Scan,
+}
+
+hint! {
+    /// What states mean. Any other state is busy. Case is ignored, and `*` stands for any text.
+    pub struct StateHints {
+        required {
+            /// Where the record has the state.
+            pub path: String,
+            pub ready: Vec<String>,
+        }
+        /// Not ready, but it takes updates.
+        pub impaired: Vec<String>,
+        /// Records that are impaired although their state is ready.
+        pub impaired_if: Vec<PatternHints>,
+        /// It will not recover, and must be deleted.
+        pub failed: Vec<String>,
+        /// It will not recover, and there is nothing left to delete.
+        pub ended: Vec<String>,
+        pub deleting: Vec<String>,
+        /// Deleted, but still listed.
+        pub gone: Vec<String>,
+        /// Where the record says why.
+        pub reason: Vec<String>,
+    }
+}
+
+hint! {
+    /// Errors, each as `Code` or `Code: part of the message`. In a code, `*` stands for any text.
+    pub struct ErrorHints {
+        /// The resource does not exist.
+        pub not_found: Vec<String>,
+        /// A member that was to be added is there already.
+        pub duplicate: Vec<String>,
+        /// A member that was to be removed is gone already.
+        pub missing: Vec<String>,
+        /// The resource is changing or in use.
+        pub busy: Vec<String>,
+        /// Passing, although it also fits `terminal`.
+        pub retry: Vec<String>,
+        /// Only an edit can help.
+        pub terminal: Vec<String>,
+    }
+}
+
+hint! {
+    pub struct RefusalHints {
+        required {
+            pub spec: PatternHints,
+            pub message: String,
+        }
+    }
+}
+
+hint! {
+    pub struct ColumnHints {
+        required {
+            pub name: String,
+            /// From the object's root, as in `status.state`.
+            pub path: String,
+        }
+        /// Shown only with `-o wide`.
+        pub wide: bool,
+    }
+}
+
+hint! {
+    /// Hooks, each as `module::function` under `src/hooks`.
+    pub struct HookHints {
+        /// Finds the resources that a spec could stand for.
+        pub identify: Option<String>,
+        /// Adds to the record.
+        pub observe: Option<String>,
+        /// What `observe` adds, with types.
+        pub provides: BTreeMap<String, String>,
+        /// Validates or changes the desired spec.
+        pub adjust: Option<String>,
+        /// Every operation that this kind's hooks call and no other hint names.
+        pub operations: Vec<String>,
+    }
+}
+
+/// The JSON Schema of a hint file.
+pub fn json_schema() -> Value {
+    schemars::schema_for!(Hints).to_value()
+}

@@ -1,0 +1,48 @@
+//! Turns an AWS API model and a file of hints into a controller.
+//!
+//! The stages, each over the immutable result of the one before:
+//!
+//! 1. [`hints`]: read `generator.yaml`, and check its shape.
+//! 2. [`model`]: load the API model. [`sdk`] removes what the SDK crate lacks.
+//! 3. [`resolve`]: infer what the hints leave open, check them against the model, and describe each kind.
+//! 4. [`render`]: lay the description out as files, in memory.
+//! 5. [`output`]: write those files, or compare them with what is there.
+//!
+//! [`project`] runs them for the services in a folder.
+
+#![forbid(unsafe_code)]
+
+pub mod diagnostics;
+pub mod explain;
+pub mod hints;
+pub mod model;
+pub mod naming;
+pub mod output;
+pub mod project;
+pub mod render;
+pub mod resolve;
+pub mod sdk;
+
+use std::path::PathBuf;
+
+/// Why the generator stopped. It has then written nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Mistakes in hints, already laid out against their file.
+    #[error("{0}")]
+    Hints(String),
+    #[error("error: {0}")]
+    Model(#[from] model::ModelError),
+    #[error("error: {0}")]
+    Sdk(#[from] sdk::SdkError),
+    #[error("error: {}: {cause}", path.display())]
+    File { path: PathBuf, cause: std::io::Error },
+    #[error("error: {0}")]
+    Other(String),
+}
+
+impl Error {
+    pub fn file(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::File { path: path.into(), cause }
+    }
+}

@@ -1,0 +1,75 @@
+//! Compares generated files with what is on disk, and writes the difference.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// Contents by path.
+pub type Files = BTreeMap<PathBuf, String>;
+
+/// Every file that the generator may replace or remove says this near its top.
+pub const MARK: &str = "by tack-generate";
+
+pub struct Change {
+    pub path: PathBuf,
+    /// Nothing for a file that is left over.
+    pub content: Option<String>,
+}
+
+fn is_generated(content: &str) -> bool {
+    content.lines().take(5).any(|line| line.contains(MARK))
+}
+
+/// What has to change under `root` so that it holds `files`, and `folders` hold no other generated file.
+pub fn changes(root: &Path, files: Files, folders: &[PathBuf]) -> Result<Vec<Change>, Error> {
+    let mut changes = Vec::new();
+    let mut unvisited = folders.to_vec();
+    while let Some(folder) = unvisited.pop() {
+        for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
+            let path = folder.join(entry.file_name());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                unvisited.push(path);
+            } else if !files.contains_key(&path)
+                && fs::read_to_string(entry.path()).is_ok_and(|content| is_generated(&content))
+            {
+                changes.push(Change { path, content: None });
+            }
+        }
+    }
+    for (path, content) in files {
+        // Git may have checked the files out with CRLF.
+        match fs::read_to_string(root.join(&path)).map(|old| old.replace("\r\n", "\n")) {
+            Ok(old) if old == content => {}
+            Ok(old) if is_generated(&content) && !is_generated(&old) && !old.trim().is_empty() => {
+                return Err(Error::Other(format!(
+                    "{} was not written by tack-generate, which would replace it; move it away",
+                    path.display()
+                )));
+            }
+            _ => changes.push(Change { path, content: Some(content) }),
+        }
+    }
+    changes.sort_by(|left, right| left.path.cmp(&right.path));
+    Ok(changes)
+}
+
+/// Writes every file beside its place before moving any, so that a full disk changes nothing.
+pub fn apply(root: &Path, changes: &[Change]) -> Result<(), Error> {
+    let mut staged = Vec::new();
+    for (path, content) in changes.iter().filter_map(|change| Some((root.join(&change.path), change.content.as_ref()?)))
+    {
+        let folder = path.parent().unwrap_or(root);
+        fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        let file =
+            tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name)).map_err(Error::file(folder))?;
+        fs::write(file.path(), content).map_err(Error::file(&path))?;
+        staged.push((file.into_temp_path(), path));
+    }
+    for (file, path) in staged {
+        file.persist(&path).map_err(|failure| Error::File { path, cause: failure.error })?;
+    }
+    let mut left_over = changes.iter().filter(|change| change.content.is_none()).map(|change| root.join(&change.path));
+    left_over.try_for_each(|path| fs::remove_file(&path).map_err(Error::file(path)))
+}

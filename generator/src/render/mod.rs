@@ -1,0 +1,116 @@
+//! Lays a checked description out as files, in memory. Every decision is made here or before; templates only loop.
+
+mod crd;
+mod rust;
+mod templates;
+mod types;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+pub use templates::Templates;
+
+use crate::hints::Hints;
+use crate::model::Model;
+use crate::output::Files;
+use crate::project::{LOCK, Project};
+use crate::resolve::Checked;
+use crate::{Error, explain, hints, sdk};
+
+/// The version of what is generated: that of the generator, which is released with the runtime.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What one service is rendered from.
+pub struct Rendering<'a> {
+    pub hints: &'a Hints,
+    pub model: &'a Model,
+    pub sdk: &'a sdk::Crate,
+    pub checked: &'a Checked,
+    pub project: &'a Project,
+    pub templates: &'a Templates,
+    /// Run rustfmt.
+    pub format: bool,
+}
+
+/// The files that all services share, by their path from the project's root.
+pub fn shared(project: &Project, templates: &Templates) -> Files {
+    let crds = templates.under("common/").map(|(name, text)| (Path::new("crds/common").join(name), text.to_owned()));
+    let schema = Path::new(if project.is_workspace { "generator" } else { "" }).join("hints.schema.json");
+    crds.chain([(schema, format!("{:#}\n", hints::json_schema()))]).collect()
+}
+
+/// One service's files, by their path from the project's root.
+pub fn service(rendering: &Rendering<'_>) -> Result<Files, Error> {
+    let Rendering { checked, templates, project, .. } = rendering;
+    let service = &checked.service;
+    let own: Vec<_> = service
+        .kinds
+        .iter()
+        .zip(&checked.crds)
+        .map(|(kind, crd)| crd::render(service, kind, crd, templates))
+        .collect::<Result<_, _>>()?;
+    let common = templates.under("common/").map(|(name, text)| (name.to_owned(), text.to_owned()));
+    let crds: Vec<_> = own.iter().cloned().chain(common).collect();
+
+    let mut in_crate = rust::files(rendering, &crds.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())?;
+    in_crate.extend(crds.into_iter().map(|(name, text)| (Path::new("chart/crds").join(name), text)));
+    in_crate.extend(chart(rendering)?);
+    in_crate.insert("iam-policy.json".into(), iam_policy(rendering)?);
+    in_crate.insert(LOCK.into(), checked.lock.to_string());
+
+    let folder = project.folder(&service.name);
+    let mut files: Files = in_crate.into_iter().map(|(path, text)| (folder.join(path), text)).collect();
+    files.extend(own.into_iter().map(|(name, text)| (Path::new("crds").join(&service.name).join(name), text)));
+    files.insert(PathBuf::from(format!("docs/kinds/{}.md", service.name)), reference_page(rendering)?);
+    Ok(files)
+}
+
+/// The service's name for people. A model may come from anywhere, and this goes into several languages.
+fn title(model: &Model) -> String {
+    model.service_id.chars().filter(|it| it.is_ascii_alphanumeric() || matches!(it, ' ' | '-')).collect()
+}
+
+fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<Files, Error> {
+    let service = &checked.service;
+    let mut targets = BTreeMap::<_, BTreeSet<_>>::new();
+    for target in service
+        .kinds
+        .iter()
+        .flat_map(|kind| &kind.references)
+        .map(|it| &it.target)
+        .filter(|it| it.group != service.group)
+    {
+        targets.entry(&target.group).or_default().insert(&target.plural);
+    }
+    let context = json!({
+        "name": service.name,
+        "group": service.group,
+        "title": title(model),
+        "version": VERSION,
+        "kinds": service.kinds.iter().map(|it| json!({"kind": it.kind, "plural": it.plural, "bulk": it.reads_in_bulk()})).collect::<Value>(),
+        "targets": targets.iter().map(|(group, plurals)| json!({"group": group, "plurals": plurals})).collect::<Value>(),
+        "secrets": service.kinds.iter().flat_map(|kind| &kind.fields).any(|field| field.secret),
+    });
+    let file = |(name, text): (&str, &str)| match name.strip_suffix(".tera") {
+        Some(rendered) => {
+            Ok((Path::new("chart").join(rendered), templates.render(&format!("chart/{name}"), &context)?))
+        }
+        None => Ok((Path::new("chart").join(name), text.to_owned())),
+    };
+    templates.under("chart/").map(file).collect()
+}
+
+fn iam_policy(Rendering { checked, model, hints, templates, .. }: &Rendering<'_>) -> Result<String, Error> {
+    let called = checked.service.operations.keys().map(|operation| format!("{}:{operation}", model.signing_name));
+    let actions: BTreeSet<_> =
+        called.chain(hints.permissions.iter().cloned()).map(|action| json!(action).to_string()).collect();
+    templates.render("service/iam-policy.json.tera", &json!({"actions": actions}))
+}
+
+fn reference_page(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<String, Error> {
+    let service = &checked.service;
+    let kinds: Vec<_> = service.kinds.iter().zip(&checked.crds).map(|(kind, crd)| explain::kind(kind, crd)).collect();
+    templates
+        .render("service/reference.md.tera", &json!({"title": title(model), "group": service.group, "kinds": kinds}))
+}

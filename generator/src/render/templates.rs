@@ -1,0 +1,65 @@
+//! The templates: those built in, and those that the user puts in their place.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+use tera::{Context, Tera};
+
+use crate::Error;
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+
+pub struct Templates {
+    /// By their path in the folder of templates. Those that do not end in `.tera` are copied.
+    sources: BTreeMap<String, String>,
+    tera: Tera,
+}
+
+impl Templates {
+    pub fn load(folder: Option<&Path>) -> Result<Self, Error> {
+        let mut sources: BTreeMap<_, _> =
+            BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
+        if let Some(folder) = folder {
+            read_all(folder, "", &mut sources)?;
+        }
+        let mut tera = Tera::new();
+        tera.autoescape_on(Vec::<&str>::new());
+        let templates = sources.iter().filter(|(name, _)| name.ends_with(".tera"));
+        tera.add_raw_templates(templates)
+            .map_err(|error| Error::Other(format!("a template cannot be read: {error}")))?;
+        Ok(Self { sources, tera })
+    }
+
+    pub fn render(&self, name: &str, context: &impl Serialize) -> Result<String, Error> {
+        let rendered = Context::from_serialize(context).and_then(|context| self.tera.render(name, &context));
+        let text = rendered.map_err(|error| Error::Other(format!("template {name} cannot be rendered: {error}")))?;
+        Ok(format!("{}\n", text.trim_end()))
+    }
+
+    /// The files under a folder such as `chart/`, by their path in it.
+    pub fn under<'t>(&'t self, folder: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
+        self.sources.iter().filter_map(move |(name, text)| Some((name.strip_prefix(folder)?, text.as_str())))
+    }
+}
+
+fn read_all(folder: &Path, prefix: &str, sources: &mut BTreeMap<String, String>) -> Result<(), Error> {
+    for entry in fs::read_dir(folder).map_err(Error::file(folder))?.flatten() {
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            read_all(&path, &format!("{name}/"), sources)?;
+        } else if sources.contains_key(&name) || name.starts_with("chart/") {
+            sources.insert(name, fs::read_to_string(&path).map_err(Error::file(&path))?.replace("\r\n", "\n"));
+        } else if name.ends_with(".tera") {
+            let known: Vec<_> = sources.keys().cloned().collect();
+            let nearest = crate::diagnostics::nearest(&name, &known).map(|name| format!("; did you mean {name}?"));
+            return Err(Error::Other(format!(
+                "{} replaces no built-in template{}",
+                path.display(),
+                nearest.unwrap_or_default()
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,220 @@
+//! Cuts the spec into fields, and finds each one's place in the create call and in the record.
+
+use serde_json::Value;
+use tack_api::description::{Edit, Field, Form, Path, Reading, Target, Type};
+
+use super::Resolver;
+use super::schema::Schema;
+use super::types::Ty;
+use crate::diagnostics::At;
+use crate::hints::FieldHints;
+
+impl Resolver<'_> {
+    /// A structure is one field, unless a rule or a route treats one of its members on its own.
+    fn cut(&self, path: &Path, schema: &Schema, fields: &mut Vec<Path>) {
+        let with_rules =
+            self.hints.spec.iter().filter(|(_, rules)| rules.as_ref().is_some_and(FieldHints::is_about_a_field));
+        let routed = self.hints.update.iter().flat_map(|route| route.fields.iter().chain(route.members.keys()));
+        let keys = self.hints.identity.iter().filter_map(|key| key.field.as_ref());
+        let mut named = with_rules.map(|(name, _)| name).chain(routed).chain(keys).map(Path::new);
+        let is_cut =
+            schema.r#type == Type::Object && named.any(|named| named.below(path).is_some_and(|rest| !rest.is_empty()));
+        if !path.is_empty() && !is_cut {
+            return fields.push(path.clone());
+        }
+        for (name, member) in
+            schema.members.iter().filter(|(name, _)| !(path.is_empty() && *name == "tags" && self.hints.tags.is_some()))
+        {
+            self.cut(&path.join(name), member, fields);
+        }
+    }
+
+    /// A field's own rules, with those that the structures around it hand down.
+    fn inherited_rules(&self, path: &Path) -> FieldHints {
+        let mut rules = self.rules(path);
+        if !path.is_empty() {
+            let outer = self.inherited_rules(&path.parent());
+            rules.fixed |= outer.fixed;
+            rules.write_only |= outer.write_only;
+            rules.option |= outer.option;
+            rules.late_init |= outer.late_init;
+            rules.never_cleared |= outer.never_cleared;
+        }
+        rules
+    }
+
+    pub(super) fn resolve_fields(&mut self) {
+        let mut paths = Vec::new();
+        self.cut(&Path::default(), &self.crd.spec, &mut paths);
+        for (name, rules) in &self.hints.spec {
+            let handed_down = |rules: &FieldHints| FieldHints {
+                fixed: false,
+                write_only: false,
+                option: false,
+                late_init: false,
+                never_cleared: false,
+                create: None,
+                read: None,
+                ..rules.clone()
+            };
+            let is_cut = paths.iter().any(|path| path.below(&Path::new(name)).is_some_and(|rest| !rest.is_empty()));
+            if is_cut && rules.as_ref().is_some_and(|rules| handed_down(rules).is_about_a_field()) {
+                let message =
+                    format!("`{name}` has rules that have no effect, because its members are fields of their own");
+                self.diagnostics.error(&self.at.at("spec").at(name).key(), message);
+            }
+        }
+        self.kind.fields = paths.iter().filter_map(|path| self.field(path)).collect();
+    }
+
+    fn field(&self, path: &Path) -> Option<Field> {
+        let (rules, at, schema) = (self.inherited_rules(path), self.field_at(path), self.crd.spec.at(path)?);
+        let is_key = self.kind.identity.iter().any(|key| key.field.as_ref() == Some(path));
+        let edit = match () {
+            () if rules.option => Edit::Option,
+            () if rules.fixed || is_key => Edit::Fixed,
+            () => Edit::Update,
+        };
+        let member = |text: &Option<String>, name: &str| {
+            let (source, _) = self.path_source(text.as_ref()?, &self.about_resource(), &at.at(name))?;
+            Some(source)
+        };
+        let field = Field {
+            path: path.clone(),
+            edit,
+            create: self.create_target(path, schema, &rules, &at),
+            create_limit: rules.create_limit,
+            omit_default: rules.omit_default,
+            yields_to: rules.yields_to.as_ref().map(Path::new),
+            read: if rules.write_only || rules.secret || rules.option {
+                None
+            } else {
+                self.reading(path, schema, &rules, &at)
+            },
+            default: rules.default.clone(),
+            initial: rules.initial.clone(),
+            exclusive: rules.exclusive,
+            // A route that can empty the field makes it clearable too.
+            clearable: edit == Edit::Update && rules.default.is_some() && !rules.never_cleared,
+            one_way: rules.one_way,
+            late_init: rules.late_init,
+            secret: rules.secret,
+            permanent: member(&rules.permanent, "permanent"),
+            implied: member(&rules.implied, "implied"),
+            normalise: rules.normalise.clone(),
+        };
+        self.check_rules(&field, schema, &rules, &at);
+        Some(field)
+    }
+
+    fn create_target(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<Target> {
+        let created = self.created(path)?;
+        let target = schema.ty().target(&created).map_err(|misfit| {
+            self.diagnostics.error(&at.key(), format!("for {}, `{path}` {misfit}", self.hints.create.operation));
+        });
+        target.ok().map(|target| if rules.secret { Target { form: Form::Secret, ..target } } else { target })
+    }
+
+    fn reading(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<Reading> {
+        let source = self.read_path(path);
+        if rules.read.is_none() && !self.record.has(source.as_str()) {
+            let names: Vec<_> = self
+                .record
+                .reach(&source.parent())
+                .iter()
+                .flat_map(|it| it.ty.innermost().members())
+                .map(|it| it.0)
+                .collect();
+            let near = crate::diagnostics::nearest(source.name(), &names)
+                .map(|name| format!(" (perhaps `{}`)", source.parent().join(name)));
+            let help =
+                format!("say where the record has it with `read`{}, or mark it `writeOnly`", near.unwrap_or_default());
+            self.diagnostics.advise(
+                &at.key(),
+                format!("`{path}` has no read source, so a change in AWS would go unseen"),
+                help,
+            );
+            return None;
+        }
+        let reached = self.record.find(&source, "the record", &at.at("read"), self.diagnostics)?;
+        let item = reached.item.clone().unwrap_or_else(|| self.record.clone());
+        let entries = rules.entries.as_ref().map(|entries| (Path::new(&entries.key), Path::new(&entries.value)));
+        let held = match &entries {
+            Some((key, value)) => {
+                item.find(key, "the item", &at.at("entries").at("key"), self.diagnostics)?;
+                Ty::Map(Box::new(item.find(value, "the item", &at.at("entries").at("value"), self.diagnostics)?.ty))
+            }
+            None if !rules.true_if.is_empty() => Ty::Scalar(Type::Boolean),
+            None if schema.r#type == Type::List => Ty::List(Box::new(reached.ty.innermost())),
+            None => reached.ty.innermost(),
+        };
+        if let Some(misfit) = schema.ty().misfit(&held).filter(|_| rules.normalise.is_none()) {
+            let help = "`omit` that member, give it rules of its own, or mark the field `writeOnly`";
+            self.diagnostics.advise(&at.key(), format!("as it is read from `{source}`, `{path}` {misfit}"), help);
+        }
+        Some(Reading {
+            only: self.pattern(&rules.only, &item, &at.at("only")),
+            except: self.patterns(&rules.except, &item, &at.at("except")),
+            path: source,
+            entries,
+            true_if: rules.true_if.clone(),
+            encoded: rules.encoded,
+            via: rules.via,
+        })
+    }
+
+    fn check_rules(&self, field: &Field, schema: &Schema, rules: &FieldHints, at: &At) {
+        let (unread, updated, is_list) =
+            (rules.write_only || rules.secret || rules.option, field.edit == Edit::Update, schema.r#type == Type::List);
+        let without_effect = [
+            ("read", rules.read.is_some() && unread, "AWS does not return the field"),
+            (
+                "lateInit",
+                rules.late_init && unread && self.rules(&field.path).late_init,
+                "AWS does not return the field",
+            ),
+            ("encoded", rules.encoded && unread, "AWS does not return the field"),
+            ("fixed", rules.fixed && rules.option, "an option is never compared"),
+            ("exclusive", rules.exclusive && !updated, "no route changes the field"),
+            ("lateInit", rules.late_init && rules.exclusive, "an exclusive field is never left to AWS"),
+            ("neverCleared", rules.never_cleared && rules.exclusive, "an exclusive field is always cleared"),
+            ("oneWay", rules.one_way && schema.r#type != Type::Boolean, "the field is not a boolean"),
+            ("permanent", rules.permanent.is_some() && !is_list, "the field is not a list"),
+            ("implied", rules.implied.is_some() && !is_list, "the field is not a list"),
+            (
+                "createLimit",
+                rules.create_limit.is_some() && !(is_list && field.create.is_some()),
+                "the create call takes no such list",
+            ),
+            ("omitDefault", rules.omit_default && rules.default.is_none(), "the field has no `default`"),
+            (
+                "yieldsTo",
+                field.yields_to.as_ref().is_some_and(|other| self.crd.spec.at(other).is_none()),
+                "there is no such field",
+            ),
+        ];
+        for (name, _, reason) in without_effect.iter().filter(|(_, applies, _)| *applies) {
+            self.diagnostics.error(&at.at(name).key(), format!("`{name}` has no effect, because {reason}"));
+        }
+        for (name, value) in [("default", &rules.default), ("initial", &rules.initial)] {
+            if value.as_ref().is_some_and(|value| !is_of(schema.r#type, value)) {
+                self.diagnostics.error(
+                    &at.at(name),
+                    format!("`{}` is of type {}, and this value is not", field.path, schema.type_name()),
+                );
+            }
+        }
+    }
+}
+
+fn is_of(r#type: Type, value: &Value) -> bool {
+    match r#type {
+        Type::String | Type::Timestamp | Type::Blob => value.is_string(),
+        Type::Boolean => value.is_boolean(),
+        Type::Integer => value.is_i64(),
+        Type::Number => value.is_number(),
+        Type::List => value.is_array(),
+        Type::Object | Type::Map => value.is_object(),
+        Type::Document => true,
+    }
+}

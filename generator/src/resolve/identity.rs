@@ -1,0 +1,113 @@
+//! What names a resource.
+
+use tack_api::description::{ArnParts, Key, Path, Type};
+
+use super::Resolver;
+use super::calls::Context;
+use super::types::Ty;
+use crate::diagnostics::At;
+use crate::hints::{KeyHints, StatusHints};
+
+impl Resolver<'_> {
+    pub(super) fn resolve_identity(&mut self) {
+        let usual = ["arn".to_owned(), self.kind.kind.clone() + "ARN"];
+        let found = self
+            .record
+            .members()
+            .into_iter()
+            .map(|(name, ..)| name)
+            .find(|name| usual.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        self.kind.arn = self.hints.arn.clone().or(found).map(Path::new);
+        if self.hints.identity.is_empty() {
+            self.diagnostics.error(&self.at.at("identity"), "an identity needs at least one key");
+        }
+        for (index, hints) in self.hints.identity.iter().enumerate() {
+            let at = self.at.at("identity").at(index);
+            let Some(key) = self.key(hints, &at) else { continue };
+            // The engine fills in a key that the reply does not repeat.
+            if !self.record.has(key.read.as_str()) {
+                self.record = self.record.clone().with(key.read.as_str(), Ty::Scalar(Type::String));
+            }
+            let created = key.field.iter().filter_map(|field| Some(self.created(field)?.written));
+            let names = created.chain([key.read.clone()]).chain(key.created.clone()).map(|path| path.name().to_owned());
+            for name in names.chain(hints.r#as.iter().cloned()).collect::<Vec<_>>() {
+                self.key_members.entry(format!("{name}s")).or_insert(key.name.clone());
+                self.key_members.entry(name).or_insert(key.name.clone());
+            }
+            self.kind.identity.push(key);
+        }
+        if let Some(arn) = &self.kind.arn {
+            self.record.find(arn, "the record", &self.at.at("arn"), self.diagnostics);
+        }
+    }
+
+    fn key(&mut self, hints: &KeyHints, at: &At) -> Option<Key> {
+        let name = hints.name.clone();
+        let field = Path::new(hints.field.as_ref().unwrap_or(&name));
+        if self.is_broken(&field) {
+            return None;
+        }
+        if let Some(schema) =
+            self.crd.spec.at(&field).filter(|_| hints.field.is_some() || !self.hints.status.contains_key(&name))
+        {
+            if schema.r#type != Type::String || !self.crd.spec.is_plain_path(&field) {
+                self.diagnostics.error(at, format!("`{field}` cannot be part of an identity, because it is not text"));
+            }
+            if hints.created.is_some() || hints.arn.is_some() {
+                self.diagnostics
+                    .error(at, format!("`created` and `arn` have no effect, because the spec gives `{field}`"));
+            }
+            return Some(Key { name, read: self.read_path(&field), field: Some(field), ..Key::default() });
+        }
+        let (status, read) = match self.hints.status.get(&name) {
+            _ if hints.field.is_some() => {
+                self.diagnostics.unknown(&at.at("field"), "field", field.as_str(), self.hints.spec.keys());
+                return None;
+            }
+            Some(status) => {
+                let status: StatusHints = status.as_ref().map(|status| status.full()).unwrap_or_default();
+                (Path::new(&name), Path::new(status.read.unwrap_or(name.clone())))
+            }
+            None if name == "arn" => {
+                (Path::new("ackResourceMetadata.arn"), self.kind.arn.get_or_insert(Path::new("arn")).clone())
+            }
+            None => {
+                let known = self.hints.spec.keys().chain(self.hints.status.keys()).map(String::as_str).chain(["arn"]);
+                self.diagnostics.unknown(&at.at("name"), "spec or status field", &name, known);
+                return None;
+            }
+        };
+        let arn = hints.arn.as_ref().map(|arn| {
+            let (at, context) = (at.at("arn").at("resource"), Context { spec: true, ..Context::default() });
+            let parts = arn
+                .resource
+                .iter()
+                .enumerate()
+                .filter_map(|(index, part)| Some(self.source(part, &context, &at.at(index))?.0));
+            ArnParts { service: self.model.signing_name.clone(), global: arn.global, resource: parts.collect() }
+        });
+        let created = self.created_key(hints, &read, at);
+        if created.is_none() && arn.is_none() && hints.created.is_none() {
+            let message = format!("nothing says where {}'s reply has `{name}`", self.hints.create.operation);
+            self.diagnostics.advise(at, message, "give the key a `created` path");
+        }
+        Some(Key { name, field: None, status: Some(status), created, read, arn })
+    }
+
+    /// Where the create reply has an assigned key: at its top, or in one of its members.
+    fn created_key(&self, hints: &KeyHints, read: &Path, at: &At) -> Option<Path> {
+        let signature = self.signature(&self.hints.create.operation, at)?;
+        if let Some(path) = hints.created.as_ref().map(Path::new) {
+            return signature
+                .output
+                .find(&path, &signature.reply_name(), &at.at("created"), self.diagnostics)
+                .map(|_| path);
+        }
+        let holders = signature.output.members().into_iter().map(|(name, ..)| Path::new(name));
+        let mut places = [Path::default()].into_iter().chain(holders).map(|holder| holder.join(read.name()));
+        let is_text = |path: &Path| {
+            signature.output.reach(path).is_ok_and(|it| it.ty.innermost().kind() == Type::String && it.member.is_some())
+        };
+        places.find(is_text)
+    }
+}

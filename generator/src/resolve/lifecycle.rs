@@ -1,0 +1,205 @@
+//! Creating, states, deleting and errors, and the checks that a kind can keep the promises.
+
+use tack_api::description::{
+    Blocker, Call, Create, Delete, Edit, Errors, Follow, Path, Purpose, Read, Refusal, Source, States, Type,
+};
+
+use super::Resolver;
+use super::calls::{Context, errors};
+use super::reads::mentions;
+use super::types::Ty;
+use crate::diagnostics::At;
+use crate::hints::{CallHints, ConstantHints, ErrorHints, FollowHints, SourceHints, StateHints};
+
+impl Resolver<'_> {
+    pub(super) fn resolve_lifecycle(&mut self) {
+        let (hints, at) = (self.hints, self.at.clone());
+        self.resolve_hooks();
+        self.kind.create = self.create(&at.at("create")).unwrap_or_default();
+        self.kind.delete = self.delete(&at.at("delete")).unwrap_or_default();
+        self.kind.state = hints.state.as_ref().map(|state| self.states(state, &at.at("state")));
+        self.kind.follow = hints.follow.as_ref().and_then(|follow| self.follow(follow, &at.at("follow")));
+        let both = |part: fn(&ErrorHints) -> &Vec<String>| {
+            errors(part(&self.service.errors).iter().chain(part(&hints.errors)))
+        };
+        self.kind.errors = Errors {
+            duplicate: both(|it| &it.duplicate),
+            missing: both(|it| &it.missing),
+            busy: both(|it| &it.busy),
+            retry: both(|it| &it.retry),
+            terminal: both(|it| &it.terminal),
+        };
+        for (index, refusal) in hints.refuse.iter().enumerate() {
+            let spec = self.pattern(&refusal.spec, &self.crd.spec.ty(), &at.at("refuse").at(index).at("spec"));
+            self.kind.refuse.push(Refusal { spec, message: refusal.message.clone() });
+        }
+        self.kind.aws_managed = self.patterns(&hints.aws_managed, &self.record, &at.at("awsManaged"));
+        (self.kind.one_at_a_time, self.kind.never_recreate) =
+            (hints.one_at_a_time || hints.follow.is_some(), hints.never_recreate);
+        let usual = || format!("An AWS {} {}.", self.model.service_id, self.kind.kind);
+        self.crd.description = hints.description.clone().unwrap_or_else(usual);
+        (self.crd.notes, self.crd.short_names) = (hints.notes.clone(), hints.short_names.clone());
+        self.check_everything_is_used();
+    }
+
+    fn resolve_hooks(&mut self) {
+        let (hints, at) = (&self.hints.hooks, self.at.at("hooks"));
+        self.kind.hooks.identify = self.hook(&hints.identify, "Identify", &at.at("identify"));
+        self.kind.hooks.observe = self.hook(&hints.observe, "Observe", &at.at("observe"));
+        self.kind.hooks.adjust = self.hook(&hints.adjust, "Adjust", &at.at("adjust"));
+        for (index, name) in hints.operations.iter().enumerate() {
+            let reads = ["Describe", "Get", "List", "BatchGet", "Search"].iter().any(|verb| name.starts_with(verb));
+            self.declare(name, if reads { Purpose::Get } else { Purpose::Update }, &at.at("operations").at(index));
+        }
+        if !hints.provides.is_empty() && hints.observe.is_none() {
+            self.diagnostics.error(&at.at("provides").key(), "`provides` has no effect without `observe`");
+        }
+    }
+
+    fn create(&mut self, at: &At) -> Option<Create> {
+        let hints = &self.hints.create;
+        let mut call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
+        if let Some(resource_type) = self.hints.tags.as_ref().and_then(|tags| tags.resource_type.as_deref()) {
+            call.input.insert(
+                "tagSpecifications.resourceType".into(),
+                SourceHints::Constant(ConstantHints { value: resource_type.into() }),
+            );
+        }
+        let (call, signature) = self.call(&call, Purpose::Create, &Context { spec: true, ..Context::default() }, at)?;
+        let fields = self.kind.fields.iter().filter_map(|field| Some(field.create.as_ref()?.member.clone()));
+        let broken = self.broken.iter().map(|path| self.create_path(path));
+        let filled: Vec<_> = fields
+            .chain(broken)
+            .chain(signature.token())
+            .chain(self.kind.tags.as_ref().and_then(|tags| tags.create.clone()))
+            .collect();
+        self.require(&call, &signature, &filled, at);
+        let named = self.kind.identity.iter().all(|key| key.field.is_some() || key.arn.is_some());
+        let findable = named
+            || !self.hints.find.is_empty()
+            || self.hints.find_by_owner_tag.is_some()
+            || self.kind.hooks.identify.is_some();
+        if !findable && signature.token().is_none() {
+            let help = "give the kind `findByOwnerTag` or `find`, or its key an `arn`";
+            self.diagnostics.advise(
+                &self.at.at("identity").key(),
+                "if the create's reply were lost, the resource could not be found again",
+                help,
+            );
+        }
+        Some(Create { call, starts_empty: hints.starts_empty, unique: hints.unique || named })
+    }
+
+    fn delete(&mut self, at: &At) -> Option<Delete> {
+        let hints = &self.hints.delete;
+        let mut blockers = Vec::new();
+        for (name, blocker) in &hints.blockers {
+            let at = at.at("blockers").at(name);
+            if let Some((read, item, _)) =
+                self.read(&blocker.read, Purpose::Get, &self.about_resource(), &at.at("read"))
+            {
+                blockers.push(Blocker {
+                    names: self.paths(&blocker.names, &item, "the item", &at.at("names")),
+                    read: Read { name: name.clone(), ..read },
+                });
+            }
+        }
+        let routed = |names: &[String], name: &str| {
+            let fields = self.named_fields(names, &at.at(name));
+            for path in fields.iter().filter(|path| !self.kind.routes.iter().any(|route| route.fields.contains(path))) {
+                self.diagnostics.error(&at.at(name), format!("`{path}` has no route by which it could be changed"));
+            }
+            fields
+        };
+        let (apply_first, drain, untangle) = (
+            routed(&hints.apply_first, "applyFirst"),
+            routed(&hints.drain, "drain"),
+            routed(&hints.untangle, "untangle"),
+        );
+        let needs = self.needs(&hints.needs, &at.at("needs"));
+        let hook = self.hook(&hints.hook, "Plan", &at.at("hook")).map(|name| (name, needs));
+        let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
+        let (call, signature) = self.call(&call, Purpose::Delete, &self.about_resource(), at)?;
+        self.require(&call, &signature, &[], at);
+        let names_it = |key: &str| {
+            call.input.iter().any(|(_, source)| mentions(source, key) || matches!(source, Source::Observed(_)))
+        };
+        if let Some(key) = self.kind.identity.last().filter(|key| !names_it(&key.name)) {
+            let message = format!("{} is not told the `{}` to delete", call.operation, key.name);
+            self.diagnostics.advise(
+                &at.at("operation"),
+                message,
+                "name the member that takes it under `input`, or in the key's `as`",
+            );
+        }
+        Some(Delete { call, blockers, apply_first, drain, untangle, hook })
+    }
+
+    fn states(&self, hints: &StateHints, at: &At) -> States {
+        let path = Path::new(&hints.path);
+        self.record.find(&path, "the record", &at.at("path"), self.diagnostics);
+        States {
+            path,
+            ready: hints.ready.clone(),
+            impaired: hints.impaired.clone(),
+            failed: hints.failed.clone(),
+            ended: hints.ended.clone(),
+            deleting: hints.deleting.clone(),
+            gone: hints.gone.clone(),
+            reason: self.paths(&hints.reason, &self.record, "the record", &at.at("reason")),
+            impaired_if: self.patterns(&hints.impaired_if, &self.record, &at.at("impairedIf")),
+        }
+    }
+
+    fn follow(&mut self, hints: &FollowHints, at: &At) -> Option<Follow> {
+        let context = Context { item: Some(Ty::Scalar(Type::String)), ..self.about_resource() };
+        let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
+        let (call, signature): (Call, _) = self.call(&call, Purpose::Get, &context, at)?;
+        self.require(&call, &signature, &[], at);
+        let (id, status) = (Path::new(&hints.id), Path::new(&hints.status));
+        signature.output.find(&status, &signature.reply_name(), &at.at("status"), self.diagnostics);
+        let writes = self.gathered.operations.iter().filter(|(_, operation)| !operation.purpose.is_read());
+        if !writes.filter_map(|(name, _)| self.signature(name, at)).any(|write| write.output.has(id.as_str())) {
+            self.diagnostics.error(&at.at("id"), format!("no write's reply has `{id}`"));
+        }
+        let reason = self.paths(&hints.reason, &signature.output, &signature.reply_name(), &at.at("reason"));
+        Some(Follow { id, call, status, done: hints.done.clone(), failed: hints.failed.clone(), reason })
+    }
+
+    /// A hint that has no effect is a mistake.
+    fn check_everything_is_used(&self) {
+        if !self.diagnostics.is_empty() {
+            return;
+        }
+        let described = serde_json::to_string(&self.kind).unwrap_or_default();
+        let has_hooks =
+            self.kind.hooks != Default::default() || self.kind.routes.iter().any(|route| route.hook.is_some());
+        for read in self.kind.reads.iter().filter(|read| !read.on_demand && !has_hooks) {
+            // Once as the read's own name, and once more wherever a path starts with it.
+            if described.matches(&format!("\"{}\"", read.name)).count()
+                + described.matches(&format!("\"{}.", read.name)).count()
+                < 2
+            {
+                self.diagnostics
+                    .error(&self.at.at("reads").at(&read.name).key(), format!("nothing uses the read `{}`", read.name));
+            }
+        }
+        for field in self
+            .kind
+            .fields
+            .iter()
+            .filter(|field| field.edit != Edit::Update && field.create.is_none() && field.read.is_none())
+        {
+            let is_sent = described.contains(&format!("{{\"spec\":\"{}\"}}", field.path))
+                || described.contains(&format!("\"field\":\"{}\"", field.path));
+            if !is_sent && !has_hooks && self.rules(&field.path).description.is_none() {
+                let message = format!("`{}` is neither sent nor read, so it would be ignored", field.path);
+                self.diagnostics.advise(
+                    &self.field_at(&field.path).key(),
+                    message,
+                    "name its member of the create call with `create`",
+                );
+            }
+        }
+    }
+}

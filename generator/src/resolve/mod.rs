@@ -1,0 +1,234 @@
+//! Turns hints and a model into a checked description. It does no I/O, and reports every mistake that it can find.
+//!
+//! The stages of one kind each add to a [`Resolver`]. What a stage cannot resolve it reports and leaves out, so that
+//! the later ones can go on.
+
+mod calls;
+mod fields;
+mod identity;
+mod lifecycle;
+mod lock;
+mod reads;
+mod references;
+mod routes;
+mod schema;
+mod spec;
+mod status;
+mod tags;
+mod types;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use lock::Lock;
+pub use schema::Schema;
+use tack_api::description::{self, Kind, Operation, Path, Service};
+use tack_api::names::GROUP;
+pub use types::Ty;
+
+use crate::diagnostics::{At, Diagnostics};
+use crate::hints::{Hints, KindHints};
+use crate::model::Model;
+use crate::naming;
+
+/// Everything that is rendered for one service.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub service: Service,
+    /// In the order of the service's kinds.
+    pub crds: Vec<Crd>,
+    /// Each hook's name, and its variant of `Hook`.
+    pub hooks: BTreeMap<String, &'static str>,
+    pub lock: Lock,
+    /// What the model has that the CRDs leave out, where that is news.
+    pub notes: Vec<String>,
+}
+
+/// What a kind's CRD has beyond what the engine needs.
+#[derive(Clone, Debug, Default)]
+pub struct Crd {
+    pub description: String,
+    pub notes: Vec<String>,
+    pub short_names: Vec<String>,
+    pub spec: Schema,
+    pub status: Schema,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub json_path: String,
+    pub r#type: &'static str,
+    pub wide: bool,
+}
+
+/// What the kinds of a service gather together.
+#[derive(Default)]
+struct Gathered {
+    operations: BTreeMap<String, Operation>,
+    hooks: BTreeMap<String, &'static str>,
+    lock: Lock,
+    notes: Vec<String>,
+}
+
+/// One kind, while it is being resolved.
+struct Resolver<'a> {
+    model: &'a Model,
+    service: &'a Hints,
+    hints: &'a KindHints,
+    at: At,
+    diagnostics: &'a Diagnostics,
+    previous: &'a Lock,
+    gathered: &'a mut Gathered,
+    kind: Kind,
+    crd: Crd,
+    /// The type of the create call's input.
+    input: Ty<'a>,
+    /// The type of the record, as far as the reads are resolved.
+    record: Ty<'a>,
+    /// For each input member that takes an identity key, that key.
+    key_members: BTreeMap<String, String>,
+    /// Fields whose hints are at fault, about which nothing more is said.
+    broken: BTreeSet<Path>,
+}
+
+/// Applies the hints' spellings to the model. It comes before everything that reads a member's key.
+pub fn rename(model: &mut Model, hints: &Hints, diagnostics: &Diagnostics) {
+    for (name, key) in &hints.rename {
+        let at = At::root().at("rename").at(name);
+        if !spec::is_name(key) {
+            diagnostics.error(&at, "a member's name must be letters, digits and underscores");
+            continue;
+        }
+        let (shape_name, member_name) =
+            name.rsplit_once('.').map_or((None, name.as_str()), |(shape, member)| (Some(shape), member));
+        let mut known = Vec::new();
+        let mut found = false;
+        for shape in model.shapes.values_mut().filter(|shape| shape_name.is_none_or(|name| name == shape.name)) {
+            if let crate::model::ShapeForm::Structure(members) | crate::model::ShapeForm::Union(members) =
+                &mut shape.form
+            {
+                known.extend(members.iter().filter(|_| shape_name.is_some()).map(|member| member.name.clone()));
+                for member in members.iter_mut().filter(|member| member.name == member_name) {
+                    member.key.clone_from(key);
+                    found = true;
+                }
+            }
+        }
+        if !found {
+            diagnostics.unknown(&at.key(), "member", name, known);
+        }
+    }
+}
+
+/// The description of a service. It can be used only if `diagnostics` stays empty.
+pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diagnostics) -> Checked {
+    let is_label = |name: &str| {
+        name.len() <= 40
+            && name
+                .split('-')
+                .all(|part| !part.is_empty() && part.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()))
+    };
+    if !is_label(&hints.service) || !hints.service.starts_with(|first: char| first.is_ascii_lowercase()) {
+        diagnostics.error(
+            &At::root().at("service"),
+            "a service's name must be at most 40 lower-case letters, digits and hyphens",
+        );
+    }
+    if hints.kinds.is_empty() {
+        diagnostics.error_unless_any(&At::root().at("kinds"), "there must be at least one kind".into());
+    }
+    let mut gathered = Gathered::default();
+    let (mut kinds, mut crds) = (Vec::<Kind>::new(), Vec::new());
+    for (name, kind_hints) in &hints.kinds {
+        let at = At::root().at("kinds").at(name);
+        let plural = kind_hints.plural.clone().unwrap_or_else(|| naming::plural(name));
+        if !name.starts_with(|first: char| first.is_ascii_uppercase())
+            || !name.bytes().all(|it| it.is_ascii_alphanumeric())
+            || name.len() > 59
+        {
+            diagnostics.error(&at.key(), "a kind's name must be at most 59 letters and digits, the first a capital");
+        }
+        for (place, word) in kind_hints.short_names.iter().map(|word| ("shortNames", word)).chain([("plural", &plural)])
+        {
+            if word.len() > 63
+                || !word.starts_with(|it: char| it.is_ascii_lowercase())
+                || !word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+            {
+                diagnostics.error(&at.at(place), format!("`{word}` must be lower-case letters and digits"));
+            }
+        }
+        if let Some(twin) = kinds.iter().find(|other| other.plural == plural) {
+            diagnostics.error(&at.key(), format!("{} has the plural `{plural}` too", twin.kind));
+        }
+        let mut resolver = Resolver {
+            model,
+            service: hints,
+            hints: kind_hints,
+            at,
+            diagnostics,
+            previous,
+            gathered: &mut gathered,
+            kind: Kind { kind: name.clone(), plural, ..Kind::default() },
+            crd: Crd::default(),
+            input: Ty::empty(),
+            record: Ty::empty(),
+            key_members: BTreeMap::new(),
+            broken: BTreeSet::new(),
+        };
+        resolver.run();
+        kinds.push(resolver.kind);
+        crds.push(resolver.crd);
+    }
+    references::link(&mut kinds, &crds, hints, diagnostics);
+    let Gathered { operations, hooks, lock, notes } = gathered;
+    let (name, group) = (hints.service.clone(), format!("{}.{GROUP}", hints.service));
+    Checked {
+        service: Service { format: description::FORMAT, name, group, operations, kinds },
+        crds,
+        hooks,
+        lock,
+        notes,
+    }
+}
+
+impl Resolver<'_> {
+    fn run(&mut self) {
+        // Without these two, every other hint would be reported too.
+        if self.resolve_types().is_none() {
+            return;
+        }
+        self.resolve_spec();
+        self.resolve_tag_field();
+        self.apply_lock();
+        self.resolve_identity();
+        self.resolve_reads();
+        self.resolve_status();
+        self.resolve_fields();
+        self.resolve_references();
+        self.resolve_routes();
+        self.resolve_tags();
+        self.resolve_searches();
+        self.resolve_bulk();
+        self.resolve_lifecycle();
+        self.resolve_columns();
+        self.record_lock();
+        (self.kind.spec, self.kind.status) = (self.crd.spec.node(), self.crd.status.node());
+    }
+
+    /// Notes a hook, and returns its name.
+    fn hook(&mut self, name: &Option<String>, variant: &'static str, at: &At) -> Option<String> {
+        let name = name.clone()?;
+        let is_identifier = |part: &str| spec::is_name(part) && naming::rust_field(part) == part;
+        if !name.split("::").all(is_identifier) {
+            self.diagnostics.advise(
+                at,
+                format!("`{name}` is not the path of a function"),
+                "name it from `src/hooks`, as in `policy::new_version`",
+            );
+        } else if self.gathered.hooks.insert(name.clone(), variant).is_some_and(|other| other != variant) {
+            self.diagnostics.error(at, format!("hook `{name}` is used in two places that call it differently"));
+        }
+        Some(name)
+    }
+}

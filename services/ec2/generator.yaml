@@ -1,0 +1,971 @@
+# yaml-language-server: $schema=../../generator/hints.schema.json
+format: 1
+service: ec2
+sdk: 1.291.0
+# EC2 uses these on the caller's behalf, for instance profiles, flow logs, transit gateways and private DNS.
+permissions:
+  - iam:CreateServiceLinkedRole
+  - iam:PassRole
+  - logs:CreateLogDelivery
+  - logs:DeleteLogDelivery
+  - route53:AssociateVPCWithHostedZone
+
+rename:
+  ElasticInferenceAccelerator.Type: type_
+  IcmpTypeCode.Type: type_
+  PrivateDnsNameConfiguration.Type: type_
+  RamdiskId: ramDiskID
+
+errors:
+  duplicate: [InvalidPermission.Duplicate, RouteAlreadyExists, NetworkAclEntryAlreadyExists]
+  missing: [InvalidPermission.NotFound, InvalidRoute.NotFound, InvalidNetworkAclEntry.NotFound, InvalidAssociationID.NotFound, Gateway.NotAttached]
+  busy: [DependencyViolation, IncorrectState, "*.InUse", ExistingVpcEndpointConnections, PrefixListVersionMismatch]
+  # A role or instance profile that was just created takes a while to be known to EC2.
+  retry:
+    - "InvalidParameterValue: Invalid IAM Instance Profile"
+    - "InvalidParameter: Unable to assume given IAM role"
+  terminal: [InvalidParameter, InvalidParameterValue, InvalidParameterCombination, MissingParameter, "*.Malformed", "*.Range", InvalidGroup.Reserved]
+
+shared:
+  tags: &tags
+    add: {operation: CreateTags, input: {resources: id}}
+    remove: {operation: DeleteTags, input: {resources: id}}
+  fixed: &fixed {fixed: true}
+  createOnly: &createOnly {fixed: true, writeOnly: true}
+  vpc: &vpc {fixed: true, ref: VPC}
+  off: &off {default: false, exclusive: true}
+  inVPC: &inVPC {path: vpcID, is: id, filter: vpc-id}
+  state: &state {name: state, path: status.state}
+  interfaces: &interfaces [networkInterfaceID]
+  ended: &ended [disassociating, disassociated, failing, failed]
+
+kinds:
+  VPC:
+    description: A virtual private cloud.
+    notes:
+      - The first of `cidrBlocks` becomes the primary block, which cannot be removed. With an IPAM pool, write `[]`.
+      - Setting an IPv6 field on a VPC without an IPv6 block adds one. A block is never replaced or removed.
+      - "`instanceTenancy` can only be changed to `default`."
+      - "`disallowSecurityGroupDefaultRules` revokes the rules that the default group starts with. Going back to false restores nothing."
+    identity: [{name: vpcID}]
+    create: {operation: CreateVpc}
+    read: {operation: DescribeVpcs, filter: vpc-id}
+    reads:
+      dnsSupport: {operation: DescribeVpcAttribute, input: {attribute: {value: enableDnsSupport}}}
+      dnsHostnames: {operation: DescribeVpcAttribute, input: {attribute: {value: enableDnsHostnames}}}
+      usageMetrics: {operation: DescribeVpcAttribute, input: {attribute: {value: enableNetworkAddressUsageMetrics}}}
+      defaultGroup:
+        operation: DescribeSecurityGroups
+        match: [*inVPC, {path: groupName, is: {value: default}, filter: group-name}]
+    findByOwnerTag: filter
+    awsManaged: [{isDefault: true}]
+    spec:
+      cidrBlocks:
+        type: list of string
+        description: The IPv4 blocks. The first is the primary one.
+        required: true
+        create: cidrBlock
+        read: blocks.cidrBlock
+        permanent: observed.cidrBlock
+        compare: cidr
+        neverCleared: true
+      enableDNSSupport: {read: dnsSupport.enableDNSSupport.value, default: true, exclusive: true}
+      enableDNSHostnames: {read: dnsHostnames.enableDNSHostnames.value, <<: *off}
+      enableNetworkAddressUsageMetrics: {read: usageMetrics.enableNetworkAddressUsageMetrics.value, default: false, lateInit: true}
+      disallowSecurityGroupDefaultRules:
+        description: Revokes the rules that the VPC's default security group starts with.
+        read: defaultRulesRevoked
+        oneWay: true
+      instanceTenancy: {default: default, neverCleared: true, lateInit: true}
+      ipv4IPAMPoolID: *createOnly
+      ipv4NetmaskLength: *createOnly
+      amazonProvidedIPv6CIDRBlock: {read: ipv6.ipv6Pool, trueIf: [Amazon], oneWay: true}
+      ipv6CIDRBlock: {writeOnly: true}
+      ipv6CIDRBlockNetworkBorderGroup: {writeOnly: true}
+      ipv6IPAMPoolID: {writeOnly: true}
+      ipv6NetmaskLength: {writeOnly: true}
+      ipv6Pool: {writeOnly: true}
+    status:
+      securityGroupDefaultRulesExist: {read: defaultRulesExist, description: Whether the default security group has a rule that it started with.}
+      <<: {cidrBlockAssociationSet, dhcpOptionsID, ipv6CIDRBlockAssociationSet, isDefault, ownerID, state, vpcID}
+    columns: [{name: ID, path: status.vpcID}, *state]
+    tags: {<<: *tags, resourceType: vpc}
+    state:
+      path: state
+      ready: [available]
+      deleting: [deleting]
+      impairedIf:
+        - {cidrBlockAssociationSet.cidrBlockState.state: [associating, disassociating]}
+        - {ipv6CIDRBlockAssociationSet.ipv6CIDRBlockState.state: [associating, disassociating]}
+    update:
+      - fields: [cidrBlocks]
+        add: {operation: AssociateVpcCidrBlock, input: {cidrBlock: item}}
+        remove: {operation: DisassociateVpcCidrBlock, input: {associationID: current.associationID}}
+        makeRoomOn: [CidrLimitExceeded]
+      # Host names need DNS support, so that comes on first and goes off last.
+      - {fields: [enableDNSSupport], set: ModifyVpcAttribute, direction: up}
+      - {fields: [enableDNSHostnames, enableNetworkAddressUsageMetrics], set: ModifyVpcAttribute, each: true}
+      - {fields: [enableDNSSupport], set: ModifyVpcAttribute, direction: down, after: [enableDNSHostnames]}
+      - {fields: [instanceTenancy], set: ModifyVpcTenancy}
+      - fields: [amazonProvidedIPv6CIDRBlock, ipv6CIDRBlock, ipv6CIDRBlockNetworkBorderGroup, ipv6IPAMPoolID, ipv6NetmaskLength, ipv6Pool]
+        hook: vpc::add_ipv6_block
+      - {fields: [disallowSecurityGroupDefaultRules], hook: vpc::revoke_default_rules}
+    delete:
+      operation: DeleteVpc
+      blockers:
+        subnet: {read: {operation: DescribeSubnets, match: [*inVPC]}, names: [subnetID]}
+        security group: {read: {operation: DescribeSecurityGroups, match: [*inVPC], except: [{groupName: default}]}, names: [groupID]}
+        route table: {read: {operation: DescribeRouteTables, match: [*inVPC], except: [{associations.main: true}]}, names: [routeTableID]}
+        network ACL: {read: {operation: DescribeNetworkAcls, match: [*inVPC], except: [{isDefault: true}]}, names: [networkACLID]}
+        endpoint: {read: {operation: DescribeVpcEndpoints, match: [*inVPC], except: [{state: deleted}]}, names: [vpcEndpointID]}
+        internet gateway:
+          read: {operation: DescribeInternetGateways, match: [{path: attachments.vpcID, is: id, filter: attachment.vpc-id}]}
+          names: [internetGatewayID]
+        egress-only gateway:
+          read: {operation: DescribeEgressOnlyInternetGateways, match: [{path: attachments.vpcID, is: id}]}
+          names: [egressOnlyInternetGatewayID]
+    errors: {notFound: [InvalidVpcID.NotFound]}
+    hooks:
+      observe: vpc::observe
+      provides:
+        blocks: list of VpcCidrBlockAssociation
+        ipv6: list of VpcIpv6CidrBlockAssociation
+        defaultRulesExist: boolean
+        defaultRulesRevoked: boolean
+
+  Subnet:
+    description: A subnet of a VPC.
+    notes:
+      - A subnet has at most one route table. A change of table is one call, so traffic never follows the main table.
+    identity: [{name: subnetID}]
+    create: {operation: CreateSubnet}
+    read: {operation: DescribeSubnets, filter: subnet-id}
+    reads:
+      tables: {operation: DescribeRouteTables, match: [{path: associations.subnetID, is: id, filter: association.subnet-id}]}
+    findByOwnerTag: filter
+    awsManaged: [{defaultForAZ: true}]
+    spec:
+      vpcID: *vpc
+      cidrBlock: {fixed: true, compare: cidr}
+      availabilityZone: {fixed: true, lateInit: true}
+      availabilityZoneID: *fixed
+      outpostARN: *fixed
+      ipv6Native: {fixed: true, default: false}
+      ipv6CIDRBlock:
+        read: ipv6CIDRBlockAssociationSet.ipv6CIDRBlock
+        except: [{ipv6CIDRBlockState.state: *ended}]
+        compare: cidr
+      mapPublicIPOnLaunch: *off
+      enableDNS64: *off
+      # An IPv6-only subnet starts with other values of these and cannot take the usual ones, so they are not enforced.
+      assignIPv6AddressOnCreation: {default: false}
+      enableResourceNameDNSAAAARecord: {read: privateDNSNameOptionsOnLaunch.enableResourceNameDNSAAAARecord, default: false}
+      hostnameType: {read: privateDNSNameOptionsOnLaunch.hostnameType, default: ip-name}
+      enableResourceNameDNSARecord: {read: privateDNSNameOptionsOnLaunch.enableResourceNameDNSARecord, <<: *off}
+      customerOwnedIPv4Pool:
+      routeTables:
+        type: list of string
+        description: The route table that the subnet uses. Without one, it uses the VPC's main table.
+        read: tables.associations.routeTableID
+        only: {subnetID: {is: id}}
+        except: [{associationState.state: *ended}]
+        exclusive: true
+        ref: RouteTable
+    status:
+      <<: {availableIPAddressCount, defaultForAZ, enableLniAtDeviceIndex, ipv6CIDRBlockAssociationSet, mapCustomerOwnedIPOnLaunch}
+      ownerID:
+      privateDNSNameOptionsOnLaunch:
+      state:
+      subnetID:
+    columns: [{name: ID, path: status.subnetID}, *state]
+    tags: {<<: *tags, resourceType: subnet}
+    state:
+      path: state
+      ready: [available]
+      failed: [unavailable, failed*]
+      impairedIf: [{ipv6CIDRBlockAssociationSet.ipv6CIDRBlockState.state: [associating, disassociating]}]
+    update:
+      # What needs an IPv6 block goes off before the block does, and comes on after it.
+      - {fields: &needIPv6 [assignIPv6AddressOnCreation, enableDNS64], set: ModifySubnetAttribute, each: true, direction: down}
+      - fields: [ipv6CIDRBlock]
+        add: {operation: AssociateSubnetCidrBlock, input: {ipv6CIDRBlock: item}}
+        remove: {operation: DisassociateSubnetCidrBlock, input: {associationID: current.associationID}}
+        removeFirst: true
+      - {fields: *needIPv6, set: ModifySubnetAttribute, each: true, direction: up, after: [ipv6CIDRBlock], needsReady: true}
+      - fields: [mapPublicIPOnLaunch, hostnameType, enableResourceNameDNSARecord, enableResourceNameDNSAAAARecord]
+        set: ModifySubnetAttribute
+        each: true
+        members:
+          hostnameType: privateDNSHostnameTypeOnLaunch
+          enableResourceNameDNSARecord: enableResourceNameDNSARecordOnLaunch
+          enableResourceNameDNSAAAARecord: enableResourceNameDNSAAAARecordOnLaunch
+      - fields: [customerOwnedIPv4Pool]
+        set: {operation: ModifySubnetAttribute, input: {mapCustomerOwnedIPOnLaunch: true}}
+        clear: {operation: ModifySubnetAttribute, input: {mapCustomerOwnedIPOnLaunch: false}}
+      - fields: [routeTables]
+        add: &associate {operation: AssociateRouteTable, input: {routeTableID: item}}
+        swap: &swapTable {operation: ReplaceRouteTableAssociation, input: {associationID: current.routeTableAssociationID, routeTableID: item}}
+        remove: &disassociate {operation: DisassociateRouteTable, input: {associationID: current.routeTableAssociationID}}
+    delete:
+      operation: DeleteSubnet
+      blockers:
+        network interface: {read: {operation: DescribeNetworkInterfaces, match: [{path: subnetID, is: id, filter: subnet-id}]}, names: *interfaces}
+    errors: {notFound: [InvalidSubnetID.NotFound]}
+
+  RouteTable:
+    description: A route table of a VPC.
+    notes:
+      - Routes that AWS makes are left alone, in the table and in the spec. These are local, propagated, gateway endpoint and VPC Lattice routes.
+      - A table that is still associated is not deleted, and its associations are named.
+    identity: [{name: routeTableID}]
+    create: {operation: CreateRouteTable}
+    read: {operation: DescribeRouteTables, filter: route-table-id}
+    findByOwnerTag: filter
+    awsManaged: [{associations.main: true}]
+    spec:
+      vpcID: *vpc
+      routes:
+        type: list of CreateRouteRequest
+        description: The routes, each with one destination and one target. Any other is deleted.
+        omit: [dryRun, routeTableID]
+        key: [destinationCIDRBlock, destinationIPv6CIDRBlock, destinationPrefixListID]
+        except:
+          - {gatewayID: [local, VpcLattice]}
+          - {origin: [EnableVgwRoutePropagation, Advertisement]}
+          - {destinationPrefixListID: pl-*, gatewayID: vpce-*}
+        normalise: route_table::one_target
+        exclusive: true
+      routes.destinationCIDRBlock: {compare: cidr}
+      routes.destinationIPv6CIDRBlock: {compare: cidr}
+      routes.gatewayID: {ref: InternetGateway}
+      routes.natGatewayID: {ref: NATGateway}
+      routes.egressOnlyInternetGatewayID: {ref: EgressOnlyInternetGateway}
+      routes.transitGatewayID: {ref: TransitGateway}
+      routes.vpcEndpointID: {ref: VPCEndpoint}
+      routes.vpcPeeringConnectionID: {ref: VPCPeeringConnection}
+    status: {associations, ownerID, propagatingVGWs, routeStatuses: routes, routeTableID}
+    tags: {<<: *tags, resourceType: route-table}
+    update:
+      - {fields: [routes], add: CreateRoute, replace: ReplaceRoute, remove: DeleteRoute, makeRoomOn: [RouteLimitExceeded]}
+    delete:
+      operation: DeleteRouteTable
+      blockers:
+        its association with: {read: {operation: DescribeRouteTables}, names: [associations.subnetID, associations.gatewayID]}
+    errors: {notFound: [InvalidRouteTableID.NotFound]}
+
+  InternetGateway:
+    description: An internet gateway, and its attachment to a VPC.
+    notes:
+      - While the VPC has public addresses, the gateway is not deleted and keeps its attachment and its edge association.
+    identity: [{name: internetGatewayID}]
+    create: {operation: CreateInternetGateway}
+    read: {operation: DescribeInternetGateways, filter: internet-gateway-id}
+    reads:
+      tables: {operation: DescribeRouteTables, match: [{path: associations.gatewayID, is: id, filter: association.gateway-id}]}
+    findByOwnerTag: filter
+    spec:
+      vpc:
+        type: string
+        description: The VPC that the gateway is attached to. Without one, it is detached.
+        read: attachments.vpcID
+        except: [{state: [detaching, detached]}]
+        exclusive: true
+        ref: VPC
+      routeTables:
+        type: list of string
+        description: The route table for traffic that comes in through the gateway.
+        read: tables.associations.routeTableID
+        only: {gatewayID: {is: id}}
+        except: [{associationState.state: *ended}]
+        exclusive: true
+        ref: RouteTable
+    status: {attachments, internetGatewayID, ownerID}
+    tags: {<<: *tags, resourceType: internet-gateway}
+    update:
+      - fields: [vpc]
+        add: {operation: AttachInternetGateway, input: {vpcID: item}}
+        remove: {operation: DetachInternetGateway, input: {vpcID: item}}
+        removeFirst: true
+      - fields: [routeTables]
+        add: {<<: *associate, input: {routeTableID: item, gatewayID: id}}
+        swap: *swapTable
+        remove: *disassociate
+    delete:
+      operation: DeleteInternetGateway
+      blockers:
+        the public address of:
+          read:
+            operation: DescribeNetworkInterfaces
+            match: [{path: vpcID, is: observed.attachments.vpcID, filter: vpc-id}]
+            except: [{association.publicIP: null}]
+          names: *interfaces
+      drain: [routeTables, vpc]
+    errors: {notFound: [InvalidInternetGatewayID.NotFound]}
+
+  EgressOnlyInternetGateway:
+    description: A gateway for outbound IPv6 traffic.
+    identity: [{name: id}]
+    create: {operation: CreateEgressOnlyInternetGateway}
+    read: {operation: DescribeEgressOnlyInternetGateways}
+    findByOwnerTag: filter
+    spec:
+      vpcID: {<<: *vpc, read: attachments.vpcID, locked: true}
+    status: {attachments, id: egressOnlyInternetGatewayID}
+    tags: {<<: *tags, resourceType: egress-only-internet-gateway}
+    delete: {operation: DeleteEgressOnlyInternetGateway}
+    errors: {notFound: [InvalidGatewayID.NotFound, InvalidEgressOnlyInternetGatewayId.NotFound]}
+
+  NATGateway:
+    description: A NAT gateway.
+    notes:
+      - A gateway that fails never recovers. The condition has AWS's reason; replace the object, or wait until AWS removes it and it is created again.
+      - Only tags can change. The primary address cannot be replaced, and changing a regional gateway's addresses would cut its connections, so both are refused.
+    identity: [{name: natGatewayID}]
+    create: {operation: CreateNatGateway}
+    read: {operation: DescribeNatGateways, filter: nat-gateway-id}
+    findByOwnerTag: filter
+    refuse:
+      - spec: {availabilityMode: regional, connectivityType: private}
+        message: a regional NAT gateway cannot have connectivityType private; AWS would make it public
+    spec:
+      allocationID:
+        read: natGatewayAddresses.allocationID
+        except: [{isPrimary: false}, {availabilityZoneID: "*", isPrimary: null}]
+        fixed: true
+        ref: ElasticIPAddress
+      availabilityMode: {fixed: true, default: zonal}
+      availabilityZoneAddresses: *createOnly
+      connectivityType: {fixed: true, default: public, lateInit: true}
+      subnetID: {fixed: true, ref: Subnet}
+      # ACK wrote the VPC into the spec of zonal gateways too, and AWS takes only one of the two.
+      vpcID: {<<: *vpc, yieldsTo: subnetID}
+    status: {createTime, deleteTime, failureCode, failureMessage, natGatewayAddresses, natGatewayID, provisionedBandwidth, state, vpcID}
+    columns: [{name: ID, path: status.natGatewayID}, *state]
+    tags: {<<: *tags, resourceType: natgateway}
+    state: {path: state, ready: [available], ended: [failed], deleting: [deleting], gone: [deleted], reason: [failureCode, failureMessage]}
+    delete: {operation: DeleteNatGateway}
+    errors: {notFound: [NatGatewayNotFound, InvalidNatGatewayID.NotFound], terminal: [InvalidSubnet]}
+
+  ElasticIPAddress:
+    description: An Elastic IP address.
+    notes:
+      - An address that is in use is never disassociated. It is released once it is free.
+    identity: [{name: allocationID}]
+    create: {operation: AllocateAddress, input: {domain: {value: vpc}}}
+    read: {operation: DescribeAddresses, filter: allocation-id}
+    findByOwnerTag: filter
+    awsManaged: [{serviceManaged: "*"}]
+    spec:
+      address: {read: publicIP, fixed: true}
+      customerOwnedIPv4Pool: *fixed
+      networkBorderGroup: {fixed: true, lateInit: true}
+      publicIPv4Pool: {fixed: true, default: amazon, omitDefault: true, yieldsTo: address}
+    status: {allocationID, carrierIP, customerOwnedIP, publicIP}
+    columns: [{name: ALLOCATION-ID, path: status.allocationID}, {name: PUBLIC-IP, path: status.publicIP}]
+    tags: {<<: *tags, resourceType: elastic-ip}
+    delete:
+      operation: ReleaseAddress
+      input: {networkBorderGroup: observed.networkBorderGroup}
+      blockers:
+        network interface: {read: {operation: DescribeAddresses}, names: *interfaces}
+    errors:
+      notFound: [InvalidAllocationID.NotFound, InvalidAddress.NotFound, InvalidAddressID.NotFound]
+      # That is also the answer while a NAT gateway holds the address.
+      busy: [AuthFailure]
+
+  DHCPOptions:
+    description: A set of DHCP options, and the VPCs that use it.
+    notes:
+      - A VPC that leaves the set, also when the set is deleted, is left with no options.
+    identity: [{name: dhcpOptionsID}]
+    create: {operation: CreateDhcpOptions}
+    read: {operation: DescribeDhcpOptions, filter: dhcp-options-id}
+    reads:
+      vpcs: {operation: DescribeVpcs, match: [{path: dhcpOptionsID, is: id, filter: dhcp-options-id}]}
+    findByOwnerTag: filter
+    spec:
+      dhcpConfigurations: *fixed
+      dhcpConfigurations.values: {compare: commaList}
+      vpc: {type: list of string, description: The VPCs that use the options., read: vpcs.vpcID, exclusive: true, ref: VPC}
+    status: {dhcpOptionsID, ownerID}
+    tags: {<<: *tags, resourceType: dhcp-options}
+    update:
+      - fields: [vpc]
+        add: {operation: AssociateDhcpOptions, input: {vpcID: item}}
+        remove: {operation: AssociateDhcpOptions, input: {vpcID: item, dhcpOptionsID: {value: default}}}
+    delete: {operation: DeleteDhcpOptions, drain: [vpc]}
+    errors: {notFound: [InvalidDhcpOptionID.NotFound, InvalidDhcpOptionsID.NotFound], missing: [InvalidVpcID.NotFound]}
+
+  SecurityGroup:
+    description: A security group and its rules.
+    notes:
+      - No `egressRules` means no outbound traffic. The rule that AWS starts a group with is revoked.
+      - Rules are compared one source at a time, so an edit touches only the rules that change. A pair that names no group means the group itself.
+      - "`groupName` works only in a default VPC, and AWS returns an ID for it. It counts only beside `groupID`, and is refused alone."
+      - A group that is in use is not deleted, and keeps its rules.
+    identity: [{name: id}]
+    create: {operation: CreateSecurityGroup, unique: true}
+    read: {operation: DescribeSecurityGroups, filter: group-id}
+    reads:
+      rules: {operation: DescribeSecurityGroupRules, match: [{path: groupID, is: id, filter: group-id}]}
+    findByOwnerTag: filter
+    find:
+      - operation: DescribeSecurityGroups
+        match: [{path: groupName, is: spec.name, filter: group-name}, {path: vpcID, is: spec.vpcID, filter: vpc-id}]
+    awsManaged: [{groupName: default}]
+    spec:
+      name: {create: groupName, fixed: true}
+      description: *fixed
+      vpcID: *vpc
+      ingressRules: &rules
+        description: The inbound rules. Any other is revoked.
+        read: ipPermissions
+        normalise: security_group::one_source_each
+        key: [ipProtocol, fromPort, toPort, ipRanges.cidrIP, ipv6Ranges.cidrIPv6, prefixListIDs.prefixListID, userIDGroupPairs.groupID]
+        compare: exact
+        exclusive: true
+      ingressRules.userIDGroupPairs.groupID: &peer {ref: {to: SecurityGroup, deferred: true}}
+      ingressRules.userIDGroupPairs.vpcID: {ref: VPC}
+      egressRules:
+        <<: *rules
+        description: The outbound rules. Any other is revoked.
+        read: ipPermissionsEgress
+        initial: [{ipProtocol: "-1", ipRanges: [{cidrIP: 0.0.0.0/0}]}]
+      egressRules.userIDGroupPairs.groupID: *peer
+      egressRules.userIDGroupPairs.vpcID: {ref: VPC}
+    status:
+      id: groupID
+      rules: {omit: [groupID, groupOwnerID, securityGroupRuleARN]}
+    columns: [{name: ID, path: status.id}]
+    tags: {<<: *tags, resourceType: security-group}
+    update:
+      - fields: [ingressRules]
+        add: {operation: AuthorizeSecurityGroupIngress, input: &permissions {ipPermissions: items}}
+        replace: {operation: UpdateSecurityGroupRuleDescriptionsIngress, input: *permissions}
+        remove: {operation: RevokeSecurityGroupIngress, input: *permissions}
+        makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
+      - fields: [egressRules]
+        add: {operation: AuthorizeSecurityGroupEgress, input: *permissions}
+        replace: {operation: UpdateSecurityGroupRuleDescriptionsEgress, input: *permissions}
+        remove: {operation: RevokeSecurityGroupEgress, input: *permissions}
+        makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
+    delete:
+      operation: DeleteSecurityGroup
+      blockers:
+        network interface: {read: {operation: DescribeNetworkInterfaces, match: [{path: groups.groupID, is: id, filter: group-id}]}, names: *interfaces}
+        an inbound rule of:
+          read: {operation: DescribeSecurityGroups, match: [{path: ipPermissions.userIDGroupPairs.groupID, is: id, filter: ip-permission.group-id}]}
+          names: [groupID]
+        an outbound rule of:
+          read:
+            operation: DescribeSecurityGroups
+            match: [{path: ipPermissionsEgress.userIDGroupPairs.groupID, is: id, filter: egress.ip-permission.group-id}]
+          names: [groupID]
+      untangle: [ingressRules, egressRules]
+    errors: {notFound: [InvalidGroup.NotFound, InvalidSecurityGroupID.NotFound]}
+
+  NetworkACL:
+    description: A network ACL, its entries, and the subnets that use it.
+    notes:
+      - The deny entries that AWS adds, from number 32767 up, are left alone.
+      - Subnets are moved to the ACL only once its entries are in place. A subnet that leaves, also when the ACL is deleted, returns to the VPC's default ACL.
+      - An association is known by its subnet, since each move changes its ID. One with only `networkACLAssociationID` is refused.
+    identity: [{name: id}]
+    create: {operation: CreateNetworkAcl}
+    read: {operation: DescribeNetworkAcls, filter: network-acl-id}
+    reads:
+      neighbours: {operation: DescribeNetworkAcls, match: [{<<: *inVPC, is: observed.vpcID}]}
+    findByOwnerTag: filter
+    awsManaged: [{isDefault: true}]
+    spec:
+      vpcID: *vpc
+      entries:
+        key: [egress, ruleNumber]
+        except: [{ruleNumber: [32767, 32768]}]
+        normalise: network_acl::meaningful_parts
+        compare: exact
+        exclusive: true
+      entries.egress: {absent: false}
+      entries.cidrBlock: {compare: cidr}
+      entries.ipv6CIDRBlock: {compare: cidr}
+      entries.protocol: {compare: protocol}
+      associations: {key: [subnetID], exclusive: true}
+      associations.subnetID: {ref: Subnet}
+      associations.networkACLAssociationID: {compare: never}
+      associations.networkACLID: {compare: never}
+    status: {id: networkACLID, isDefault, ownerID}
+    tags: {<<: *tags, resourceType: network-acl}
+    update:
+      - fields: [entries]
+        add: CreateNetworkAclEntry
+        replace: ReplaceNetworkAclEntry
+        remove: DeleteNetworkAclEntry
+        makeRoomOn: [NetworkAclEntryLimitExceeded]
+      - {fields: [associations], hook: network_acl::move_subnets, needs: [neighbours], after: [entries]}
+    delete: {operation: DeleteNetworkAcl, drain: [associations]}
+    errors: {notFound: [InvalidNetworkAclID.NotFound]}
+    hooks: {operations: [ReplaceNetworkAclAssociation]}
+
+  ManagedPrefixList:
+    description: A named list of CIDR blocks.
+    notes:
+      - Entries change a hundred at a time. The list grows before they do, and shrinks after.
+    identity: [{name: id}]
+    create: {operation: CreateManagedPrefixList}
+    read: {operation: DescribeManagedPrefixLists, filter: prefix-list-id}
+    reads:
+      entries: {operation: GetManagedPrefixListEntries}
+    list: {operation: DescribeManagedPrefixLists, except: [{ownerID: AWS}]}
+    findByOwnerTag: scan
+    spec:
+      name: {create: prefixListName}
+      addressFamily: *fixed
+      maxEntries:
+      entries: {key: [cidr], compare: exact, createLimit: 100, exclusive: true}
+      entries.cidr: {compare: cidr}
+    status: {id: prefixListID, ownerID, state, stateMessage, version}
+    columns: [{name: ID, path: status.id}, {name: STATE, path: status.state}, {name: VERSION, path: status.version}]
+    tags: {<<: *tags, resourceType: prefix-list}
+    state:
+      path: state
+      # A failed change leaves the list as it was. The difference that remains is what gets reported.
+      ready: [create-complete, modify-complete, restore-complete, modify-failed, restore-failed]
+      failed: [create-failed, delete-failed]
+      deleting: [delete-in-progress]
+      gone: [delete-complete]
+      reason: [stateMessage]
+    oneAtATime: true
+    update:
+      - {fields: [name], set: ModifyManagedPrefixList}
+      - {fields: [maxEntries], set: ModifyManagedPrefixList, direction: up}
+      - fields: [entries]
+        set: {operation: ModifyManagedPrefixList, input: {currentVersion: observed.version}}
+        members: {entries: {add: addEntries, remove: removeEntries, removeBy: cidr, limit: 100}}
+        after: [maxEntries]
+        versioned: true
+      - {fields: [maxEntries], set: ModifyManagedPrefixList, direction: down, after: [entries]}
+    delete:
+      operation: DeleteManagedPrefixList
+      blockers:
+        its use in: {read: {operation: GetManagedPrefixListAssociations}, names: [resourceID]}
+    errors: {notFound: [InvalidPrefixListID.NotFound], terminal: [PrefixListMaxEntriesExceeded]}
+
+  VPCEndpoint:
+    description: An endpoint by which a VPC reaches a service privately.
+    identity: [{name: vpcEndpointID}]
+    create: {operation: CreateVpcEndpoint}
+    read: {operation: DescribeVpcEndpoints, filter: vpc-endpoint-id}
+    findByOwnerTag: filter
+    awsManaged: [{requesterManaged: true}]
+    spec:
+      vpcID: *vpc
+      serviceName: {fixed: true, ref: {to: VPCEndpointServiceConfiguration, value: status.serviceName}}
+      serviceNetworkARN: {fixed: true, locked: true}
+      serviceRegion: {fixed: true, locked: true}
+      vpcEndpointType: {fixed: true, default: Gateway, compare: ignoreCase, lateInit: true}
+      subnetIDs: {ref: Subnet}
+      routeTableIDs: {ref: RouteTable}
+      # An interface endpoint must have a group.
+      securityGroupIDs: {read: groups.groupID, neverCleared: true, ref: SecurityGroup}
+      policyDocument: {compare: policy, lateInit: true}
+      privateDNSEnabled:
+      ipAddressType: {lateInit: true}
+      dnsOptions: {lateInit: true}
+    status: {creationTimestamp, dnsEntries, groups, lastError, networkInterfaceIDs, ownerID, requesterManaged, state, vpcEndpointID}
+    columns: [{name: ID, path: status.vpcEndpointID}, *state]
+    tags: {<<: *tags, resourceType: vpc-endpoint}
+    state:
+      path: state
+      ready: [available]
+      impaired: [partial]
+      failed: [failed, rejected, expired]
+      deleting: [deleting]
+      gone: [deleted]
+      reason: [lastError.code, lastError.message]
+    oneAtATime: true
+    update:
+      - fields: [subnetIDs, routeTableIDs, securityGroupIDs, privateDNSEnabled, ipAddressType, dnsOptions]
+        set: ModifyVpcEndpoint
+        members:
+          subnetIDs: &subnetChanges {add: addSubnetIDs, remove: removeSubnetIDs}
+          routeTableIDs: {add: addRouteTableIDs, remove: removeRouteTableIDs}
+          securityGroupIDs: {add: addSecurityGroupIDs, remove: removeSecurityGroupIDs}
+      - {fields: [policyDocument], set: ModifyVpcEndpoint, clear: {operation: ModifyVpcEndpoint, input: {resetPolicy: true}}}
+    delete: {operation: DeleteVpcEndpoints}
+    errors:
+      notFound: [InvalidVpcEndpointId.NotFound, InvalidVpcEndpoint.NotFound]
+      terminal: [InvalidServiceName, InvalidPolicyDocument, DuplicateSubnetsInSameZone]
+
+  VPCEndpointServiceConfiguration:
+    description: A service that other VPCs can reach through endpoints.
+    notes:
+      - A service that consumers are connected to is not deleted, and their endpoints are named. None is ever rejected.
+    identity: [{name: serviceID}]
+    create: {operation: CreateVpcEndpointServiceConfiguration}
+    read: {operation: DescribeVpcEndpointServiceConfigurations, filter: service-id}
+    reads:
+      permissions: {operation: DescribeVpcEndpointServicePermissions}
+    findByOwnerTag: filter
+    spec:
+      acceptanceRequired: {lateInit: true}
+      gatewayLoadBalancerARNs: &balancers {ref: elbv2/LoadBalancer}
+      networkLoadBalancerARNs: *balancers
+      privateDNSName:
+      supportedIPAddressTypes: {neverCleared: true}
+      supportedRegions:
+        read: supportedRegions.region
+        except: [{serviceState: [Deleting, Deleted, Failed, Closed]}]
+        implied: region
+        lateInit: true
+      allowedPrincipals:
+        type: list of string
+        description: The ARNs of the principals that may connect, or `*`. Any other is removed.
+        read: permissions.principal
+        exclusive: true
+    status:
+      <<: {availabilityZones, baseEndpointDNSNames, managesVPCEndpoints, payerResponsibility, privateDNSNameConfiguration}
+      serviceID:
+      serviceName:
+      serviceState:
+      serviceType:
+    columns: [{name: ServiceID, path: status.serviceID}, {name: ServiceState, path: status.serviceState}]
+    tags: {<<: *tags, resourceType: vpc-endpoint-service}
+    state: {path: serviceState, ready: [Available], failed: [Failed], deleting: [Deleting], gone: [Deleted]}
+    oneAtATime: true
+    update:
+      - fields: [acceptanceRequired, gatewayLoadBalancerARNs, networkLoadBalancerARNs, supportedIPAddressTypes, supportedRegions]
+        set: ModifyVpcEndpointServiceConfiguration
+        members:
+          gatewayLoadBalancerARNs: {add: addGatewayLoadBalancerARNs, remove: removeGatewayLoadBalancerARNs}
+          networkLoadBalancerARNs: {add: addNetworkLoadBalancerARNs, remove: removeNetworkLoadBalancerARNs}
+          supportedIPAddressTypes: {add: addSupportedIPAddressTypes, remove: removeSupportedIPAddressTypes}
+          supportedRegions: {add: addSupportedRegions, remove: removeSupportedRegions}
+      - fields: [privateDNSName]
+        set: ModifyVpcEndpointServiceConfiguration
+        clear: {operation: ModifyVpcEndpointServiceConfiguration, input: {removePrivateDNSName: true}}
+      - fields: [allowedPrincipals]
+        set: ModifyVpcEndpointServicePermissions
+        members: {allowedPrincipals: {add: addAllowedPrincipals, remove: removeAllowedPrincipals}}
+    delete:
+      operation: DeleteVpcEndpointServiceConfigurations
+      blockers:
+        endpoint:
+          read:
+            operation: DescribeVpcEndpointConnections
+            match: [{path: serviceID, is: id, filter: service-id}]
+            except: [{vpcEndpointState: [deleted, rejected]}]
+          names: [vpcEndpointID]
+    errors: {notFound: [InvalidVpcEndpointServiceId.NotFound, InvalidVpcEndpointService.NotFound]}
+
+  VPCPeeringConnection:
+    description: A connection between two VPCs.
+    notes:
+      - Across accounts or regions, the other side adopts the connection by its ID and sets `acceptRequest` there. Each side can set only its own options.
+      - Accepting cannot be undone, so `acceptRequest` false means only that this object does not accept.
+    identity: [{name: vpcPeeringConnectionID}]
+    create: {operation: CreateVpcPeeringConnection}
+    read: {operation: DescribeVpcPeeringConnections, filter: vpc-peering-connection-id}
+    findByOwnerTag: filter
+    spec:
+      vpcID: {<<: *vpc, read: requesterVPCInfo.vpcID}
+      peerVPCID: {<<: *vpc, read: accepterVPCInfo.vpcID}
+      peerOwnerID: {read: accepterVPCInfo.ownerID, fixed: true}
+      peerRegion: {read: accepterVPCInfo.region, fixed: true}
+      acceptRequest:
+        description: Accepts the connection, which only the peer's account and region can do.
+        read: status.code
+        trueIf: [provisioning, active]
+        oneWay: true
+      requesterPeeringConnectionOptions: &options
+        type: PeeringConnectionOptionsRequest
+        notAtCreate: true
+        read: requesterVPCInfo.peeringOptions
+        default: {allowDNSResolutionFromRemoteVPC: false}
+      accepterPeeringConnectionOptions: {<<: *options, read: accepterVPCInfo.peeringOptions}
+    status: {accepterVPCInfo, expirationTime, requesterVPCInfo, status, vpcPeeringConnectionID}
+    columns: [{name: ID, path: status.vpcPeeringConnectionID}, {name: state, path: status.status.code}]
+    tags: {<<: *tags, resourceType: vpc-peering-connection}
+    state:
+      path: status.code
+      ready: [active]
+      impaired: [pending-acceptance]
+      ended: [failed, rejected, expired]
+      deleting: [deleting]
+      gone: [deleted]
+      reason: [status.message]
+    oneAtATime: true
+    update:
+      - {fields: [acceptRequest], set: AcceptVpcPeeringConnection}
+      - fields: [requesterPeeringConnectionOptions, accepterPeeringConnectionOptions]
+        set: ModifyVpcPeeringConnectionOptions
+        each: true
+        needsReady: true
+    delete: {operation: DeleteVpcPeeringConnection}
+    errors: {notFound: [InvalidVpcPeeringConnectionID.NotFound], busy: [InvalidStateTransition]}
+
+  TransitGateway:
+    description: A transit gateway.
+    identity: [{name: transitGatewayID}]
+    create: {operation: CreateTransitGateway}
+    read: {operation: DescribeTransitGateways, filter: transit-gateway-id}
+    findByOwnerTag: filter
+    spec:
+      description: {default: ""}
+      options: {lateInit: true}
+      options.multicastSupport: {fixed: true, default: disable}
+      options.transitGatewayCIDRBlocks: {compare: cidr}
+    status: {creationTime, ownerID, state, transitGatewayID}
+    columns: [{name: ID, path: status.transitGatewayID}, *state]
+    tags: {<<: *tags, resourceType: transit-gateway}
+    state: {path: state, ready: [available], deleting: [deleting], gone: [deleted]}
+    oneAtATime: true
+    update:
+      - fields: [description, options]
+        set: ModifyTransitGateway
+        members:
+          options.transitGatewayCIDRBlocks: {add: options.addTransitGatewayCIDRBlocks, remove: options.removeTransitGatewayCIDRBlocks}
+    delete:
+      operation: DeleteTransitGateway
+      blockers:
+        attachment:
+          read:
+            operation: DescribeTransitGatewayAttachments
+            match: [{path: transitGatewayID, is: id, filter: transit-gateway-id}]
+            except: [{state: [deleted, failed, rejected]}]
+          names: [transitGatewayAttachmentID]
+    errors: {notFound: [InvalidTransitGatewayID.NotFound]}
+
+  TransitGatewayVPCAttachment:
+    description: The attachment of a VPC to a transit gateway.
+    notes:
+      - An attachment to another account's gateway waits until that account accepts it.
+    identity: [{name: id}]
+    create: {operation: CreateTransitGatewayVpcAttachment, unique: true}
+    read: {operation: DescribeTransitGatewayVpcAttachments, filter: transit-gateway-attachment-id}
+    findByOwnerTag: scan
+    find:
+      - operation: DescribeTransitGatewayVpcAttachments
+        match:
+          - {path: vpcID, is: spec.vpcID, filter: vpc-id}
+          - {path: transitGatewayID, is: spec.transitGatewayID, filter: transit-gateway-id}
+    spec:
+      transitGatewayID: {fixed: true, ref: TransitGateway}
+      vpcID: *vpc
+      subnetIDs: {neverCleared: true, ref: Subnet}
+      options: {lateInit: true}
+    status: {creationTime, id: transitGatewayAttachmentID, state, vpcOwnerID}
+    columns: [{name: ID, path: status.id}, *state]
+    tags: {<<: *tags, resourceType: transit-gateway-attachment}
+    state: {path: state, ready: [available], ended: [failed, rejected], deleting: [deleting], gone: [deleted]}
+    oneAtATime: true
+    update:
+      - {fields: [subnetIDs, options], set: ModifyTransitGatewayVpcAttachment, members: {subnetIDs: *subnetChanges}}
+    delete: {operation: DeleteTransitGatewayVpcAttachment}
+    errors: {notFound: [InvalidTransitGatewayAttachmentID.NotFound]}
+
+  Instance:
+    description: One EC2 instance.
+    notes:
+      - The instance is never started or stopped. An edit that needs it stopped, such as `instanceType`, says so, and is applied once somebody stops it.
+      - A terminated instance is replaced by a new one from the spec.
+      - Volumes and network interfaces count only at launch, and edits to them are refused.
+      - To delete a protected instance, set `disableAPITermination` to false. That edit is applied even after the object is deleted.
+    identity: [{name: instanceID}]
+    create: {operation: RunInstances, input: {minCount: 1, maxCount: 1}}
+    read: {operation: DescribeInstances, items: reservations.instances, filter: instance-id}
+    reads:
+      script: {operation: DescribeInstanceAttribute, input: {attribute: {value: userData}}}
+      termination: {operation: DescribeInstanceAttribute, input: {attribute: {value: disableApiTermination}}}
+      stop: {operation: DescribeInstanceAttribute, input: {attribute: {value: disableApiStop}}}
+      shutdown: {operation: DescribeInstanceAttribute, input: {attribute: {value: instanceInitiatedShutdownBehavior}}}
+      credits: {operation: DescribeInstanceCreditSpecifications, emptyOn: [UnsupportedOperation, InvalidInstanceType*]}
+      profiles:
+        operation: DescribeIamInstanceProfileAssociations
+        match: [{path: instanceID, is: id, filter: instance-id}]
+        except: [{state: *ended}]
+    findByOwnerTag: filter
+    awsManaged: [{operator.managed: true}]
+    spec:
+      minCount: &one {type: integer, option: true, notAtCreate: true, description: Has no effect. An object is one instance.}
+      maxCount: *one
+      imageID: *fixed
+      keyName: *fixed
+      privateIPAddress: *fixed
+      subnetID: {fixed: true, ref: Subnet}
+      enclaveOptions: *fixed
+      hibernationOptions: {fixed: true, lateInit: true}
+      blockDeviceMappings: *createOnly
+      blockDeviceMappings.noDevice: {compare: presence}
+      elasticGPUSpecification: *createOnly
+      elasticInferenceAccelerators: *createOnly
+      instanceMarketOptions: *createOnly
+      ipv6AddressCount: *createOnly
+      ipv6Addresses: *createOnly
+      launchTemplate: *createOnly
+      launchTemplate.launchTemplateID: {ref: LaunchTemplate}
+      licenseSpecifications: *createOnly
+      networkInterfaces: *createOnly
+      securityGroups: *createOnly
+      securityGroupIDs: {read: securityGroups.groupID, ref: SecurityGroup}
+      sourceDestCheckEnabled: {read: sourceDestCheck, default: true, lateInit: true}
+      disableAPITermination: {read: termination.disableAPITermination.value, default: false}
+      disableAPIStop: {read: stop.disableAPIStop.value, default: false}
+      instanceInitiatedShutdownBehavior: {read: shutdown.instanceInitiatedShutdownBehavior.value, default: stop}
+      instanceType: {lateInit: true}
+      userData: {read: script.userData.value}
+      ebsOptimized:
+      kernelID:
+      ramDiskID:
+      capacityReservationSpecification:
+      cpuOptions: {omit: [amdSevSnp]}
+      creditSpecification: {read: credits}
+      iamInstanceProfile: {normalise: instance::profile_by_name, default: {}}
+      maintenanceOptions:
+      metadataOptions:
+      monitoring: {omit: [metricCategoryIDs]}
+      monitoring.enabled: {read: monitoring.state, trueIf: [enabled, pending]}
+      placement: {omit: [availabilityZoneID, groupID]}
+      placement.availabilityZone: *fixed
+      placement.hostResourceGroupARN: *fixed
+      placement.spreadDomain: *fixed
+      privateDNSNameOptions:
+    status:
+      <<: {amiLaunchIndex, architecture, bootMode, capacityReservationID, elasticGPUAssociations, elasticInferenceAcceleratorAssociations,
+        enaSupport, hypervisor, instanceID, instanceLifecycle, ipv6Address, launchTime, licenses, outpostARN, platform, platformDetails,
+        privateDNSName, productCodes, publicDNSName, publicIPAddress, rootDeviceName, rootDeviceType, sourceDestCheck,
+        spotInstanceRequestID, sriovNetSupport, state, stateReason, stateTransitionReason, tpmSupport, usageOperation,
+        usageOperationUpdateTime, virtualizationType, vpcID}
+    columns: [{name: ID, path: status.instanceID}, {name: state, path: status.state.name}]
+    tags: {<<: *tags, resourceType: instance}
+    state: {path: state.name, ready: [running, stopped], deleting: [shutting-down], gone: [terminated]}
+    update:
+      - fields: [securityGroupIDs, sourceDestCheckEnabled, disableAPITermination, disableAPIStop, instanceInitiatedShutdownBehavior,
+          instanceType, userData, ebsOptimized, kernelID, ramDiskID]
+        set: ModifyInstanceAttribute
+        each: true
+        members: {securityGroupIDs: groups, sourceDestCheckEnabled: sourceDestCheck, kernelID: kernel, ramDiskID: ramdisk}
+      - {fields: [capacityReservationSpecification], set: ModifyInstanceCapacityReservationAttributes}
+      - {fields: &cpu [cpuOptions.coreCount, cpuOptions.threadsPerCore], set: ModifyInstanceCpuOptions, carry: *cpu}
+      - {fields: [cpuOptions.nestedVirtualization], set: ModifyInstanceCpuOptions}
+      - fields: [creditSpecification.cpuCredits]
+        set: {operation: ModifyInstanceCreditSpecification, input: {instanceCreditSpecifications.instanceID: id}}
+        members: {creditSpecification.cpuCredits: instanceCreditSpecifications.cpuCredits}
+      - {fields: [iamInstanceProfile], hook: instance::change_profile, needs: [profiles]}
+      - {fields: [maintenanceOptions.autoRecovery], set: ModifyInstanceMaintenanceOptions}
+      - fields: [metadataOptions.httpEndpoint, metadataOptions.httpProtocolIPv6, metadataOptions.httpPutResponseHopLimit,
+          metadataOptions.httpTokens, metadataOptions.instanceMetadataTags]
+        set: ModifyInstanceMetadataOptions
+      - {fields: [monitoring.enabled], set: MonitorInstances, clear: UnmonitorInstances}
+      - {fields: [placement], set: ModifyInstancePlacement}
+      - fields: [privateDNSNameOptions]
+        set: ModifyPrivateDnsNameOptions
+        members: {privateDNSNameOptions.hostnameType: privateDNSHostnameType}
+    delete: {operation: TerminateInstances, applyFirst: [disableAPITermination]}
+    errors: {notFound: [InvalidInstanceID.NotFound], busy: [IncorrectInstanceState]}
+    hooks: {operations: [AssociateIamInstanceProfile, ReplaceIamInstanceProfileAssociation, DisassociateIamInstanceProfile]}
+
+  LaunchTemplate:
+    description: A launch template. The spec describes its latest version.
+    notes:
+      - A change of `data` or `versionDescription` makes a version, which inherits nothing. The default version does not follow unless `defaultVersion` says so.
+    identity: [{name: id}]
+    create: {operation: CreateLaunchTemplate, unique: true}
+    read: {operation: DescribeLaunchTemplates}
+    reads:
+      latest: {operation: DescribeLaunchTemplateVersions, input: {versions: {value: $Latest}}}
+    findByOwnerTag: filter
+    find:
+      - {operation: DescribeLaunchTemplates, match: [{path: launchTemplateName, is: spec.name, filter: launch-template-name}]}
+    awsManaged: [{operator.managed: true}, {tags.key: "eks:nodegroup-name"}]
+    spec:
+      name: {create: launchTemplateName, fixed: true}
+      data: {create: launchTemplateData, read: latest.launchTemplateData, compare: exact}
+      data.blockDeviceMappings.noDevice: {compare: presence}
+      versionDescription: {read: latest.versionDescription, default: ""}
+      defaultVersion: {read: defaultVersionNumber}
+    status: {createTime, createdBy, id: launchTemplateID, latestVersion: latestVersionNumber, operator}
+    tags: {<<: *tags, resourceType: launch-template}
+    update:
+      - {fields: &version [data, versionDescription], set: CreateLaunchTemplateVersion, carry: *version, versioned: true}
+      - {fields: [defaultVersion], set: ModifyLaunchTemplate, after: *version}
+    delete: {operation: DeleteLaunchTemplate}
+    errors: {notFound: [InvalidLaunchTemplateId.NotFound, InvalidLaunchTemplateName.NotFoundException]}
+
+  CapacityReservation:
+    description: Reserved capacity for EC2 instances.
+    notes:
+      - A reservation that has expired or was cancelled is never made again, since that would start billing again.
+      - During a commitment, AWS's refusal to cancel or shrink is reported. No charge is ever accepted.
+    identity: [{name: capacityReservationID}]
+    create: {operation: CreateCapacityReservation}
+    read: {operation: DescribeCapacityReservations}
+    findByOwnerTag: scan
+    neverRecreate: true
+    awsManaged: [{capacityReservationFleetID: "*"}]
+    spec:
+      instanceCount: {read: totalInstanceCount}
+      endDate:
+      endDateType: {default: unlimited, lateInit: true}
+      instanceMatchCriteria: {default: open, lateInit: true}
+      additionalInfo: {type: string, description: Reserved by AWS for future use., writeOnly: true}
+      availabilityZone: *fixed
+      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone}
+      commitmentDuration: *createOnly
+      deliveryPreference: *fixed
+      ebsOptimized: *fixed
+      ephemeralStorage: *fixed
+      instancePlatform: *fixed
+      instanceType: *fixed
+      outpostARN: *fixed
+      placementGroupARN: *fixed
+      # AWS returns when the reservation really began, which is not what was asked for.
+      startDate: *createOnly
+      tenancy: {fixed: true, default: default}
+    status:
+      <<: {availableInstanceCount, capacityAllocations, capacityReservationFleetID, capacityReservationID, commitmentInfo, createDate,
+        ownerID, reservationType, state, totalInstanceCount, unusedReservationBillingOwnerID}
+    columns:
+      - {name: ID, path: status.capacityReservationID}
+      - {name: START_DATE, path: spec.startDate}
+      - {name: STATE, path: status.state}
+    tags: {<<: *tags, resourceType: capacity-reservation}
+    state:
+      path: state
+      ready: [active, scheduled]
+      impaired: [delayed, unavailable]
+      ended: [failed, payment-failed, unsupported, expired, cancelled]
+      deleting: [cancelling]
+    update:
+      - {fields: [instanceCount, endDate, endDateType, instanceMatchCriteria], set: ModifyCapacityReservation}
+      - {fields: [additionalInfo], set: ModifyCapacityReservation}
+    delete: {operation: CancelCapacityReservation}
+    errors: {notFound: [InvalidCapacityReservationId.NotFound]}
+
+  FlowLog:
+    description: A log of the IP traffic of a VPC, subnet, network interface or transit gateway.
+    notes:
+      - AWS does not return `resourceType`, so with adoption policy `adopt`, `adoption-fields` has to give it too.
+      - While AWS reports that delivery fails, the object is not Ready and has the reason.
+    identity: [{name: flowLogID, created: flowLogIDs}]
+    create: {operation: CreateFlowLogs}
+    read: {operation: DescribeFlowLogs, filter: flow-log-id}
+    findByOwnerTag: filter
+    spec:
+      resourceID: {type: string, create: resourceIDs, read: resourceID, fixed: true}
+      resourceType: *createOnly
+      deliverLogsPermissionARN: {fixed: true, ref: iam/Role}
+      logGroupName: {fixed: true, ref: {to: cloudwatchlogs/LogGroup, value: spec.name}}
+      destinationOptions: *fixed
+      logDestination: *fixed
+      logDestinationType: {fixed: true, default: cloud-watch-logs, lateInit: true}
+      logFormat: {fixed: true, lateInit: true}
+      maxAggregationInterval: {fixed: true, default: 600, lateInit: true}
+      trafficType: *fixed
+    status:
+      flowLogID:
+      clientToken: {type: string, unused: true}
+      unsuccessful: {type: list of UnsuccessfulItem, unused: true}
+    tags: {<<: *tags, resourceType: vpc-flow-log}
+    state: {path: flowLogStatus, ready: [ACTIVE], impairedIf: [{deliverLogsStatus: FAILED}], reason: [deliverLogsStatus, deliverLogsErrorMessage]}
+    delete: {operation: DeleteFlowLogs}
+    errors: {notFound: [InvalidFlowLogId.NotFound]}

@@ -1,0 +1,7 @@
+//! What EC2's hints cannot declare.
+
+pub mod instance;
+pub mod network_acl;
+pub mod route_table;
+pub mod security_group;
+pub mod vpc;

@@ -1,0 +1,378 @@
+# yaml-language-server: $schema=../../generator/hints.schema.json
+format: 1
+service: eks
+sdk: 1.160.0
+# EKS checks these on the caller's behalf, when it is handed roles, subnets, launch templates and keys.
+permissions:
+  - ec2:CreateTags
+  - ec2:DescribeLaunchTemplateVersions
+  - ec2:DescribeSubnets
+  - ec2:RunInstances
+  - iam:CreateServiceLinkedRole
+  - iam:GetRole
+  - iam:ListAttachedRolePolicies
+  - iam:PassRole
+  - kms:CreateGrant
+  - kms:DescribeKey
+
+errors:
+  notFound: [ResourceNotFoundException, "ClientException: No cluster found for name"]
+  missing: [ResourceNotFoundException]
+  busy: [ResourceInUseException, ResourcePropagationDelayException]
+  # A role that was just created or changed takes a while to be known to EKS.
+  retry:
+    - "InvalidParameterException: does not exist"
+    - "InvalidParameterException: Error in role params"
+    - "InvalidParameterException: Role could not be assumed"
+    - "InvalidParameterException: Amazon EKS Managed Policies"
+    - "InvalidParameterException: IAM role's policy must include"
+    - "InvalidParameterException: CREATE_FAILED"
+    - "InvalidParameterException: Misconfigured PodExecutionRole Trust Policy"
+    - "InvalidParameterException: The specified principalArn is invalid"
+    - "InvalidParameterException: Trust policy of the role provided is invalid"
+  terminal: [InvalidParameterException, UnsupportedAvailabilityZoneException]
+
+shared:
+  tags: &tags {add: TagResource, remove: UntagResource}
+  child: &child
+    clusterName: {ref: Cluster}
+    clientRequestToken: &token {option: true}
+  childIdentity: &childIdentity [{name: clusterName}, {name: name}]
+  role: &role {to: iam/Role, value: arn}
+  subnet: &subnet {to: ec2/Subnet, value: status.subnetID}
+  group: &group {to: ec2/SecurityGroup, value: status.id}
+  state: &state
+    path: status
+    ready: [ACTIVE]
+    impaired: [DEGRADED, UPDATE_FAILED]
+    failed: [CREATE_FAILED, DELETE_FAILED, FAILED]
+    deleting: [DELETING]
+    reason: [health.issues.code, health.issues.message]
+  follow: &follow
+    id: update.id
+    operation: DescribeUpdate
+    input: {name: id.clusterName, updateID: item}
+    status: update.status
+    done: [Successful]
+    failed: [Failed, Cancelled]
+    reason: [update.errors.errorCode, update.errors.errorMessage]
+  cluster: &cluster {name: CLUSTER, path: spec.clusterName}
+  status: &status {name: STATUS, path: status.status}
+
+kinds:
+  Cluster:
+    description: An EKS control plane.
+    notes:
+      - Updates go one at a time, and each is followed to its end. One that fails is shown, and is not repeated until the spec is edited.
+      - A version or authentication mode that is several steps away is reached step by step. Going back is refused, though EKS allows one minor version for seven days.
+      - The annotation `eks.services.k8s.aws/force-upgrade` overrides the readiness checks of an upgrade.
+      - Encryption can be switched on once. It cannot be changed or removed.
+      - To delete a protected cluster, set `deletionProtection` to false. That edit is applied even after the object is deleted.
+    identity: [{name: name}]
+    create: {operation: CreateCluster}
+    read: {operation: DescribeCluster}
+    list: {operation: ListClusters}
+    spec:
+      name: {locked: true}
+      clientRequestToken: *token
+      roleARN: {fixed: true, ref: *role}
+      version: {lateInit: true}
+      accessConfig:
+      accessConfig.authenticationMode: {lateInit: true}
+      accessConfig.bootstrapClusterCreatorAdminPermissions: {fixed: true, writeOnly: true, default: true}
+      bootstrapSelfManagedAddons: {fixed: true, writeOnly: true, default: true}
+      computeConfig:
+      computeConfig.enabled: {default: false, neverCleared: true}
+      controlPlaneScalingConfig: {lateInit: true}
+      deletionProtection: {default: false, lateInit: true}
+      encryptionConfig:
+      encryptionConfig.provider.keyARN: {ref: kms/Key}
+      kubeAPIServerConfig: {lateInit: true}
+      kubeControllerManagerConfig: {lateInit: true}
+      kubeSchedulerConfig: {lateInit: true}
+      kubernetesNetworkConfig:
+      kubernetesNetworkConfig.ipFamily: {fixed: true, default: ipv4, lateInit: true}
+      kubernetesNetworkConfig.serviceIPv4CIDR: {fixed: true, compare: cidr, lateInit: true}
+      logging: {normalise: cluster::enabled_logs, default: {clusterLogging: []}}
+      outpostConfig: {fixed: true}
+      remoteNetworkConfig: {compare: exact, default: {remoteNodeNetworks: [], remotePodNetworks: []}}
+      remoteNetworkConfig.remoteNodeNetworks.cidrs: {compare: cidr}
+      remoteNetworkConfig.remotePodNetworks.cidrs: {compare: cidr}
+      resourcesVPCConfig: {omit: [controlPlaneEgressMode]}
+      # Dropping a line from a manifest must not open an endpoint to the world, so these are never reset.
+      resourcesVPCConfig.endpointPublicAccess: {default: true, neverCleared: true, lateInit: true}
+      resourcesVPCConfig.endpointPrivateAccess: {default: false, neverCleared: true, lateInit: true}
+      resourcesVPCConfig.publicAccessCIDRs: {compare: cidr, default: [0.0.0.0/0], neverCleared: true, lateInit: true}
+      resourcesVPCConfig.securityGroupIDs: {default: [], ref: *group}
+      resourcesVPCConfig.subnetIDs: {ref: *subnet}
+      storageConfig:
+      upgradePolicy: {lateInit: true}
+      zonalShiftConfig: {default: {enabled: false}}
+    status:
+      clusterSecurityGroupID: resourcesVPCConfig.clusterSecurityGroupID
+      <<: {certificateAuthority, connectorConfig, createdAt, endpoint, health, id, identity, platformVersion, status}
+    columns:
+      - {name: VERSION, path: spec.version}
+      - *status
+      - {name: PLATFORMVERSION, path: status.platformVersion, wide: true}
+      - {name: ENDPOINT, path: status.endpoint, wide: true}
+    tags: *tags
+    state: *state
+    follow: {<<: *follow, input: {updateID: item}}
+    update:
+      - {fields: [deletionProtection], set: UpdateClusterConfig}
+      - {fields: [logging], hook: cluster::switch_logs}
+      - fields: &endpoints
+          - resourcesVPCConfig.endpointPublicAccess
+          - resourcesVPCConfig.endpointPrivateAccess
+          - resourcesVPCConfig.publicAccessCIDRs
+        set: UpdateClusterConfig
+        carry: [resourcesVPCConfig.endpointPublicAccess, resourcesVPCConfig.endpointPrivateAccess]
+        hook: cluster::keep_access_list
+      - fields: &network [resourcesVPCConfig.subnetIDs, resourcesVPCConfig.securityGroupIDs]
+        set: UpdateClusterConfig
+        carry: *network
+      - {fields: [accessConfig.authenticationMode], hook: cluster::step_authentication_mode}
+      - {fields: [upgradePolicy], set: UpdateClusterConfig}
+      - {fields: [encryptionConfig], set: {operation: AssociateEncryptionConfig, input: {clusterName: id}}, hook: cluster::encrypt_once}
+      - {fields: [version], hook: cluster::step_version}
+      - fields: [computeConfig, storageConfig, kubernetesNetworkConfig.elasticLoadBalancing]
+        hook: cluster::switch_auto_mode
+      - {fields: [zonalShiftConfig, controlPlaneScalingConfig, remoteNetworkConfig], set: UpdateClusterConfig, each: true}
+      - {fields: [kubeAPIServerConfig, kubeSchedulerConfig, kubeControllerManagerConfig], set: UpdateClusterConfig}
+    delete:
+      operation: DeleteCluster
+      applyFirst: [deletionProtection]
+      blockers:
+        node group: {read: {operation: ListNodegroups, input: {clusterName: id}}, names: [""]}
+        Fargate profile: {read: {operation: ListFargateProfiles, input: {clusterName: id}}, names: [""]}
+    hooks: {operations: [UpdateClusterVersion]}
+
+  Nodegroup:
+    description: A managed group of nodes in an EKS cluster.
+    notes:
+      - A change of `version`, `releaseVersion` and the launch template's version together takes one rollout. The annotation `eks.services.k8s.aws/force-update-version` overrides disruption budgets.
+      - "With the annotation `eks.services.k8s.aws/desired-size-managed-by: external-autoscaler`, `desiredSize` counts only at creation, and the size is moved only to stay between `minSize` and `maxSize`."
+      - A launch template version of `$Latest` or `$Default` is resolved by EKS at creation and at each rollout, and starts no rollout by itself.
+    identity: *childIdentity
+    create: {operation: CreateNodegroup}
+    read: {operation: DescribeNodegroup}
+    list: {operation: ListNodegroups}
+    spec:
+      <<: *child
+      clusterName: {ref: Cluster, locked: true}
+      name: {create: nodegroupName, locked: true}
+      amiType: &locked {fixed: true, locked: true}
+      capacityType: {fixed: true, default: ON_DEMAND}
+      diskSize: *locked
+      instanceTypes: *locked
+      labels: {exclusive: true}
+      launchTemplate:
+      launchTemplate.id: {fixed: true}
+      launchTemplate.name: {fixed: true}
+      nodeRole: {<<: *locked, ref: *role}
+      releaseVersion:
+      remoteAccess: *locked
+      remoteAccess.sourceSecurityGroups: {ref: *group}
+      scalingConfig: {lateInit: true}
+      subnets: {<<: *locked, ref: *subnet}
+      taints: {exclusive: true, key: [key, effect], compare: exact}
+      updateConfig: {lateInit: true}
+      version:
+    status:
+      desiredSize: scalingConfig.desiredSize
+      <<: {createdAt, health, modifiedAt, resources, status}
+    columns:
+      - *cluster
+      - {name: VERSION, path: spec.version}
+      - *status
+      - {name: RELEASEVERSION, path: spec.releaseVersion, wide: true}
+      - {name: DESIREDSIZE, path: status.desiredSize}
+      - {name: MINSIZE, path: spec.scalingConfig.minSize}
+      - {name: MAXSIZE, path: spec.scalingConfig.maxSize}
+      - {name: DISKSIZE, path: spec.diskSize, wide: true}
+    tags: *tags
+    state: *state
+    follow: *follow
+    update:
+      - fields: [scalingConfig, updateConfig, labels, taints]
+        set: UpdateNodegroupConfig
+        members:
+          labels: {add: labels.addOrUpdateLabels, remove: labels.removeLabels, removeBy: key}
+          taints: {add: taints.addOrUpdateTaints, remove: taints.removeTaints, separately: true}
+      - {fields: [version, releaseVersion, launchTemplate.version], hook: nodegroup::roll_out, rollout: true}
+    delete: {operation: DeleteNodegroup}
+    hooks: {adjust: nodegroup::adjust, operations: [UpdateNodegroupVersion]}
+
+  Addon:
+    description: An add-on of an EKS cluster.
+    notes:
+      - An add-on that is degraded, or whose update failed, still takes edits. One whose creation failed has to be replaced, since creating it again would wipe its settings.
+      - Deleting the object uninstalls the software.
+    identity: *childIdentity
+    create: {operation: CreateAddon}
+    read: {operation: DescribeAddon}
+    reads:
+      associations:
+        operation: DescribePodIdentityAssociation
+        each: observed.podIdentityAssociations
+        input: {associationID: {from: item, via: lastSegment}}
+    list: {operation: ListAddons}
+    spec:
+      <<: *child
+      name: {create: addonName}
+      addonVersion: {lateInit: true}
+      configurationValues: {compare: document, default: "{}"}
+      podIdentityAssociations: {read: associations, default: []}
+      podIdentityAssociations.roleARN: {ref: *role}
+      resolveConflicts: {option: true}
+      serviceAccountRoleARN: {ref: *role}
+    status: {createdAt, health, marketplaceInformation, modifiedAt, owner, publisher, status}
+    columns:
+      - *cluster
+      - {name: ADDONVERSION, path: spec.addonVersion}
+      - {name: RESOLVECONFLICTS, path: spec.resolveConflicts}
+      - {<<: *status, wide: true}
+      - {name: SERVICEACCOUNTROLEARN, path: spec.serviceAccountRoleARN, wide: true}
+    tags: *tags
+    state: *state
+    follow: *follow
+    update:
+      - fields: [addonVersion, configurationValues, podIdentityAssociations, serviceAccountRoleARN]
+        set: {operation: UpdateAddon, input: {resolveConflicts: spec.resolveConflicts}}
+        carry: [serviceAccountRoleARN]
+    delete: {operation: DeleteAddon}
+
+  FargateProfile:
+    description: The pods of an EKS cluster that run on Fargate.
+    identity: *childIdentity
+    create: {operation: CreateFargateProfile}
+    read: {operation: DescribeFargateProfile}
+    list: {operation: ListFargateProfiles}
+    spec:
+      <<: *child
+      name: {create: fargateProfileName}
+      podExecutionRoleARN: {fixed: true, ref: *role}
+      selectors: {fixed: true, compare: exact}
+      subnets: {fixed: true, ref: *subnet}
+    status: {createdAt, health, status}
+    columns: [*cluster, *status, {name: PODEXECUTIONROLEARN, path: spec.podExecutionRoleARN, wide: true}]
+    tags: *tags
+    state: *state
+    delete: {operation: DeleteFargateProfile}
+
+  AccessEntry:
+    description: What an IAM principal may do in an EKS cluster.
+    notes:
+      - An entry that EKS made itself, for the cluster's creator or a node role, has to be adopted.
+    identity: [{name: clusterName}, {name: principalARN}]
+    create: {operation: CreateAccessEntry}
+    read: {operation: DescribeAccessEntry}
+    reads:
+      policies: {operation: ListAssociatedAccessPolicies, items: associatedAccessPolicies}
+    list: {operation: ListAccessEntries}
+    awsManaged: [{principalARN: "*:role/aws-service-role/*"}]
+    spec:
+      clusterName: {ref: Cluster}
+      principalARN:
+      accessPolicies:
+        type: list of AssociateAccessPolicyRequest
+        description: The access policies that are associated. Any other is disassociated.
+        omit: [clusterName, principalARN]
+        read: policies
+        key: [policyARN]
+        compare: exact
+        exclusive: true
+      kubernetesGroups: {default: []}
+      type: {fixed: true, default: STANDARD, lateInit: true}
+      username: {lateInit: true}
+    status: {createdAt, modifiedAt}
+    columns:
+      - *cluster
+      - {name: TYPE, path: spec.type}
+      - {name: USERNAME, path: spec.username}
+      - {name: PRINCIPALARN, path: spec.principalARN, wide: true}
+    tags: *tags
+    update:
+      - {fields: [accessPolicies], add: AssociateAccessPolicy, remove: DisassociateAccessPolicy}
+      - {fields: [kubernetesGroups, username], set: UpdateAccessEntry, carry: [kubernetesGroups]}
+    delete: {operation: DeleteAccessEntry}
+
+  PodIdentityAssociation:
+    description: The IAM role of a service account in an EKS cluster.
+    identity: [{name: clusterName}, {name: associationID}]
+    create: {operation: CreatePodIdentityAssociation, unique: true}
+    read: {operation: DescribePodIdentityAssociation}
+    arn: associationARN
+    list: {operation: ListPodIdentityAssociations}
+    find:
+      - operation: ListPodIdentityAssociations
+        input: {namespace: spec.namespace, serviceAccount: spec.serviceAccount}
+        match: [{path: namespace, is: spec.namespace}, {path: serviceAccount, is: spec.serviceAccount}]
+    awsManaged: [{ownerARN: "arn:*"}]
+    spec:
+      <<: *child
+      namespace: {fixed: true}
+      serviceAccount: {fixed: true}
+      roleARN: {ref: *role}
+      targetRoleARN: {default: "", ref: *role}
+      disableSessionTags: {default: false}
+      policy: {compare: policy, default: ""}
+    status: {associationARN, associationID, createdAt, externalID, modifiedAt, ownerARN}
+    columns:
+      - *cluster
+      - {name: NAMESPACE, path: spec.namespace}
+      - {name: SERVICEACCOUNT, path: spec.serviceAccount}
+      - {name: ROLEARN, path: spec.roleARN, wide: true}
+      - {name: ASSOCIATIONID, path: status.associationID, wide: true}
+    tags: *tags
+    update:
+      - fields: [roleARN, targetRoleARN, disableSessionTags, policy]
+        set: UpdatePodIdentityAssociation
+        carry: [roleARN, disableSessionTags]
+    delete: {operation: DeletePodIdentityAssociation}
+
+  IdentityProviderConfig:
+    description: An OpenID Connect provider that authenticates the users of an EKS cluster.
+    identity: [{name: clusterName}, {name: identityProviderConfigName, field: oidc.identityProviderConfigName}]
+    create: {operation: AssociateIdentityProviderConfig}
+    read:
+      operation: DescribeIdentityProviderConfig
+      input: &provider {identityProviderConfig.type: {value: oidc}, identityProviderConfig.name: id}
+      items: identityProviderConfig.oidc
+    list: {operation: ListIdentityProviderConfigs, key: name}
+    spec:
+      clusterName: {ref: Cluster, locked: true}
+      oidc: {<<: *locked, read: ""}
+    status: {status}
+    columns: [*cluster, *status]
+    tags: *tags
+    state: {path: status, ready: [ACTIVE], deleting: [DELETING]}
+    delete: {operation: DisassociateIdentityProviderConfig, input: *provider}
+
+  Capability:
+    description: A managed capability of an EKS cluster, such as Argo CD.
+    identity: *childIdentity
+    create: {operation: CreateCapability}
+    read: {operation: DescribeCapability}
+    list: {operation: ListCapabilities}
+    spec:
+      clusterName: {ref: Cluster, locked: true}
+      name: {create: capabilityName, locked: true}
+      type: *locked
+      roleARN: {ref: *role}
+      deletePropagationPolicy:
+      configuration: {omit: [ack, argoCD.endpointPrefix]}
+      configuration.argoCD.awsIDC: {fixed: true}
+      configuration.argoCD.namespace: {fixed: true}
+      configuration.argoCD.networkAccess: {default: {vpceIDs: []}}
+      configuration.argoCD.rbacRoleMappings: {default: [], key: [role]}
+    status: {createdAt, health, modifiedAt, status, version}
+    columns: [*cluster, {name: TYPE, path: spec.type}, *status]
+    tags: *tags
+    state: *state
+    follow: *follow
+    update:
+      - {fields: [roleARN, deletePropagationPolicy, configuration.argoCD.networkAccess], set: UpdateCapability}
+      - {fields: [configuration.argoCD.rbacRoleMappings], hook: capability::map_roles}
+    delete: {operation: DeleteCapability}

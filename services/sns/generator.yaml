@@ -1,0 +1,133 @@
+# yaml-language-server: $schema=../../generator/hints.schema.json
+format: 1
+service: sns
+sdk: 1.128.0
+permissions: [iam:PassRole]
+
+errors:
+  notFound: [NotFound]
+  # A role that was just created takes a while to be known to SNS.
+  retry: ["InvalidParameter: is not a valid role"]
+  terminal: [InvalidParameter, ParameterValueInvalid]
+
+shared:
+  role: &role {default: "", ref: iam/Role}
+  attribute: &attribute {name: attributeName, value: attributeValue}
+  arn: &arn {name: ARN, path: status.ackResourceMetadata.arn, wide: true}
+
+kinds:
+  Topic:
+    description: An SNS topic.
+    notes:
+      - A topic always has a policy, so removing `policy` leaves the last one in place.
+      - Deleting a topic deletes its subscriptions, also those that were made outside the cluster.
+    identity:
+      - {name: arn, as: [topicARN, resourceARN], created: topicARN, arn: {resource: [spec.name]}}
+    create: {operation: CreateTopic}
+    read: {operation: GetTopicAttributes}
+    reads:
+      tags: {operation: ListTagsForResource}
+      protection: {operation: GetDataProtectionPolicy, emptyOn: [InvalidParameter]}
+    arn: attributes.TopicArn
+    list: {operation: ListTopics, key: topicARN}
+    spec:
+      name: {read: attributes.TopicArn, via: lastSegment, fixed: true, locked: true}
+      contentBasedDeduplication: {attribute: ContentBasedDeduplication, default: "false", omitDefault: true}
+      dataProtectionPolicy: {read: protection.dataProtectionPolicy, compare: document, default: ""}
+      deliveryPolicy: {attribute: DeliveryPolicy, compare: looseDocument, default: ""}
+      displayName: {attribute: DisplayName, default: ""}
+      fifoThroughputScope: {attribute: FifoThroughputScope, default: Topic}
+      fifoTopic: {attribute: FifoTopic, default: "false", omitDefault: true, fixed: true}
+      kmsMasterKeyID: {attribute: KmsMasterKeyId, default: "", ref: {to: kms/Key, value: arn}}
+      policy: {attribute: Policy, compare: policy, ref: {to: iam/Policy, value: spec.policyDocument}}
+      signatureVersion: {attribute: SignatureVersion, default: "1"}
+      tracingConfig: {attribute: TracingConfig, default: PassThrough}
+      applicationFailureFeedbackRoleARN: {attribute: ApplicationFailureFeedbackRoleArn, <<: *role}
+      applicationSuccessFeedbackRoleARN: {attribute: ApplicationSuccessFeedbackRoleArn, <<: *role}
+      applicationSuccessFeedbackSampleRate: {attribute: ApplicationSuccessFeedbackSampleRate, default: "0"}
+      firehoseFailureFeedbackRoleARN: {attribute: FirehoseFailureFeedbackRoleArn, <<: *role}
+      firehoseSuccessFeedbackRoleARN: {attribute: FirehoseSuccessFeedbackRoleArn, <<: *role}
+      firehoseSuccessFeedbackSampleRate: {attribute: FirehoseSuccessFeedbackSampleRate, default: "0"}
+      httpFailureFeedbackRoleARN: {attribute: HTTPFailureFeedbackRoleArn, <<: *role}
+      httpSuccessFeedbackRoleARN: {attribute: HTTPSuccessFeedbackRoleArn, <<: *role}
+      httpSuccessFeedbackSampleRate: {attribute: HTTPSuccessFeedbackSampleRate, default: "0"}
+      lambdaFailureFeedbackRoleARN: {attribute: LambdaFailureFeedbackRoleArn, <<: *role}
+      lambdaSuccessFeedbackRoleARN: {attribute: LambdaSuccessFeedbackRoleArn, <<: *role}
+      lambdaSuccessFeedbackSampleRate: {attribute: LambdaSuccessFeedbackSampleRate, default: "0"}
+      sqsFailureFeedbackRoleARN: {attribute: SQSFailureFeedbackRoleArn, <<: *role}
+      sqsSuccessFeedbackRoleARN: {attribute: SQSSuccessFeedbackRoleArn, <<: *role}
+      sqsSuccessFeedbackSampleRate: {attribute: SQSSuccessFeedbackSampleRate, default: "0"}
+    status:
+      effectiveDeliveryPolicy: attributes.EffectiveDeliveryPolicy
+      owner: attributes.Owner
+      topicARN: attributes.TopicArn
+    columns: [*arn, {name: DISPLAYNAME, path: spec.displayName}]
+    tags: {add: TagResource, remove: UntagResource}
+    update:
+      - {fields: [dataProtectionPolicy], set: PutDataProtectionPolicy}
+      - set: SetTopicAttributes
+        attribute: *attribute
+        fields:
+          - contentBasedDeduplication
+          - deliveryPolicy
+          - displayName
+          - fifoThroughputScope
+          - kmsMasterKeyID
+          - policy
+          - signatureVersion
+          - tracingConfig
+          - applicationFailureFeedbackRoleARN
+          - applicationSuccessFeedbackRoleARN
+          - applicationSuccessFeedbackSampleRate
+          - firehoseFailureFeedbackRoleARN
+          - firehoseSuccessFeedbackRoleARN
+          - firehoseSuccessFeedbackSampleRate
+          - httpFailureFeedbackRoleARN
+          - httpSuccessFeedbackRoleARN
+          - httpSuccessFeedbackSampleRate
+          - lambdaFailureFeedbackRoleARN
+          - lambdaSuccessFeedbackRoleARN
+          - lambdaSuccessFeedbackSampleRate
+          - sqsFailureFeedbackRoleARN
+          - sqsSuccessFeedbackRoleARN
+          - sqsSuccessFeedbackSampleRate
+    delete: {operation: DeleteTopic}
+
+  Subscription:
+    description: A subscription to an SNS topic.
+    notes:
+      - Subscriptions have no tags, so after the cluster is lost one has to be adopted again.
+      - One that waits for its endpoint's confirmation is Ready, with `status.pendingConfirmation`. SNS cannot delete it meanwhile, and removes it by itself after two days.
+    identity:
+      - {name: arn, as: [subscriptionARN], created: subscriptionARN}
+    create: {operation: Subscribe, input: {returnSubscriptionARN: true}, unique: true}
+    read: {operation: GetSubscriptionAttributes}
+    arn: attributes.SubscriptionArn
+    list: {operation: ListSubscriptions, key: subscriptionARN, except: &unconfirmed [{subscriptionARN: [PendingConfirmation, Deleted]}]}
+    find:
+      - operation: ListSubscriptionsByTopic
+        input: {topicARN: spec.topicARN}
+        match: [{path: protocol, is: spec.protocol}, {path: endpoint, is: spec.endpoint}]
+        except: *unconfirmed
+        key: subscriptionARN
+    spec:
+      topicARN: {read: attributes.TopicArn, fixed: true, ref: Topic}
+      protocol: {read: attributes.Protocol, fixed: true}
+      endpoint: {read: attributes.Endpoint, fixed: true, locked: true}
+      deliveryPolicy: {attribute: DeliveryPolicy, compare: looseDocument, default: ""}
+      filterPolicy: {attribute: FilterPolicy, compare: document, default: "{}"}
+      filterPolicyScope: {attribute: FilterPolicyScope, default: MessageAttributes}
+      rawMessageDelivery: {attribute: RawMessageDelivery, default: "false"}
+      redrivePolicy: {attribute: RedrivePolicy, compare: document, default: ""}
+      subscriptionRoleARN: {attribute: SubscriptionRoleArn, ref: iam/Role}
+    status:
+      confirmationWasAuthenticated: attributes.ConfirmationWasAuthenticated
+      effectiveDeliveryPolicy: attributes.EffectiveDeliveryPolicy
+      owner: attributes.Owner
+      pendingConfirmation: attributes.PendingConfirmation
+    columns: [*arn]
+    update:
+      - set: SetSubscriptionAttributes
+        attribute: *attribute
+        fields: [deliveryPolicy, filterPolicyScope, filterPolicy, rawMessageDelivery, redrivePolicy, subscriptionRoleARN]
+    delete: {operation: Unsubscribe}

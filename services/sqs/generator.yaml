@@ -1,0 +1,66 @@
+# yaml-language-server: $schema=../../generator/hints.schema.json
+format: 1
+service: sqs
+sdk: 1.126.0
+
+errors:
+  notFound: [AWS.SimpleQueueService.NonExistentQueue, QueueDoesNotExist]
+  terminal: [InvalidAttributeName, InvalidAttributeValue, InvalidParameterValue]
+
+kinds:
+  Queue:
+    description: An SQS queue.
+    notes:
+      - Deleting the object deletes the queue with its messages. SQS keeps the name blocked for a minute afterwards.
+    identity: [{name: queueURL}]
+    create: {operation: CreateQueue, unique: true}
+    read: {operation: GetQueueAttributes, input: {attributeNames: {value: All}}}
+    reads:
+      tagged: {operation: ListQueueTags}
+    arn: attributes.QueueArn
+    list: {operation: ListQueues}
+    find:
+      - {operation: GetQueueUrl, input: {queueName: spec.queueName}}
+    spec:
+      queueName: {read: attributes.QueueArn, via: lastSegment, fixed: true, locked: true}
+      contentBasedDeduplication: {attribute: ContentBasedDeduplication, default: "false", omitDefault: true}
+      deduplicationScope: {attribute: DeduplicationScope, default: queue}
+      delaySeconds: {attribute: DelaySeconds, default: "0", lateInit: true}
+      fifoQueue: {attribute: FifoQueue, default: "false", omitDefault: true, fixed: true}
+      fifoThroughputLimit: {attribute: FifoThroughputLimit, default: perQueue}
+      kmsDataKeyReusePeriodSeconds: {attribute: KmsDataKeyReusePeriodSeconds, default: "300"}
+      kmsMasterKeyID: {attribute: KmsMasterKeyId, default: "", ref: {to: kms/Key, value: status.keyID}}
+      maximumMessageSize: {attribute: MaximumMessageSize, lateInit: true}
+      messageRetentionPeriod: {attribute: MessageRetentionPeriod, default: "345600", lateInit: true}
+      policy: {attribute: Policy, compare: policy, default: "", ref: {to: iam/Policy, value: spec.policyDocument}}
+      receiveMessageWaitTimeSeconds: {attribute: ReceiveMessageWaitTimeSeconds, default: "0", lateInit: true}
+      redriveAllowPolicy: {attribute: RedriveAllowPolicy, compare: looseDocument, default: ""}
+      redrivePolicy: {attribute: RedrivePolicy, compare: looseDocument, default: ""}
+      sqsManagedSSEEnabled: {attribute: SqsManagedSseEnabled, lateInit: true}
+      visibilityTimeout: {attribute: VisibilityTimeout, default: "30", lateInit: true}
+    status: {queueARN: attributes.QueueArn, queueURL}
+    columns:
+      - {name: DelaySeconds, path: spec.delaySeconds}
+      - {name: maximumMessageSize, path: spec.maximumMessageSize, wide: true}
+      - {name: messageRetentionPeriod, path: spec.messageRetentionPeriod, wide: true}
+      - {name: receiveMessageWaitTimeSeconds, path: spec.receiveMessageWaitTimeSeconds, wide: true}
+      - {name: visibilityTimeout, path: spec.visibilityTimeout}
+    tags: {add: TagQueue, remove: UntagQueue, read: tagged.tags}
+    update:
+      - set: SetQueueAttributes
+        fields:
+          - contentBasedDeduplication
+          - deduplicationScope
+          - delaySeconds
+          - fifoThroughputLimit
+          - kmsDataKeyReusePeriodSeconds
+          - kmsMasterKeyID
+          - maximumMessageSize
+          - messageRetentionPeriod
+          - policy
+          - receiveMessageWaitTimeSeconds
+          - redriveAllowPolicy
+          - redrivePolicy
+          - sqsManagedSSEEnabled
+          - visibilityTimeout
+    delete: {operation: DeleteQueue}
