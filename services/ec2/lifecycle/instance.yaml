@@ -61,8 +61,8 @@ edits:
       creditSpecification: {cpuCredits: standard}
       maintenanceOptions: {autoRecovery: disabled}
       iamInstanceProfile: {name: bastion}
-      metadataOptions: {httpPutResponseHopLimit: 3, instanceMetadataTags: disabled}
-      privateDNSNameOptions: {enableResourceNameDNSARecord: true}
+      metadataOptions: {httpPutResponseHopLimit: 3, httpProtocolIPv6: enabled, instanceMetadataTags: disabled}
+      privateDNSNameOptions: {enableResourceNameDNSARecord: true, enableResourceNameDNSAAAARecord: true}
     shows:
       noTermination: true
       noStop: true
@@ -73,10 +73,11 @@ edits:
         Monitoring: {State: enabled}
         MaintenanceOptions: {AutoRecovery: disabled}
         IamInstanceProfile: {Arn: $InstanceProfile/bastion-profile.status.ackResourceMetadata.arn}
-        MetadataOptions: {HttpTokens: required, HttpPutResponseHopLimit: 3}
-        PrivateDnsNameOptions: {EnableResourceNameDnsARecord: true}
-  - spec: {iamInstanceProfile: {name: debug}}
+        MetadataOptions: {HttpTokens: required, HttpPutResponseHopLimit: 3, HttpProtocolIpv6: enabled}
+        PrivateDnsNameOptions: {EnableResourceNameDnsARecord: true, EnableResourceNameDnsAAAARecord: true}
+  - spec: {iamInstanceProfile: {name: debug}, metadataOptions: {httpTokens: optional, httpEndpoint: disabled}}
     shows:
+      instance.MetadataOptions: {HttpTokens: optional, HttpEndpoint: disabled}
       instance.IamInstanceProfile.Arn: $InstanceProfile/debug-profile.status.ackResourceMetadata.arn
   - spec:
       disableAPITermination: null
@@ -123,9 +124,9 @@ variants:
           ebsOptimized: true
           kernelID: aki-0123abcd
           ramDiskID: ari-0123abcd
-          cpuOptions: {coreCount: 2, threadsPerCore: 1}
+          cpuOptions: {coreCount: 2, threadsPerCore: 1, nestedVirtualization: enabled}
           capacityReservationSpecification: {capacityReservationPreference: none}
-          placement: {tenancy: dedicated}
+          placement: {tenancy: dedicated, groupName: racks, partitionNumber: 2}
           privateDNSNameOptions: {hostnameType: resource-name}
         shows:
           userData: IyEvYmluL3NoCmVjaG8gYWdhaW4K
@@ -135,12 +136,13 @@ variants:
             EbsOptimized: true
             KernelId: aki-0123abcd
             RamdiskId: ari-0123abcd
-            CpuOptions: {CoreCount: 2, ThreadsPerCore: 1}
+            CpuOptions: {CoreCount: 2, ThreadsPerCore: 1, NestedVirtualization: enabled}
             CapacityReservationSpecification: {CapacityReservationPreference: none}
-            Placement: {Tenancy: dedicated}
+            Placement: {Tenancy: dedicated, GroupName: racks, PartitionNumber: 2}
             PrivateDnsNameOptions: {HostnameType: resource-name}
-      - spec: {userData: null}
+      - spec: {userData: null, placement: {tenancy: host, affinity: host, hostID: h-0123456789abcdef0}}
         shows:
+          instance.Placement: {Tenancy: host, Affinity: host, HostId: h-0123456789abcdef0}
           userData: null
   template:
     spec: {instanceType: null, blockDeviceMappings: null, launchTemplate: {launchTemplateRef: {from: {name: workers}}}}

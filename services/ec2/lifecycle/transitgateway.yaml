@@ -26,6 +26,7 @@ edits:
         defaultRouteTableAssociation: disable
         defaultRouteTablePropagation: disable
         dnsSupport: disable
+        securityGroupReferencingSupport: enable
         vpnECMPSupport: disable
         transitGatewayCIDRBlocks: [10.100.0.0/24]
     shows:
@@ -36,6 +37,7 @@ edits:
         DefaultRouteTableAssociation: disable
         DefaultRouteTablePropagation: disable
         DnsSupport: disable
+        SecurityGroupReferencingSupport: enable
         VpnEcmpSupport: disable
         TransitGatewayCidrBlocks: [10.100.0.0/24]
   - spec: {options: {transitGatewayCIDRBlocks: [10.101.0.0/24]}}

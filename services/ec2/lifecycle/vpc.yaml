@@ -40,11 +40,15 @@ edits:
       vpc.CidrBlockAssociationSet[?CidrBlockState.State=='associated'].CidrBlock: [10.0.0.0/16, 10.2.0.0/16]
       support: false
       hostnames: false
-  - spec: {enableDNSSupport: null, enableDNSHostnames: true, amazonProvidedIPv6CIDRBlock: true}
+  - spec:
+      enableDNSSupport: null
+      enableDNSHostnames: true
+      amazonProvidedIPv6CIDRBlock: true
+      ipv6CIDRBlockNetworkBorderGroup: us-west-2
     shows:
       support: true
       hostnames: true
-      vpc.Ipv6CidrBlockAssociationSet: [{Ipv6CidrBlockState: {State: associated}}]
+      vpc.Ipv6CidrBlockAssociationSet: [{NetworkBorderGroup: us-west-2, Ipv6CidrBlockState: {State: associated}}]
   - spec: {disallowSecurityGroupDefaultRules: true, enableDNSHostnames: null, enableNetworkAddressUsageMetrics: null}
     shows:
       defaultGroup: {IpPermissions: [], IpPermissionsEgress: []}

@@ -39,9 +39,9 @@ edits:
         Groups: [{GroupId: $SecurityGroup/endpoints.status.id}]
         PrivateDnsEnabled: false
         PolicyDocument: {Statement: [{Action: "ecr:Get*"}]}
-  - spec: {policyDocument: null}
+  - spec: {policyDocument: null, subnetRefs: null}
     shows:
-      endpoint.PolicyDocument: {Statement: [{Action: "*"}]}
+      endpoint: {PolicyDocument: {Statement: [{Action: "*"}]}, SubnetIds: []}
   - spec: {tags: [{key: team, value: payments}, {key: reviewed}]}
   - spec: {tags: null}
 

@@ -46,6 +46,10 @@ edits:
 
 adopt: {serviceID: $status.serviceID}
 
+untested:
+  networkLoadBalancerARNs: It is changed but not cleared, since a service needs a load balancer and keeps its type.
+  gatewayLoadBalancerARNs: It is changed but not cleared, for the same reason.
+
 variants:
   appliance:
     spec:

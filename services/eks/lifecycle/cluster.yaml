@@ -94,12 +94,15 @@ edits:
       zonalShiftConfig: null
       deletionProtection: null
       remoteNetworkConfig: null
-      computeConfig: null
-      storageConfig: null
-      kubernetesNetworkConfig: null
+      resourcesVPCConfig: {securityGroupRefs: null, endpointPublicAccess: null}
+      computeConfig: {enabled: false, nodePools: null, nodeRoleARN: null}
+      storageConfig: {blockStorage: {enabled: false}}
+      kubernetesNetworkConfig: {elasticLoadBalancing: {enabled: false}}
     shows:
       cluster.logging.clusterLogging[?enabled].types[]: []
       cluster:
+        # Dropping a line must not open the endpoint.
+        resourcesVpcConfig: {securityGroupIds: [], endpointPublicAccess: false}
         zonalShiftConfig: {enabled: false}
         deletionProtection: false
         remoteNetworkConfig: {remoteNodeNetworks: [], remotePodNetworks: []}

@@ -49,3 +49,30 @@ edits:
       subscription.FilterPolicy: {state: null}
 
 adopt: {arn: $status.ackResourceMetadata.arn}
+
+variants:
+  webhook:
+    spec: {protocol: https, endpoint: "https://hooks.example.com/orders", rawMessageDelivery: null}
+    created:
+      subscription: {Protocol: https, PendingConfirmation: "true"}
+    edits:
+      - before:
+          - {call: confirm_subscription, with: {TopicArn: $Topic/order-events.status.topicARN, Token: $spec.endpoint}}
+        spec:
+          rawMessageDelivery: "true"
+          deliveryPolicy: '{"throttlePolicy": {"maxReceivesPerSecond": 5}}'
+        shows:
+          subscription: {RawMessageDelivery: "true", DeliveryPolicy: {throttlePolicy: {maxReceivesPerSecond: 5}}}
+      - spec: {deliveryPolicy: null}
+        shows:
+          subscription.DeliveryPolicy: null
+    adopt: {} # SNS cannot delete a subscription that was never confirmed.
+  firehose:
+    spec:
+      protocol: firehose
+      endpoint: arn:aws:firehose:us-west-2:123456789012:deliverystream/orders
+      subscriptionRoleARN: arn:aws:iam::123456789012:role/deliver-orders
+    edits:
+      - spec: {subscriptionRoleARN: "arn:aws:iam::123456789012:role/deliver-everything"}
+        shows:
+          subscription.SubscriptionRoleArn: $spec.subscriptionRoleARN

@@ -102,14 +102,19 @@ edits:
       dataProtectionPolicy: null
       applicationFailureFeedbackRoleRef: null
       applicationSuccessFeedbackRoleRef: null
+      applicationSuccessFeedbackSampleRate: null
       firehoseFailureFeedbackRoleRef: null
       firehoseSuccessFeedbackRoleRef: null
+      firehoseSuccessFeedbackSampleRate: null
       httpFailureFeedbackRoleRef: null
       httpSuccessFeedbackRoleRef: null
+      httpSuccessFeedbackSampleRate: null
       lambdaFailureFeedbackRoleRef: null
       lambdaSuccessFeedbackRoleRef: null
+      lambdaSuccessFeedbackSampleRate: null
       sqsFailureFeedbackRoleRef: null
       sqsSuccessFeedbackRoleRef: null
+      sqsSuccessFeedbackSampleRate: null
     shows:
       protection: null
       topic:
@@ -120,14 +125,19 @@ edits:
         DeliveryPolicy: null
         ApplicationFailureFeedbackRoleArn: null
         ApplicationSuccessFeedbackRoleArn: null
+        ApplicationSuccessFeedbackSampleRate: "0"
         FirehoseFailureFeedbackRoleArn: null
         FirehoseSuccessFeedbackRoleArn: null
+        FirehoseSuccessFeedbackSampleRate: "0"
         HTTPFailureFeedbackRoleArn: null
         HTTPSuccessFeedbackRoleArn: null
+        HTTPSuccessFeedbackSampleRate: "0"
         LambdaFailureFeedbackRoleArn: null
         LambdaSuccessFeedbackRoleArn: null
+        LambdaSuccessFeedbackSampleRate: "0"
         SQSFailureFeedbackRoleArn: null
         SQSSuccessFeedbackRoleArn: null
+        SQSSuccessFeedbackSampleRate: "0"
   - spec: {tags: [{key: team, value: payments}, {key: reviewed}]}
   - spec: {tags: null}
 
@@ -142,6 +152,6 @@ variants:
       - spec: {contentBasedDeduplication: "true", fifoThroughputScope: MessageGroup}
         shows:
           topic: {ContentBasedDeduplication: "true", FifoThroughputScope: MessageGroup}
-      - spec: {contentBasedDeduplication: null}
+      - spec: {contentBasedDeduplication: null, fifoThroughputScope: null}
         shows:
-          topic.ContentBasedDeduplication: "false"
+          topic: {ContentBasedDeduplication: "false", FifoThroughputScope: Topic}
