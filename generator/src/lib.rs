@@ -8,13 +8,15 @@
 //! 4. [`render`]: lay the description out as files, in memory.
 //! 5. [`output`]: write those files, or compare them with what is there.
 //!
-//! [`project`] runs them for the services in a folder.
+//! [`project`] runs them for the services in a folder. [`init`] infers a new service's hints, and [`survey`] tries
+//! that on every model.
 
 #![forbid(unsafe_code)]
 
 pub mod diagnostics;
 pub mod explain;
 pub mod hints;
+pub mod init;
 pub mod model;
 pub mod naming;
 pub mod output;
@@ -22,6 +24,7 @@ pub mod project;
 pub mod render;
 pub mod resolve;
 pub mod sdk;
+pub mod survey;
 
 use std::path::PathBuf;
 

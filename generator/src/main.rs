@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use tack_generate::project::{Overrides, Project};
 use tack_generate::render::Templates;
-use tack_generate::{Error, explain, hints, output};
+use tack_generate::{Error, explain, hints, init, output, survey};
 
 /// Generates Kubernetes controllers from AWS API models and hints.
 #[derive(Parser)]
@@ -22,6 +22,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Adds a service: infers its hints from the model, and writes them with examples and the crate
+    Init(init::Options),
     /// Writes each service's crate, CRDs, chart, IAM policy and reference page
     Generate(Selection),
     /// Writes nothing, and fails if `generate` would change a file
@@ -30,6 +32,8 @@ enum Command {
     Explain { service: String, kind: String },
     /// Prints the JSON Schema of the hints
     Schema,
+    /// Tries `init` and generation on every pinned model, without writing or compiling
+    Survey(survey::Options),
 }
 
 #[derive(Args)]
@@ -57,6 +61,8 @@ fn changes(project: &Project, selection: Selection) -> Result<Vec<output::Change
 
 fn run(cli: Cli) -> Result<String, Error> {
     match cli.command {
+        Command::Init(options) => init::run(&cli.root, &options),
+        Command::Survey(options) => survey::run(&options),
         Command::Generate(selection) => {
             let project = Project::open(&cli.root)?;
             let changes = changes(&project, selection)?;

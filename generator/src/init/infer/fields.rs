@@ -1,0 +1,275 @@
+//! The spec's fields, and where each is read back.
+
+use tack_api::description::{Path, Type};
+
+use super::meaning::{Slot, slots};
+use super::resource::{Call, Resource, input, is_account, operation, output};
+use super::tags::Tagging;
+use crate::init::yaml::Map;
+use crate::model::ShapeForm;
+use crate::naming::{crd_key, pascal, snake};
+use crate::resolve::{Schema, Ty};
+
+/// Unread booleans that start so are about the request, not the resource.
+const OPTIONS: [&str; 6] = ["apply", "bypass", "force", "publish", "skip", "validate"];
+const POLICIES: [&str; 6] =
+    ["policy", "policyDocument", "resourcePolicy", "accessPolicy", "accessPolicies", "assumeRolePolicyDocument"];
+const SECRETS: [&str; 7] = ["password", "secret", "secretstring", "privatekey", "authtoken", "accesstoken", "apikey"];
+
+pub struct Field<'m> {
+    pub name: String,
+    /// Its member of the create call. For an attribute, that is the whole map.
+    pub slot: Slot<'m>,
+    pub attribute: Option<String>,
+    /// Its type, without what is omitted.
+    pub ty: Ty<'m>,
+    pub omit: Vec<String>,
+    /// Where the record has it.
+    pub read: Option<String>,
+    pub required: bool,
+    pub is_key: bool,
+    /// The create call does not take it.
+    pub is_later: bool,
+    pub routed: bool,
+    /// The `ref` hint.
+    pub reference: Option<Map>,
+}
+
+#[derive(Default)]
+pub struct Spec<'m> {
+    pub fields: Vec<Field<'m>>,
+    /// Extra reads, by name.
+    pub reads: Vec<(String, Map)>,
+    pub left_out: Vec<&'m str>,
+}
+
+impl<'m> Resource<'m> {
+    pub fn spec(&self, tagging: Option<&Tagging<'m>>) -> Spec<'m> {
+        let mut spec = Spec::default();
+        for slot in self.created() {
+            let is_key = self.keys.iter().any(|key| key.created.is_none() && key.name == slot.key());
+            let is_stream = matches!(slot.ty.shape().map(|shape| &shape.form), Some(ShapeForm::Unsupported));
+            let is_assigned =
+                self.keys.iter().any(|key| key.created.is_some() && slot.meaning(&self.noun) == key.meaning);
+            let is_unwanted = slot.member.deprecated
+                || is_stream
+                || is_assigned
+                || is_account(slot.key())
+                || matches!(slot.key(), "dryRun" | "overwrite");
+            let attributes = attributes(&slot);
+            if slot.is_token() || tagging.is_some_and(|tagging| tagging.created == Some(slot.key())) {
+                continue;
+            } else if is_unwanted && !slot.member.required && !is_key {
+                spec.left_out.push(slot.key());
+            } else if attributes.is_empty() {
+                let field = self.field(slot, is_key, &mut spec.reads);
+                spec.fields.push(field);
+            } else {
+                spec.fields.extend(attributes.into_iter().map(|attribute| self.attribute(&slot, attribute)));
+            }
+        }
+        spec
+    }
+
+    fn attribute(&self, slot: &Slot<'m>, attribute: String) -> Field<'m> {
+        let path = format!("attributes.{attribute}");
+        Field {
+            name: crd_key(&attribute),
+            read: self.record.has(&path).then_some(path),
+            attribute: Some(attribute),
+            ty: Ty::Scalar(Type::String),
+            required: false,
+            ..Field::new(slot.clone(), false)
+        }
+    }
+
+    fn field(&self, slot: Slot<'m>, is_key: bool, reads: &mut Vec<(String, Map)>) -> Field<'m> {
+        let mut field = Field::new(slot.clone(), is_key);
+        let held =
+            self.places(&slot).into_iter().filter_map(|path| Some((self.record.reach(&Path::new(&path)).ok()?, path)));
+        for (held, path) in held.filter(|(held, _)| !held.crosses_list) {
+            let mut schema = Schema::of(&slot.ty, String::new());
+            if let Some(omit) = trim(&mut schema, &slot.ty, &held.ty, &Path::default()) {
+                (field.read, field.omit, field.ty) = (Some(path), omit, schema.ty());
+                return field;
+            }
+        }
+        if let Some(read) = self.own_read(&slot).filter(|_| !is_key && !field.is_secret()) {
+            field.read = Some(field.name.clone());
+            reads.push((field.name.clone(), read));
+        }
+        field
+    }
+
+    /// Where a record may have what `slot` sets, the likeliest first.
+    fn places(&self, slot: &Slot<'m>) -> Vec<String> {
+        let key = slot.key();
+        let mut places = vec![key.to_owned()];
+        if slot.is_text() && slot.meaning(&self.noun).of.is_none() {
+            places.extend(self.held(&self.record, key, &slot.meaning(&self.noun)).map(str::to_owned));
+        }
+        let wraps = |outer: &Slot<'m>| {
+            outer.key() == format!("{key}Summary") || ["config", "configuration", "settings"].contains(&outer.key())
+        };
+        places.extend(
+            slots(&self.record).iter().filter(|outer| wraps(outer)).map(|outer| format!("{}.{key}", outer.key())),
+        );
+        places
+    }
+
+    /// A read such as `GetKeyPolicy`, for a field that the record lacks.
+    fn own_read(&self, slot: &Slot<'m>) -> Option<Map> {
+        let names = ["Get", "Describe"].map(|verb| format!("{verb}{}{}", self.noun.0, pascal(slot.key())));
+        let read =
+            names.iter().find_map(|name| operation(self.model, name)).filter(|_| !self.record.has(slot.key()))?;
+        let call = self.call(read, true).filter(Call::is_complete)?;
+        let held = output(self.model, read).reach(&slot.key().into()).ok()?;
+        slot.ty
+            .misfit(&held.ty)
+            .is_none()
+            .then(|| call.hints().with("items", slot.key()).with("emptyOn", self.not_found_codes(read)))
+    }
+
+    /// The operation that sets attributes, and the attributes that its documentation lists.
+    pub fn attribute_setter(&self) -> Option<(Call<'m>, Vec<String>)> {
+        let setter = operation(self.model, &format!("Set{}Attributes", self.noun.0))?;
+        let listed =
+            input(self.model, setter).iter().flat_map(|slot| documented_names(&slot.member.documentation)).collect();
+        Some((self.call(setter, true)?, listed))
+    }
+}
+
+/// The keys of a map named `attributes`. Its enum holds the read-only ones too, so the documentation decides.
+fn attributes(slot: &Slot<'_>) -> Vec<String> {
+    let is_map = slot.key() == "attributes"
+        && slot.ty.kind() == Type::Map
+        && slot.ty.item().is_some_and(|it| it.kind() == Type::String);
+    let mut names = if is_map { documented_names(&slot.member.documentation) } else { Vec::new() };
+    names.retain(|name| slot.ty.has(name));
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// The names in list items of the form `- Name – what it is`.
+fn documented_names(documentation: &str) -> Vec<String> {
+    let name = |line: &str| {
+        let (name, rest) = line.strip_prefix("- ")?.split_once(' ')?;
+        let is_name =
+            name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
+        (is_name && rest.starts_with(['–', '-'])).then(|| name.to_owned())
+    };
+    documentation.lines().filter_map(name).collect()
+}
+
+/// Takes out of `schema` the optional members that `held` lacks, and returns their paths. Nothing if that cannot
+/// make it fit.
+fn trim(schema: &mut Schema, sent: &Ty<'_>, held: &Ty<'_>, at: &Path) -> Option<Vec<String>> {
+    if schema.ty().misfit(held).is_none() {
+        return Some(Vec::new());
+    }
+    if schema.r#type != held.kind() {
+        return None;
+    }
+    if let Some(item) = &mut schema.item {
+        return trim(item, &sent.item()?, &held.item()?, at);
+    }
+    let (mut omitted, held) = (Vec::new(), slots(held));
+    for slot in slots(sent) {
+        let (Some(member), path) = (schema.members.get_mut(slot.key()), at.join(slot.key())) else { continue };
+        match held.iter().find(|it| it.key() == slot.key()).and_then(|held| trim(member, &slot.ty, &held.ty, &path)) {
+            Some(inner) => omitted.extend(inner),
+            None if slot.member.required => return None,
+            None => {
+                schema.members.remove(slot.key());
+                omitted.push(path.to_string());
+            }
+        }
+    }
+    (!schema.members.is_empty()).then_some(omitted)
+}
+
+impl<'m> Field<'m> {
+    pub fn new(slot: Slot<'m>, is_key: bool) -> Self {
+        let (name, ty, required) = (slot.key().to_owned(), slot.ty.clone(), slot.member.required || is_key);
+        Self {
+            name,
+            slot,
+            attribute: None,
+            ty,
+            omit: Vec::new(),
+            read: None,
+            required,
+            is_key,
+            is_later: false,
+            routed: false,
+            reference: None,
+        }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        let name = self.name.to_lowercase();
+        self.read.is_none()
+            && !self.is_key
+            && self.ty.kind() == Type::String
+            && SECRETS.iter().any(|ending| name.ends_with(ending))
+    }
+
+    pub fn is_option(&self) -> bool {
+        let first_word = snake(&self.name).split('_').next().map(str::to_owned).unwrap_or_default();
+        self.read.is_none() && self.ty.kind() == Type::Boolean && OPTIONS.contains(&first_word.as_str())
+    }
+
+    fn comparison(&self) -> Option<&'static str> {
+        let is_json = match &self.attribute {
+            Some(name) => name.ends_with("Policy"),
+            None => {
+                self.slot.member.documentation.contains("JSON")
+                    || ["definition", "eventPattern"].contains(&self.name.as_str())
+            }
+        };
+        match () {
+            () if self.ty.kind() != Type::String
+                || self.read.is_none()
+                || self.is_key
+                || !self.slot.values().is_empty() =>
+            {
+                None
+            }
+            () if POLICIES.contains(&self.name.as_str()) => Some("policy"),
+            () => is_json.then_some("document"),
+        }
+    }
+
+    /// Adds the field's rules, and what was chosen in them, to the hints of a spec.
+    pub fn write(&self, spec: &mut Map) {
+        let flag = |on: bool| on.then_some(true);
+        let is_plain = !self.is_key && !self.is_option();
+        let (write_only, fixed) = (is_plain && self.read.is_none() && !self.is_secret(), is_plain && !self.routed);
+        let rules = Map::default()
+            .with_some("attribute", self.attribute.as_ref())
+            .with_some("required", flag(self.required && !self.slot.member.required && self.reference.is_none()))
+            .with_some("read", self.read.as_ref().filter(|path| **path != self.name && self.attribute.is_none()))
+            .with_some("ref", self.reference.clone())
+            .with_some("compare", self.comparison())
+            .with_some("secret", flag(self.is_secret()))
+            .with_some("option", flag(self.is_option()))
+            .with_some("writeOnly", flag(write_only))
+            .with_some("fixed", flag(fixed))
+            .with("omit", self.omit.clone());
+        spec.keep(&self.name, rules);
+        let is_sensitive = self.slot.ty.shape().is_some_and(|shape| shape.sensitive) && !self.is_secret();
+        let choices = [
+            (write_only, "No read was found, so drift goes unseen."),
+            (fixed, "No update was found, so an edit is refused."),
+            (self.is_secret(), "Taken from a Secret, going by its name."),
+            (is_sensitive, "AWS marks it sensitive; `secret: true` would take it from a Secret."),
+            (self.is_option(), "Taken for an option of the request, going by its name."),
+            (!self.omit.is_empty(), "Members that the read does not return are omitted."),
+        ];
+        let made: Vec<_> = choices.iter().filter(|(applies, _)| *applies).map(|(_, text)| *text).collect();
+        if !made.is_empty() {
+            spec.choice(&self.name, made.join(" "));
+        }
+    }
+}

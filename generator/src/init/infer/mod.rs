@@ -1,0 +1,164 @@
+//! Infers a kind's hints from the model alone.
+//!
+//! It goes by AWS's naming conventions, which most services follow and none promises. So whatever is a judgement
+//! gets a comment, and a resource whose identity or safety is in doubt is skipped with the reason.
+
+mod fields;
+mod meaning;
+mod references;
+mod resource;
+mod routes;
+mod search;
+mod states;
+mod tags;
+
+pub use fields::Field;
+pub use meaning::{Noun, Slot, slots};
+pub use references::{Link, link};
+pub use resource::creatable;
+use tack_api::description::Type;
+
+use self::fields::Spec;
+use self::resource::Resource;
+use self::search::Searches;
+use self::states::States;
+use self::tags::Tagging;
+use super::yaml::Map;
+use crate::model::{Model, Operation};
+use crate::naming::kind_name;
+
+/// Everything inferred about one kind.
+pub struct Draft<'m> {
+    pub kind: String,
+    pub resource: Resource<'m>,
+    pub spec: Spec<'m>,
+    status: Vec<&'m str>,
+    tagging: Option<Tagging<'m>>,
+    searches: Searches<'m>,
+    states: Option<States>,
+    routes: Vec<(&'m Operation, Map)>,
+}
+
+impl<'m> Draft<'m> {
+    /// An error says why the resource is skipped.
+    pub fn infer(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, String> {
+        let resource = Resource::find(model, noun, create)?;
+        let tagging = resource.tagging();
+        let searches = resource.searches(tagging.as_ref().is_some_and(|tagging| tagging.created.is_some()))?;
+        let states = resource.states();
+        let mut spec = resource.spec(tagging.as_ref());
+        spec.fields.iter_mut().for_each(|field| field.required |= searches.name == Some(&field.name));
+        spec.fields.extend(resource.later_fields(&spec.fields, states.as_ref().map(|states| states.path.as_str())));
+        references::refer_to_shipped_kinds(&mut spec.fields, &model.signing_name);
+        let routes = resource.routes(&mut spec.fields, states.as_ref().is_some_and(|states| states.updates_slowly));
+        spec.fields.retain(|field| field.routed || !field.is_later);
+        let status = status(&resource, &spec, states.as_ref());
+        Ok(Self { kind: kind_name(&noun.0), resource, spec, status, tagging, searches, states, routes })
+    }
+
+    pub fn hints(&self) -> Map {
+        let resource = &self.resource;
+        let key =
+            |key: &resource::Key| Map::default().with("name", &key.name).with_some("created", key.created.as_ref());
+        let read = resource.main_read().map(|call| call.hints().with("items", &resource.items));
+        let delete = resource.call(resource.delete, true).map(|call| resource.with_observed(call));
+        let (mut spec, mut reads, mut status) = (Map::default(), Map::default(), Map::default());
+        self.spec.fields.iter().for_each(|field| field.write(&mut spec));
+        self.spec.reads.iter().for_each(|(name, read)| reads.set(name, read.clone()));
+        let reads = reads.with_some("tags", self.tagging.as_ref().and_then(|tagging| tagging.read.clone()));
+        let assigned =
+            resource.keys.iter().filter(|key| key.created.is_some() && key.name != "arn").map(|key| key.name.as_str());
+        let assigned: Vec<_> = assigned.filter(|name| !self.status.contains(name)).collect();
+        assigned.iter().chain(&self.status).for_each(|name| status.keep(name, Map::default()));
+        let writes: Vec<_> = self.routes.iter().map(|(operation, _)| *operation).collect();
+
+        let mut hints = Map::default()
+            .with("identity", resource.keys.iter().map(key).collect::<Vec<_>>())
+            .with_some("arn", resource.arn.as_ref())
+            .with("create", Map::default().with("operation", &resource.create.name))
+            .with_some("read", read)
+            .with("reads", reads)
+            .with_some("list", self.searches.list.clone())
+            .with("find", Vec::from_iter(self.searches.find.clone()))
+            .with_some("findByOwnerTag", self.searches.by_owner_tag.then_some("scan"))
+            .with_some("delete", delete.as_ref().map(resource::Call::hints))
+            .with_some("tags", self.tagging.as_ref().map(|tagging| tagging.hints.clone()));
+        hints.keep("spec", spec);
+        let mut hints = hints
+            .with("status", status)
+            .with("update", self.routes.iter().map(|(_, route)| route.clone()).collect::<Vec<_>>())
+            .with_some(
+                "oneAtATime",
+                (writes.len() > 1 && self.states.as_ref().is_some_and(|it| it.updates_slowly)).then_some(true),
+            )
+            .with_some("state", self.states.as_ref().map(|states| states.hints.clone()))
+            .with("errors", resource.errors(&writes));
+        let options: Vec<_> = delete
+            .iter()
+            .flat_map(|call| &call.rest)
+            .filter(|slot| !slot.is_text())
+            .map(Slot::key)
+            .filter(|key| *key != "dryRun")
+            .collect();
+        self.mark_choices(&mut hints, &options);
+        hints
+    }
+
+    fn mark_choices(&self, hints: &mut Map, delete_options: &[&str]) {
+        if self.tagging.is_none() {
+            hints.choice(
+                "identity",
+                "No way to tag it was found, so only the object's own record proves that it owns the resource.",
+            );
+        }
+        if let Some(name) = self.searches.name {
+            hints.choice(
+                "find",
+                format!("AWS assigns the ID, so the resource is looked for by `{name}`. Two objects cannot share one."),
+            );
+        }
+        if self.searches.by_owner_tag {
+            hints.choice(
+                "findByOwnerTag",
+                "Every resource is read before each create. With many, `find` by a natural key is cheaper.",
+            );
+        }
+        if !delete_options.is_empty() {
+            hints.choice("delete", format!("Left to AWS's defaults: {}.", delete_options.join(", ")));
+        }
+        if !self.spec.left_out.is_empty() {
+            hints.choice(
+                "spec",
+                format!("Left out, as deprecated or not about the resource: {}.", self.spec.left_out.join(", ")),
+            );
+        }
+        if !self.routes.is_empty() {
+            hints.choice(
+                "update",
+                "Removing a field from a spec leaves AWS as it is, until the field is given a `default`.",
+            );
+        }
+    }
+}
+
+/// The record's members that go into the status. Counters and times of last use would rewrite it at every resync.
+fn status<'m>(resource: &Resource<'m>, spec: &Spec<'m>, states: Option<&States>) -> Vec<&'m str> {
+    let is_shown = |slot: &Slot<'m>| {
+        let (key, lower) = (slot.key(), slot.key().to_lowercase());
+        let is_simple =
+            matches!(slot.ty.kind(), Type::String | Type::Boolean | Type::Timestamp) || lower.ends_with("endpoint");
+        let is_state = states.is_some_and(|states| states.path.split('.').next() == Some(key));
+        let is_elsewhere = spec.fields.iter().any(|field| field.name == key || field.read.as_deref() == Some(key))
+            || resource.arn.as_deref() == Some(key);
+        let is_private = slot.ty.shape().is_some_and(|shape| shape.sensitive)
+            || ["secret", "password", "token"].iter().any(|word| lower.ends_with(word));
+        let is_restless = lower.starts_with("last") && slot.ty.kind() == Type::Timestamp;
+        (is_simple || is_state)
+            && !is_elsewhere
+            && !is_private
+            && !is_restless
+            && !slot.member.deprecated
+            && !matches!(key, "arn" | "conditions" | "tags")
+    };
+    slots(&resource.record).iter().filter(|slot| is_shown(slot)).map(Slot::key).collect()
+}

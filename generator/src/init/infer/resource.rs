@@ -1,0 +1,422 @@
+//! Finds a resource's three operations, and the keys by which they name it.
+
+use serde_json::{Value, json};
+use tack_api::description::Type;
+
+use super::meaning::{Handle, Meaning, Noun, Slot, slots};
+use crate::init::yaml::Map;
+use crate::model::{Model, Operation};
+use crate::resolve::Ty;
+
+/// A page size that any service takes.
+const SMALL_PAGE: i64 = 20;
+
+/// One part of an identity.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub name: String,
+    pub meaning: Meaning,
+    /// Where the create reply has it. Without this, the spec field of the same name gives it.
+    pub created: Option<String>,
+}
+
+pub struct Resource<'m> {
+    pub model: &'m Model,
+    pub noun: Noun,
+    pub create: &'m Operation,
+    pub read: &'m Operation,
+    pub delete: &'m Operation,
+    /// Where the read's reply has the record.
+    pub items: String,
+    pub record: Ty<'m>,
+    pub many: bool,
+    /// The resource's own key, if it has one, is last.
+    pub keys: Vec<Key>,
+    /// Where the record has the ARN.
+    pub arn: Option<String>,
+}
+
+/// A call whose input names the resource.
+pub struct Call<'m> {
+    pub operation: &'m Operation,
+    /// Members and their sources, as the hints write them.
+    pub input: Vec<(&'m str, Value)>,
+    /// The members that are left.
+    pub rest: Vec<Slot<'m>>,
+}
+
+impl Call<'_> {
+    pub fn is_complete(&self) -> bool {
+        !self.rest.iter().any(Slot::is_needed)
+    }
+
+    pub fn hints(&self) -> Map {
+        let mut input = Map::default();
+        self.input.iter().for_each(|(member, source)| input.keep(member, source.clone()));
+        Map::default().with("operation", &self.operation.name).with("input", input)
+    }
+}
+
+pub fn input<'m>(model: &'m Model, operation: &Operation) -> Vec<Slot<'m>> {
+    slots(&Ty::named(model, operation.input.as_deref()))
+}
+
+pub fn output<'m>(model: &'m Model, operation: &Operation) -> Ty<'m> {
+    Ty::named(model, operation.output.as_deref())
+}
+
+pub fn operation<'m>(model: &'m Model, name: &str) -> Option<&'m Operation> {
+    model.operations.get(name).filter(|operation| !operation.deprecated)
+}
+
+/// Everything that the model can create, with the operation that does.
+pub fn creatable(model: &Model) -> Vec<(Noun, &Operation)> {
+    let found = model.operations.values().filter(|operation| !operation.deprecated).filter_map(|create| {
+        let verbs = ["Create", "Put", "Register"];
+        let noun = verbs.iter().find_map(|verb| create.name.strip_prefix(verb)).filter(|noun| !noun.is_empty())?;
+        let first = verbs.iter().find_map(|verb| operation(model, &format!("{verb}{noun}")))?;
+        let noun = Noun(noun.to_owned());
+        // Most Put and Register operations are settings or events, which nothing deletes.
+        let counts = create.name.starts_with("Create") || deleting(model, &noun).is_some();
+        (first.name == create.name && counts).then_some((noun, create))
+    });
+    found.collect()
+}
+
+fn deleting<'m>(model: &'m Model, noun: &Noun) -> Option<&'m Operation> {
+    let name = &noun.0;
+    let names = [
+        format!("Delete{name}"),
+        format!("Deregister{name}"),
+        format!("Schedule{name}Deletion"),
+        format!("Terminate{name}"),
+    ];
+    names
+        .iter()
+        .find_map(|name| operation(model, name))
+        .or_else(|| of_plural(model, noun, &["Delete"]).into_iter().next())
+}
+
+/// The operations whose name is one of `verbs` and the noun's plural.
+pub fn of_plural<'m>(model: &'m Model, noun: &Noun, verbs: &[&str]) -> Vec<&'m Operation> {
+    let with_verb = |verb: &&str| {
+        let verb = (*verb).to_owned();
+        let named = model.operations.range(verb.clone()..).map(|(_, operation)| operation);
+        let found = named.map_while(|operation| Some((operation.name.strip_prefix(&verb)?, operation)));
+        found.filter(|(rest, it)| noun.is_plural(rest) && !it.deprecated).map(|(_, it)| it).collect::<Vec<_>>()
+    };
+    verbs.iter().flat_map(with_verb).collect()
+}
+
+/// The list in a reply that holds the resources.
+pub fn listed<'m>(reply: &Ty<'m>) -> Option<Slot<'m>> {
+    let is_failure = |slot: &Slot<'_>| {
+        ["fail", "error", "unprocessed", "notfound"].iter().any(|word| slot.key().to_lowercase().contains(word))
+    };
+    let lists = slots(reply).into_iter().filter(|slot| slot.is_list() && !is_failure(slot));
+    lists.rev().max_by_key(|slot| slot.ty.innermost().members().len())
+}
+
+impl<'m> Resource<'m> {
+    /// An error says why the resource cannot be managed.
+    pub fn find(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, String> {
+        let name = &noun.0;
+        let delete = deleting(model, noun).ok_or("no operation deletes it")?;
+        let singles = [
+            "Describe{}Summary",
+            "Describe{}",
+            "Get{}",
+            "Get{}Attributes",
+            "Describe{}Configuration",
+            "Get{}Configuration",
+        ];
+        let singles =
+            singles.iter().filter_map(|form| operation(model, &form.replace("{}", name))).map(|read| (read, false));
+        let lists =
+            of_plural(model, noun, &["Describe", "Get", "BatchGet", "List"]).into_iter().map(|read| (read, true));
+        let mut reason = None;
+        for (read, many) in singles.chain(lists) {
+            let (items, record) = (String::new(), output(model, read));
+            let mut resource = Self {
+                model,
+                noun: noun.clone(),
+                create,
+                read,
+                delete,
+                items,
+                record,
+                many,
+                keys: Vec::new(),
+                arn: None,
+            };
+            match resource.find_record().and_then(|()| resource.find_keys()) {
+                Ok(()) => return Ok(resource),
+                Err(problem) => reason = reason.or(Some(problem)),
+            }
+        }
+        Err(reason.unwrap_or_else(|| "no operation reads it".into()))
+    }
+
+    pub fn created(&self) -> Vec<Slot<'m>> {
+        input(self.model, self.create)
+    }
+
+    pub fn own_key(&self) -> Option<&Key> {
+        self.keys.last().filter(|key| key.meaning.of.is_none())
+    }
+
+    /// The resource's own `handle` among `slots`. `logGroupArn` is preferred to a bare `arn`.
+    pub fn own(&self, slots: Vec<Slot<'m>>, handle: Handle) -> Option<Slot<'m>> {
+        let wanted = Meaning { of: None, handle };
+        let found = slots.into_iter().filter(|slot| slot.is_text() && slot.meaning(&self.noun) == wanted);
+        found.rev().max_by_key(|slot| (!slot.key().starts_with("resource"), slot.key().len()))
+    }
+
+    /// The record is the part of the reply that is most like what was created.
+    fn find_record(&mut self) -> Result<(), String> {
+        let reply = self.record.clone();
+        let created = self.created();
+        let likeness = |ty: &Ty<'m>| {
+            let counts = |slot: &&Slot<'m>| {
+                created.iter().any(|it| it.key() == slot.key() && slot.key() != "tags")
+                    || slot.is_text() && slot.meaning(&self.noun).of.is_none()
+            };
+            slots(ty).iter().filter(counts).count()
+        };
+        let inner = if self.many {
+            let list = listed(&reply).filter(|list| list.ty.innermost().kind() == Type::Object);
+            Some(list.ok_or_else(|| format!("no operation reads it: {} gives no details", self.read.name))?)
+        } else {
+            let parts = slots(&reply).into_iter().filter(|slot| slot.ty.innermost().kind() == Type::Object);
+            let is_alone = slots(&reply).len() == 1;
+            parts
+                .rev()
+                .max_by_key(|slot| likeness(&slot.ty.innermost()))
+                .filter(|it| is_alone || likeness(&it.ty.innermost()) > likeness(&reply))
+        };
+        self.many = inner.as_ref().is_some_and(Slot::is_list);
+        (self.items, self.record) = inner.map_or((".".into(), reply), |slot| (slot.key().into(), slot.ty.innermost()));
+        self.arn = self.own(slots(&self.record), Handle::Arn).map(|slot| slot.key().to_owned());
+        let attribute = format!("attributes.{}Arn", self.noun.0);
+        if self.arn.is_none() && self.read.name.ends_with("Attributes") && self.record.has(&attribute) {
+            self.arn = Some(attribute);
+        }
+        Ok(())
+    }
+
+    fn find_keys(&mut self) -> Result<(), String> {
+        let (read, delete) = (input(self.model, self.read), input(self.model, self.delete));
+        let is_own = |slot: &&Slot<'m>| slot.takes_text() && slot.meaning(&self.noun).of.is_none();
+        let mut parents = Vec::new();
+        for (slot, operation) in read.iter().map(|it| (it, self.read)).chain(delete.iter().map(|it| (it, self.delete)))
+        {
+            if is_own(&slot)
+                || slot.key() == "maxResults"
+                || parents.iter().any(|key: &Key| key.meaning.of == slot.meaning(&self.noun).of)
+            {
+                continue;
+            }
+            let key = self.key_for(slot);
+            // An optional scope that all three take, such as a rule's event bus, decides which resource is meant.
+            let is_scope = slot.is_text()
+                && delete.iter().any(|it| it.key() == slot.key())
+                && operation.name == self.read.name
+                && !is_account(slot.key());
+            match key {
+                Some(key) if slot.is_needed() || is_scope && key.created.is_none() => parents.push(key),
+                None if slot.is_needed() && operation.name == self.read.name => {
+                    return Err(format!(
+                        "its identity is unclear: nothing gives `{}` of {}",
+                        slot.key(),
+                        operation.name
+                    ));
+                }
+                _ => {}
+            }
+        }
+        let mut own: Vec<_> = read.iter().chain(&delete).filter(is_own).collect();
+        own.sort_by_key(|slot| !slot.is_needed());
+        let mut choices: Vec<_> = own.iter().filter_map(|slot| self.key_for(slot)).map(Some).collect();
+        if !own.iter().any(|slot| slot.is_needed()) && !self.many {
+            choices.push(None);
+        }
+        // In a list, a key such as a rule's prefix serves as a name.
+        let is_natural =
+            |key: &mut Key| self.many && own.is_empty() && self.record.has(&key.name) && key.created.is_none();
+        if let Some(key) = parents.pop_if(is_natural) {
+            choices.push(Some(Key { meaning: Meaning { of: None, handle: Handle::Natural }, ..key }));
+        }
+        let mut reason = format!(
+            "its identity is unclear: nothing that {} takes or gives names it to {}",
+            self.create.name, self.read.name
+        );
+        for key in choices {
+            self.keys = parents.iter().cloned().chain(key).collect();
+            let delete = self.call(self.delete, true).map(|call| self.with_observed(call));
+            match delete.as_ref().and_then(|call| call.rest.iter().find(|slot| slot.is_needed())) {
+                _ if self.keys.is_empty() => return Err("it has no identity: there is one for each account".into()),
+                Some(slot) => {
+                    reason =
+                        format!("its delete needs more than the record has: `{}` of {}", slot.key(), self.delete.name)
+                }
+                None if delete.is_some() && self.main_read().is_some() => return Ok(()),
+                None => {}
+            }
+        }
+        Err(reason)
+    }
+
+    /// The key that could fill `needed`: from the spec if the user chooses it, else from the create's reply.
+    fn key_for(&self, needed: &Slot<'m>) -> Option<Key> {
+        let meaning = needed.meaning(&self.noun);
+        let reply = output(self.model, self.create);
+        let nested = slots(&reply).into_iter().filter(|slot| slot.ty.kind() == Type::Object || slot.is_list());
+        let nested = nested.flat_map(|outer| {
+            slots(&outer.ty.innermost()).into_iter().map(move |it| (Some(format!("{}.{}", outer.key(), it.key())), it))
+        });
+        let replied = slots(&reply).into_iter().map(|slot| (Some(slot.key().to_owned()), slot)).chain(nested);
+        let sources = self.created().into_iter().map(|slot| (None, slot)).chain(replied);
+        let usable = sources.filter(|(_, slot)| {
+            let held = slot.meaning(&self.noun);
+            slot.is_text()
+                && needed.takes_text()
+                && !slot.is_token()
+                && held.of == meaning.of
+                && needed.accepts(meaning.handle, held.handle)
+        });
+        let (created, slot) = usable.min_by_key(|(created, slot)| {
+            let handle = slot.meaning(&self.noun).handle;
+            // An optional ID in the input is one that AWS assigns unless told.
+            let is_given = created.is_none()
+                && (slot.member.required || handle != Handle::Id && handle != Handle::Arn || meaning.of.is_some());
+            let is_doubtful = handle == Handle::Name && !needed.says("name");
+            (handle != meaning.handle, is_doubtful, !is_given, created.is_none(), handle != Handle::Id)
+        })?;
+        let meaning = slot.meaning(&self.noun);
+        let name = match &created {
+            None => slot.key(),
+            Some(_) if meaning == (Meaning { of: None, handle: Handle::Arn }) => "arn",
+            Some(_) => self.held(&self.record, slot.key(), &meaning).unwrap_or(slot.key()),
+        };
+        Some(Key { name: name.to_owned(), meaning, created })
+    }
+
+    /// The member of `item` that has this name or meaning.
+    pub fn held(&self, item: &Ty<'m>, name: &str, meaning: &Meaning) -> Option<&'m str> {
+        let texts: Vec<_> = slots(item).into_iter().filter(Slot::is_text).collect();
+        let by_meaning = || texts.iter().find(|slot| slot.meaning(&self.noun) == *meaning);
+        let as_name =
+            || texts.iter().find(|slot| slot.key() == "name" && *meaning == Meaning { of: None, handle: Handle::Any });
+        texts.iter().find(|slot| slot.key() == name).or_else(by_meaning).or_else(as_name).map(Slot::key)
+    }
+
+    fn takes(&self, slot: &Slot<'m>, key: &Key) -> bool {
+        let meaning = slot.meaning(&self.noun);
+        let is_named_so = slot.key() == key.name || slot.is_list() && Noun(key.name.clone()).is_plural(slot.key());
+        // `policy` in a call about a Policy is its content, if the create takes that too.
+        let is_content = || meaning.handle == Handle::Any && self.created().iter().any(|it| it.key() == slot.key());
+        let is_meant =
+            || meaning.of == key.meaning.of && slot.accepts(meaning.handle, key.meaning.handle) && !is_content();
+        slot.takes_text() && (is_named_so || is_meant())
+    }
+
+    /// `operation` with the keys of the resource's parents.
+    pub fn call_on_parent(&self, operation: &'m Operation) -> Call<'m> {
+        let mut call = Call { operation, input: Vec::new(), rest: input(self.model, operation) };
+        for key in self.keys.iter().filter(|key| key.meaning.of.is_some()) {
+            fill(&mut call, |slot| self.takes(slot, key), format!("id.{}", key.name).into());
+        }
+        let is_page_size = |slot: &Slot<'m>| slot.is_needed() && slot.key() == "maxResults";
+        let largest = call.rest.iter().find(|slot| is_page_size(slot)).and_then(|slot| slot.ty.shape()?.max);
+        fill(&mut call, is_page_size, largest.unwrap_or(SMALL_PAGE).into());
+        call
+    }
+
+    /// `operation`, if it can be told the resource. With `observed`, the record may supply the ARN or ID.
+    pub fn call(&self, operation: &'m Operation, observed: bool) -> Option<Call<'m>> {
+        let mut call = self.call_on_parent(operation);
+        let mut sources: Vec<(Key, String)> =
+            self.own_key().map(|key| (key.clone(), "id".to_owned())).into_iter().collect();
+        for handle in [Handle::Arn, Handle::Id, Handle::Name].into_iter().filter(|_| observed) {
+            let path = if handle == Handle::Arn {
+                self.arn.as_deref()
+            } else {
+                self.own(slots(&self.record), handle).map(|slot| slot.key())
+            };
+            let key = Key { name: String::new(), meaning: Meaning { of: None, handle }, created: None };
+            sources.extend(path.map(|path| (key, format!("observed.{path}"))));
+        }
+        // A member that is required comes before one that is not, whichever source it takes.
+        let mut named = false;
+        for needed in [true, false] {
+            for (key, source) in &sources {
+                named = named
+                    || fill(
+                        &mut call,
+                        |slot| slot.is_needed() == needed && self.takes(slot, key),
+                        source.as_str().into(),
+                    );
+            }
+        }
+        let by_parents = self.own_key().is_none() && call.input.len() >= self.keys.len();
+        (named || by_parents).then_some(call)
+    }
+
+    /// Fills the required members that the record has too, such as a revision.
+    pub fn with_observed(&self, mut call: Call<'m>) -> Call<'m> {
+        for held in slots(&self.record) {
+            let same =
+                |slot: &Slot<'m>| slot.is_needed() && slot.key() == held.key() && held.ty.misfit(&slot.ty).is_none();
+            fill(&mut call, same, format!("observed.{}", held.key()).into());
+        }
+        call
+    }
+
+    /// The read that says whether the resource exists.
+    pub fn main_read(&self) -> Option<Call<'m>> {
+        let mut call = match self.own_key().filter(|_| self.many) {
+            None => self.call(self.read, false).filter(|_| !self.many)?,
+            Some(key) => {
+                // A list is matched against the key, so its items must have it.
+                self.held(&self.record, &key.name, &key.meaning)?;
+                let mut by_prefix = self.call_on_parent(self.read);
+                let is_prefix = |slot: &Slot<'m>| {
+                    slot.is_text()
+                        && key.created.is_none()
+                        && [format!("{}Prefix", key.name).as_str(), "prefix", "namePrefix"].contains(&slot.key())
+                };
+                if fill(&mut by_prefix, is_prefix, "id".into()) {
+                    by_prefix
+                } else {
+                    self.call(self.read, false).unwrap_or(by_prefix)
+                }
+            }
+        };
+        // Some reads leave parts out unless they are asked for.
+        for slot in call.rest.clone() {
+            let all = slot.values().iter().find(|value| value.eq_ignore_ascii_case("all"));
+            let value = match slot.key() {
+                "include" | "attributeNames" if slot.is_list() && !slot.values().is_empty() => {
+                    all.map_or(json!(slot.values()), |all| json!([all]))
+                }
+                "withDecryption" => true.into(),
+                _ => continue,
+            };
+            fill(&mut call, |it| it.key() == slot.key(), json!({"value": value}));
+        }
+        call.is_complete().then_some(call)
+    }
+}
+
+/// Gives `source` to the first member that `fits`, a lone one before a list.
+pub fn fill<'m>(call: &mut Call<'m>, fits: impl Fn(&Slot<'m>) -> bool, source: Value) -> bool {
+    let fitting = call.rest.iter().enumerate().filter(|(_, slot)| fits(slot));
+    let Some((index, _)) = fitting.min_by_key(|(_, slot)| (!slot.is_needed(), slot.is_list())) else { return false };
+    call.input.push((call.rest.remove(index).key(), source));
+    true
+}
+
+/// Members that address another account's resources. The controller selects an account by its role instead.
+pub fn is_account(key: &str) -> bool {
+    matches!(key, "registryID" | "catalogID" | "accountID" | "domainOwner" | "meshOwner" | "expectedBucketOwner")
+}

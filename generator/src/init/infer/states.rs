@@ -1,0 +1,223 @@
+//! What a resource's states and error codes mean.
+
+use std::collections::BTreeSet;
+
+use super::meaning::{Slot, slots};
+use super::resource::Resource;
+use crate::init::yaml::Map;
+use crate::model::Operation;
+use crate::naming::snake;
+
+/// Words for a resource that can be used.
+const READY: [&str; 14] = [
+    "active",
+    "available",
+    "complete",
+    "completed",
+    "created",
+    "deployed",
+    "enabled",
+    "healthy",
+    "issued",
+    "operational",
+    "ready",
+    "running",
+    "service",
+    "succeeded",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Ready,
+    /// Stable, but the name does not say that it is good: disabled, draft, stopped.
+    Resting,
+    Busy,
+    Impaired,
+    Failed,
+    Deleting,
+    Gone,
+}
+
+pub struct States {
+    pub path: String,
+    pub hints: Map,
+    /// Updates take time, and so one may be refused while another runs.
+    pub updates_slowly: bool,
+}
+
+fn phase(state: &str) -> Phase {
+    let name = snake(state);
+    let words: Vec<_> = name.split('_').collect();
+    let has = |starts: &[&str]| words.iter().any(|word| starts.iter().any(|start| word.starts_with(start)));
+    let moves = has(&["progress", "queued", "requested", "submitted"])
+        || words.iter().any(|word| word.ends_with("ing") && *word != "running");
+    let ends = has(&["delet", "terminat", "deprovision", "deregist"]);
+    match () {
+        () if has(&["fail", "error"]) && !moves => {
+            if has(&["updat", "modif", "rollback"]) {
+                Phase::Impaired
+            } else {
+                Phase::Failed
+            }
+        }
+        () if ends => {
+            if moves {
+                Phase::Deleting
+            } else {
+                Phase::Gone
+            }
+        }
+        () if moves => Phase::Busy,
+        () if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"]) => {
+            Phase::Impaired
+        }
+        () if words.iter().any(|word| READY.contains(word)) => Phase::Ready,
+        () => Phase::Resting,
+    }
+}
+
+impl<'m> Resource<'m> {
+    /// The record's member that holds the state. One that the user sets is a setting instead.
+    fn state_member(&self) -> Option<(String, Slot<'m>)> {
+        let is_state = |slot: &Slot<'m>| {
+            let name = snake(slot.key()).replace('_', "");
+            let stem = name.strip_suffix("status").or(name.strip_suffix("state"));
+            stem.is_some_and(|stem| stem.is_empty() || stem == "lifecycle" || self.noun.is_called(stem))
+        };
+        let created = self.created();
+        let outer = slots(&self.record)
+            .into_iter()
+            .find(|slot| is_state(slot) && !created.iter().any(|it| it.key() == slot.key()))?;
+        if outer.is_text() {
+            return Some((outer.key().to_owned(), outer));
+        }
+        let inner =
+            slots(&outer.ty).into_iter().find(|slot| slot.is_text() && (is_state(slot) || slot.key() == "code"))?;
+        Some((format!("{}.{}", outer.key(), inner.key()), inner))
+    }
+
+    pub fn states(&self) -> Option<States> {
+        let Some((path, slot)) = self.state_member() else { return self.deletion_date() };
+        let waiters = self.model.waiters.iter().filter(|waiter| waiter.operation == self.read.name);
+        let acceptors = waiters.flat_map(|waiter| &waiter.acceptors);
+        let awaited = acceptors.filter(|it| it.path.as_ref().is_some_and(|path| path.ends_with(&slot.member.name)));
+        let documentation = &slot.member.documentation;
+        let documented = documentation.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
+        let documented = documented.filter(|word| word.len() > 4 && *word == word.to_ascii_uppercase());
+        let mut values: BTreeSet<&str> = slot.values().iter().map(String::as_str).collect();
+        if values.is_empty() {
+            values.extend(awaited.map(|acceptor| acceptor.expected.as_str()).chain(documented));
+        }
+        let is_scheduled = self.delete.name.starts_with("Schedule");
+        let phase = |state: &str| match phase(state) {
+            // A deletion that is scheduled takes days, and needs nothing more from the controller.
+            Phase::Deleting if is_scheduled => Phase::Gone,
+            Phase::Resting if state == "INACTIVE" && self.delete.documentation.contains(state) => Phase::Gone,
+            phase => phase,
+        };
+        let with = |wanted: &[Phase]| {
+            values.iter().copied().filter(|state| wanted.contains(&phase(state))).collect::<Vec<_>>()
+        };
+        if with(&[Phase::Ready]).is_empty() && slot.values().is_empty()
+            || with(&[Phase::Ready, Phase::Resting]).is_empty()
+        {
+            return None;
+        }
+        let is_reason = |slot: &Slot<'m>| {
+            let key = slot.key().to_lowercase();
+            slot.is_text()
+                && ["statusreason", "statusmessage", "statereason", "statemessage", "failurereason", "errormessage"]
+                    .iter()
+                    .any(|it| key.ends_with(it))
+        };
+        // Where the state is optional, a resource without one has nothing to wait for.
+        let ready = with(&[Phase::Ready, Phase::Resting]).into_iter().chain((!slot.member.required).then_some(""));
+        let mut hints = Map::default()
+            .with("path", &path)
+            .with("ready", ready.collect::<Vec<_>>())
+            .with("impaired", with(&[Phase::Impaired]))
+            .with("failed", with(&[Phase::Failed]))
+            .with("deleting", with(&[Phase::Deleting]))
+            .with("gone", with(&[Phase::Gone]))
+            .with(
+                "reason",
+                slots(&self.record).iter().filter(|slot| is_reason(slot)).map(Slot::key).collect::<Vec<_>>(),
+            );
+        if slot.values().is_empty() {
+            hints.choice("path", "The model lists no states, so these come from its waiters and documentation. Any other counts as busy.");
+        }
+        if !with(&[Phase::Resting]).is_empty() {
+            hints.choice(
+                "ready",
+                format!("Taken for ready because nothing is under way: {}.", with(&[Phase::Resting]).join(", ")),
+            );
+        }
+        let updates_slowly = with(&[Phase::Busy])
+            .iter()
+            .map(|state| state.to_lowercase())
+            .any(|it| it.contains("updat") || it.contains("modif"));
+        Some(States { path, hints, updates_slowly: updates_slowly || slot.values().is_empty() })
+    }
+
+    /// Some resources have no state, but stay listed with the time at which they were deleted.
+    fn deletion_date(&self) -> Option<States> {
+        let path =
+            ["deletedDate", "deletedAt", "deletedTime", "deletionDate"].into_iter().find(|key| self.record.has(key))?;
+        let mut hints = Map::default().with("path", path).with("ready", vec![""]).with("gone", vec!["*"]);
+        hints.choice("path", format!("A resource with any `{path}` counts as gone, although AWS still lists it."));
+        Some(States { path: path.into(), hints, updates_slowly: false })
+    }
+
+    pub fn not_found_codes(&self, operation: &Operation) -> Vec<String> {
+        let mut codes = codes_with(&[operation], &["notfound", "nosuch", "notexist", "nonexistent"]);
+        // Services that moved from the query protocol still answer with its codes, which their models omit.
+        if codes.iter().any(|code| *code == format!("{}DoesNotExist", self.noun.0)) {
+            codes.push(format!("*.NonExistent{}", self.noun.0));
+        }
+        codes
+    }
+
+    /// `writes` are the operations that update the resource.
+    pub fn errors(&self, writes: &[&Operation]) -> Map {
+        let mut not_found = self.not_found_codes(self.read);
+        let is_guessed = not_found.is_empty() && !self.many;
+        if self.read.error_codes.is_empty() {
+            not_found = vec!["*NotFound*".into()];
+        } else if is_guessed {
+            let vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
+            let phrases =
+                |code: &String| ["not found", "not find", "not exist"].map(|phrase| format!("{code}: {phrase}"));
+            not_found = vague.iter().flat_map(phrases).chain(["*NotFound*".into()]).collect();
+        }
+        // Not every model lists the code that its service sends, and these can mean nothing else.
+        for usual in ["ResourceNotFoundException".to_owned(), format!("{}NotFound", self.noun.0)] {
+            if !not_found.iter().any(|code| *code == usual || code == "*NotFound*") {
+                not_found.push(usual);
+            }
+        }
+        let changes = [writes, &[self.delete]].concat();
+        let busy = codes_with(&changes, &["inuse", "conflict", "concurrent", "state", "dependencyviolation"]);
+        // A role that IAM has not spread yet is refused as an invalid value, and must be tried again.
+        let takes_role = self.created().iter().any(|slot| slot.key().to_lowercase().contains("role"));
+        let words: &[&str] = if takes_role {
+            &["malformed"]
+        } else {
+            &["malformed", "validation", "invalidparameter", "invalidargument"]
+        };
+        let terminal = codes_with(&[writes, &[self.create]].concat(), words);
+        let mut hints = Map::default().with("notFound", not_found).with("busy", busy).with("terminal", terminal);
+        if is_guessed {
+            hints.choice(
+                "notFound",
+                format!("{} models no error for a missing resource. Check what it really answers.", self.read.name),
+            );
+        }
+        hints
+    }
+}
+
+fn codes_with(operations: &[&Operation], words: &[&str]) -> Vec<String> {
+    let codes = operations.iter().flat_map(|operation| &operation.error_codes);
+    let fitting = codes.filter(|code| words.iter().any(|word| code.to_lowercase().contains(word)));
+    fitting.cloned().collect::<BTreeSet<_>>().into_iter().collect()
+}
