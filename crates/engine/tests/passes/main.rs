@@ -1,0 +1,17 @@
+//! Whole passes, against a fake AWS and a cluster in memory.
+
+// Shared by path, since a dependency on the test kit would bring the AWS SDK into these tests.
+#[path = "../../../testkit/src/cluster.rs"]
+mod cluster;
+#[path = "../../../testkit/src/tape.rs"]
+mod tape;
+
+mod fake;
+mod world;
+
+mod deletion;
+mod doubt;
+mod edits;
+mod limits;
+mod ownership;
+mod reads;

@@ -1,0 +1,108 @@
+//! Batches, pages and drift sweeps.
+
+use std::sync::Arc;
+
+use futures::future::join_all;
+use serde_json::json;
+use tack_engine::{Settled, Trigger, Verdict};
+
+use crate::fake::PAGE_SIZE;
+use crate::tape::Channel;
+use crate::world::World;
+
+/// Objects `0`, `1` and so on, as their last passes left them.
+async fn estate(world: &World, kind: &str, size: usize) -> Vec<Arc<Settled>> {
+    let mut settled = Vec::new();
+    for name in (0..size).map(|number| number.to_string()) {
+        let key = world.apply(kind, &name, if kind == "Role" { json!({"name": name}) } else { json!({}) });
+        settled.push(world.pass(&key, Trigger::Change).await.unwrap().settled.unwrap().1);
+    }
+    world.aws.tape.rewind(None);
+    settled
+}
+
+/// The positions of what needs a pass, and how often each of `operations` was called.
+async fn sweep(world: &World, kind: &str, settled: &[Arc<Settled>], operations: [&str; 2]) -> (Vec<usize>, [usize; 2]) {
+    let unchanged = world.reconciler(kind).sweep(&world.session, settled).await;
+    assert!(world.aws.tape.entries().iter().all(|entry| entry.channel == Channel::AwsRead));
+    let calls = world.take(Channel::AwsRead);
+    let changed = (0..settled.len()).filter(|at| !unchanged[*at]).collect();
+    (changed, operations.map(|name| calls.iter().filter(|call| *call == name).count()))
+}
+
+const ROLE_READS: [&str; 2] = ["ListRoles", "GetRole"];
+
+#[tokio::test(start_paused = true)]
+async fn concurrent_creates_share_their_reads_and_each_gets_its_own_resource() {
+    let world = World::new();
+    let names: Vec<_> = (0..20).map(|number| number.to_string()).collect();
+    let keys: Vec<_> = names.iter().map(|name| world.apply("Network", name, json!({"description": name}))).collect();
+    let outcomes = join_all(keys.iter().map(|key| world.pass(key, Trigger::Change))).await;
+    assert!(outcomes.into_iter().all(|outcome| outcome.unwrap().verdict == Verdict::Ready));
+    assert!(world.take(Channel::AwsRead).len() <= 4);
+    for key in &keys {
+        assert_eq!(world.resource(world.object(key).status["id"].as_str().unwrap())["description"], key.name);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_search_reads_every_page() {
+    let world = World::new();
+    (0..2 * PAGE_SIZE).for_each(|number| world.meddle(&format!("early-{number}"), json!({})));
+    world.account().ignores_filters = true;
+    world.ready("Network", "main", json!({})).await;
+    world.neighbour("east").ready("Network", "main", json!({})).await;
+    assert_eq!(world.ids().len(), 2 * PAGE_SIZE + 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sweep_by_filter_finds_drift_and_a_missing_id_does_not_fail_its_batch() {
+    let world = World::new();
+    let settled = estate(&world, "Network", 150).await;
+    world.meddle("net-7", json!({"description": "drift"}));
+    world.meddle("net-140", json!({"tags": {"stray": "tag"}}));
+    world.account().resources.remove("net-60");
+    // Batches of 100 and 50 IDs, in pages of 40.
+    assert_eq!(sweep(&world, "Network", &settled, ["DescribeNetworks", "GetRole"]).await, (vec![6, 59, 139], [5, 0]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn many_objects_are_swept_by_listing_and_few_by_single_reads() {
+    let world = World::new();
+    let settled = estate(&world, "Role", 120).await;
+    world.meddle("3", json!({"rules": ["drift"]}));
+    world.account().resources.remove("99");
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![3, 99], [3, 0]));
+    assert_eq!(sweep(&world, "Role", &settled[..10], ROLE_READS).await, (vec![3], [0, 10]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_listing_that_proves_too_long_is_given_up_and_not_begun_again() {
+    let world = World::new();
+    let settled = estate(&world, "Role", 60).await;
+    (0..50 * PAGE_SIZE).for_each(|number| world.meddle(&format!("stranger-{number}"), json!({})));
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![], [4, 60]));
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![], [0, 60]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_denied_listing_falls_back_to_single_reads_and_heals_without_a_restart() {
+    let world = World::new();
+    let settled = estate(&world, "Role", 60).await;
+    world.account().rejected.insert("ListRoles", "AccessDenied");
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![], [1, 60]));
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![], [0, 60]));
+    world.account().rejected.clear();
+    for _ in 0..20 {
+        sweep(&world, "Role", &settled, ROLE_READS).await;
+    }
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await, (vec![], [2, 0]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_read_that_fails_never_counts_as_unchanged() {
+    let world = World::new();
+    let settled = estate(&world, "Role", 2).await;
+    world.account().rejected.insert("GetRole", "AccessDenied");
+    assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await.0, [0, 1]);
+}
