@@ -7,12 +7,17 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use serde_saphyr::SingleQuoted;
+use tack_runtime::api::description::{Compare, Node};
 use tack_runtime::api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, DELETION_POLICY, REGION};
 
 use super::Resource;
 use crate::Result;
 use crate::args::Format;
 use crate::output::{self, encode};
+
+/// Some services count white space against a policy's limit, of which the lowest is 10,240 characters.
+const LONGEST_INDENTED: usize = 8192;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,21 +35,64 @@ struct Metadata {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<String>,
-    annotations: BTreeMap<&'static str, String>,
+    annotations: BTreeMap<&'static str, Text>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Text {
+    Any(String),
+    /// JSON is easier to read without a backslash before each quote.
+    Json(SingleQuoted<String>),
 }
 
 impl Manifest {
-    pub fn new(Resource { served, found }: Resource, name: String, namespace: Option<String>, region: &str) -> Self {
+    pub fn new(
+        Resource { served, mut found }: Resource,
+        name: String,
+        namespace: Option<String>,
+        region: &str,
+    ) -> Self {
+        indent_documents(&served.kind.spec, &mut found.spec);
+        let fields = json!(found.identity).to_string();
+        let fields = if fields.bytes().all(|it| it.is_ascii_graphic() && it != b'\'') {
+            Text::Json(SingleQuoted(fields))
+        } else {
+            Text::Any(fields)
+        };
         let annotations = BTreeMap::from([
             // Policy `adopt` would overwrite the spec, and with it the references.
-            (ADOPTION_POLICY, "adopt-or-create".into()),
-            (ADOPTION_FIELDS, json!(found.identity).to_string()),
-            (DELETION_POLICY, "retain".into()),
+            (ADOPTION_POLICY, Text::Any("adopt-or-create".into())),
+            (ADOPTION_FIELDS, fields),
+            (DELETION_POLICY, Text::Any("retain".into())),
             // A controller with another default region would find nothing there, and create a copy.
-            (REGION, region.into()),
+            (REGION, Text::Any(region.into())),
         ]);
         let (api_version, metadata) = (served.resource().api_version(), Metadata { name, namespace, annotations });
         Self { api_version, kind: &served.kind.kind, metadata, spec: found.spec, service: served.service() }
+    }
+}
+
+/// AWS returns many policies on one line. They are compared by meaning, so their layout is free.
+fn indent_documents(node: &Node, value: &mut Value) {
+    match value {
+        Value::Object(members) => {
+            for (name, inner) in members {
+                node.item
+                    .as_deref()
+                    .or(node.members.get(name))
+                    .into_iter()
+                    .for_each(|node| indent_documents(node, inner));
+            }
+        }
+        Value::String(text) if matches!(node.compare, Compare::Policy | Compare::Document) && !text.contains('\n') => {
+            let indented =
+                serde_json::from_str(text).ok().filter(Value::is_object).map(|document| format!("{document:#}\n"));
+            if let Some(indented) = indented.filter(|indented| indented.len() <= LONGEST_INDENTED) {
+                *text = indented;
+            }
+        }
+        _ => {}
     }
 }
 

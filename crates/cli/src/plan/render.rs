@@ -63,7 +63,7 @@ fn object(page: &mut Page, row: &Row<'_>, name: &str, show_inputs: bool) {
     heading(page, preview.action, name, if is_plain_adoption { " as it is" } else { "" });
     if !is_plain_adoption || show_inputs {
         preview.changes.iter().for_each(|it| change(page, row, it));
-        preview.steps.iter().enumerate().for_each(|(index, step)| call(page, index + 1, step, show_inputs));
+        calls(page, &preview.steps, show_inputs);
     }
     let style = if preview.fails() { RED } else { YELLOW };
     preview.messages.iter().for_each(|message| page.line(&[(PLAIN, "    "), (style, message)]));
@@ -88,11 +88,22 @@ fn shown(value: &Value) -> String {
     value.as_str().filter(|text| text.starts_with(UNKNOWN)).map_or_else(|| value.to_string(), String::from)
 }
 
-fn call(page: &mut Page, number: usize, step: &Step, show_inputs: bool) {
-    let flags = [(step.removal, " [removal]"), (step.gap, " [gap]"), (step.rollout, " [rollout]")];
-    let flags: String = flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect();
-    let input = if show_inputs { format!(" {}", step.input) } else { String::new() };
-    page.line(&[(PLAIN, &format!("    {number}. {}", step.operation)), (RED, &flags), (DIM, &input)]);
+/// Without their inputs, calls that look alike share a line.
+fn calls(page: &mut Page, steps: &[Step], show_inputs: bool) {
+    let flags = |step: &Step| -> String {
+        let all = [(step.removal, " [removal]"), (step.gap, " [gap]"), (step.rollout, " [rollout]")];
+        all.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect()
+    };
+    let mut done = 0;
+    for run in
+        steps.chunk_by(|left, right| !show_inputs && left.operation == right.operation && flags(left) == flags(right))
+    {
+        let (step, first) = (&run[0], done + 1);
+        done += run.len();
+        let numbers = if first == done { first.to_string() } else { format!("{first}-{done}") };
+        let input = if show_inputs { format!(" {}", step.input) } else { String::new() };
+        page.line(&[(PLAIN, &format!("    {numbers}. {}", step.operation)), (RED, &flags(step)), (DIM, &input)]);
+    }
 }
 
 fn summary(page: &mut Page, rows: &[Row<'_>]) {
