@@ -40,6 +40,13 @@ def _create_repository(request: Request) -> Json:
     return moto(replace(request, input=request.input | {"imageScanningConfiguration": scanning}))
 
 
+@_operations.on("PutImageScanningConfiguration")
+def _put_scanning(request: Request) -> Json:
+    # The member defaults to false, so the Rust SDK leaves it out when it is.
+    scanning = {"scanOnPush": False} | request["imageScanningConfiguration"]
+    return moto(replace(request, input=request.input | {"imageScanningConfiguration": scanning}))
+
+
 @_operations.on("DescribeRepositories")
 def _describe_repositories(request: Request) -> Json:
     if "repositoryNames" in request.input:
