@@ -1,12 +1,15 @@
 """Creates, repairs and deletes stack.yaml, and exits 0 only if the emulated AWS agrees at each step."""
 
+import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from emulator import Emulator
-from harness import Cluster, Object, aws_id, eventually, explain, is_ready, load_yaml, title
+from harness import Cluster, Object, aws_id, binary, eventually, explain, is_ready, load_yaml, title
+from harness.controller import environment
 
 from .local import local_stack
 
@@ -57,6 +60,15 @@ def create(kube: Cluster, aws: Emulator, objects: list[Object]) -> None:
     report("AWS has all of them, and every spec is exactly as applied")
 
 
+def show_tree(kube: Cluster, aws: Emulator, objects: list[Object]) -> None:
+    heading("kubectl tack status --wait")
+    command: list[str | Path] = [binary("kubectl-tack"), "status", "--wait", "--timeout=60s"]
+    env = environment(kube.kubeconfig("admin"), aws.url)
+    status = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    print(textwrap.indent(status.stdout.rstrip(), "  "), flush=True)
+    require(status.returncode == 0, f"kubectl tack status failed: {status.stderr}")
+
+
 def repair(kube: Cluster, aws: Emulator, objects: list[Object]) -> None:
     heading(f"Changing AWS behind the controllers' backs (they resync every {RESYNC_SECONDS} s here)")
     group = aws_id(kube.ready(next(obj for obj in objects if obj["kind"] == "SecurityGroup")))
@@ -90,7 +102,7 @@ def main() -> None:
     heading(f"Starting etcd, kube-apiserver, an AWS emulator and the controllers for {', '.join(services)}")
     with local_stack(services, RESYNC_SECONDS, record_calls=True) as stack:
         report(f"Kubernetes at {stack.kube.url}, AWS at {stack.aws.url}")
-        for step in (create, repair, tear_down):
+        for step in (create, show_tree, repair, tear_down):
             step(stack.kube, stack.aws, objects)
     heading("Done. `make dev` leaves the same stack running for kubectl.")
 

@@ -5,8 +5,9 @@ import secrets
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -234,16 +235,21 @@ class Cluster(Client):
             self.start_api_server()
         for name in self._crd_versions():
             crd = self._crds.get(name) or self.request("GET", f"{CRDS}/{name}")
-            for obj in (self.find(everywhere(crd)) or {}).get("items", []):
-                if obj["metadata"].get("finalizers"):
-                    self.patch(obj, {"metadata": {"finalizers": None}})
-                if "deletionTimestamp" not in obj["metadata"]:
-                    self.delete(obj)
+            eventually(partial(self._purge, crd), f"the objects of {name} to be gone")
             if name not in self._crds:
                 self.uninstall(crd)
         self.request("DELETE", f"/api/v1/namespaces/{SYSTEM_NAMESPACE}/configmaps")
         self.request("DELETE", f"/apis/coordination.k8s.io/v1/namespaces/{SYSTEM_NAMESPACE}/leases")
         self._restore_crds()
+
+    def _purge(self, crd: Object) -> bool:
+        """Whether there was nothing left. A killed controller's last request may still land meanwhile."""
+        objects = (self.find(everywhere(crd)) or {}).get("items", [])
+        for obj in objects:
+            with suppress(ApiError):
+                self.patch(obj, {"metadata": {"finalizers": None}})
+                self.delete(obj)
+        return not objects
 
     def _restore_crds(self) -> None:
         versions = self._crd_versions()

@@ -1,0 +1,1 @@
+"""End-to-end tests: real controller binaries, a real API server and the AWS emulator."""
