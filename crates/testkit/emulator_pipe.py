@@ -23,6 +23,7 @@ from botocore import xform_name
 from botocore.awsrequest import AWSResponse
 from botocore.config import Config
 from botocore.exceptions import ClientError
+from botocore.handlers import json_decode_policies
 
 Json = dict[str, Any]
 
@@ -62,6 +63,7 @@ def client(service: str) -> Any:
     session = boto3.Session(DEFAULT_ACCOUNT, "unused", region_name=DEFAULT_REGION)
     made = session.client(service, endpoint_url=ENDPOINT, config=config)
     made.meta.events.register("before-send", send)
+    made.meta.events.unregister("after-call.iam", json_decode_policies)
     return made
 
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tack_api::description::{Kind, Service};
+use tack_api::description::{Edit, Kind, KindHooks, Service};
 use tack_engine::hooks::{items, text};
 use tack_engine::{Object, ObjectKey, declared_references, referenced_by};
 use tack_runtime::Controller;
@@ -65,13 +65,27 @@ fn keyed(manifest: Value) -> (ObjectKey, Value) {
     (ObjectKey { group, kind, namespace: NAMESPACE.into(), name }, manifest)
 }
 
+/// Another service's hooks are not linked, so a kind that has any gets only its create call.
+fn do_without_hooks(kind: &mut Kind) {
+    if kind.hooks != KindHooks::default()
+        || kind.routes.iter().any(|route| route.hook.is_some())
+        || kind.fields.iter().any(|field| field.normalise.is_some())
+    {
+        kind.routes.clear();
+        kind.fields.iter_mut().for_each(|field| field.edit = Edit::Option);
+    }
+}
+
 impl Catalog {
     /// Other services are looked for beside `folder`.
     pub fn load(controller: Controller, folder: &Path) -> Self {
         let parse = |json: &str| serde_json::from_str(json).expect("a generated description can be read");
         let others = files_in(folder.parent().unwrap_or(folder)).into_iter().filter(|other| other != folder);
-        let others =
-            others.filter_map(|other| Some((parse(&fs::read_to_string(other.join(DESCRIPTION)).ok()?), other)));
+        let others = others.filter_map(|other| {
+            let mut service: Service = parse(&fs::read_to_string(other.join(DESCRIPTION)).ok()?);
+            service.kinds.iter_mut().for_each(do_without_hooks);
+            Some((service, other))
+        });
         let services: Vec<_> = [(parse(controller.description), folder.to_owned())].into_iter().chain(others).collect();
         let files = services.iter().rev().flat_map(|(_, folder)| files_in(&folder.join("examples")));
         let files = files.filter(|file| file.extension().is_some_and(|extension| extension == "yaml"));

@@ -88,7 +88,8 @@ impl Store {
 
     /// The object as the next pass sees it.
     pub fn watched(&mut self, key: &ObjectKey) -> Option<Object> {
-        self.cached.take().or_else(|| self.objects.get(key).cloned())
+        let cached = self.cached.take();
+        self.objects.get(key).map(|stored| cached.unwrap_or_else(|| stored.clone()))
     }
 
     fn put(&mut self, key: &ObjectKey, mut object: Object) -> Object {
@@ -101,7 +102,7 @@ impl Store {
         object
     }
 
-    fn targets(&self, key: &ObjectKey) -> Vec<ObjectKey> {
+    pub fn targets(&self, key: &ObjectKey) -> Vec<ObjectKey> {
         let targets = |object| referenced_by(object, &declared_references(&self.kinds[key]));
         self.objects.get(key).map(targets).unwrap_or_default()
     }

@@ -10,10 +10,11 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Service};
 use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
+use tack_api::names::condition::SYNCED;
 use tack_engine::hooks::text;
 use tack_engine::{
     Aws, AwsError, Hooks, Identity, Memory, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Trigger,
-    Verdict, recorded_identity,
+    UNKNOWN, Verdict, recorded_identity,
 };
 use tack_runtime::sdk::Client;
 
@@ -161,6 +162,16 @@ impl<'a> Stage<'a> {
         Err(format!("what the case needs never gets ready: {}", reasons.join("; ")))
     }
 
+    /// Runs `work`, and then puts AWS and the cluster back as they were.
+    pub async fn undone<T>(&self, work: impl AsyncFnOnce() -> T) -> T {
+        let store = self.store.lock().clone();
+        self.aws.emulator.order("save");
+        let result = work().await;
+        self.aws.emulator.order("restore");
+        *self.store.lock() = store;
+        result
+    }
+
     /// Does what the user does to start a phase.
     pub fn begin(&self, case: &Case<'_>, phase: &Phase) {
         let mut store = self.store.lock();
@@ -175,6 +186,8 @@ impl<'a> Stage<'a> {
     pub async fn settle(&self, case: &Case<'_>) -> Result<(), String> {
         let (mut memory, mut trigger) = (Memory::default(), Trigger::Change);
         for count in 0..MOST_PASSES {
+            let status = || self.store.lock().objects.get(&case.key).map(|object| object.status.clone());
+            let before = status();
             let outcome = self.pass(case.kind, &case.key, &mut memory, trigger).await;
             let Some(outcome) = outcome else {
                 if !self.store.lock().objects.contains_key(&case.key) {
@@ -185,6 +198,8 @@ impl<'a> Stage<'a> {
             };
             match (outcome.next, outcome.verdict) {
                 (None, Verdict::Ready | Verdict::Released) => return Ok(()),
+                // An object that is its own target is woken by its own status.
+                (None, _) if self.refers_to_itself(case) && status() != before => {}
                 (None, verdict) => return Err(format!("it stops as {verdict:?}: {}", self.explanation(&case.key))),
                 (Some(delay), _) => self.advance(if count < PUNCTUAL_PASSES { delay } else { delay + LATENESS }),
             }
@@ -200,10 +215,20 @@ impl<'a> Stage<'a> {
         self.aws.tape.survive(reconciler.reconcile(&view, object, memory, trigger)).await
     }
 
+    /// As in `plan`, a reference to an object that is yet to be created stands for a value that is not known.
     pub async fn preview(&self, case: &Case<'_>) -> Preview {
-        let object = self.store.lock().objects[&case.key].clone();
+        let (object, store) = (self.store.lock().objects[&case.key].clone(), Mutex::new(self.store.lock().clone()));
+        if self.identity(case).is_none() {
+            let mut future = json!({"status": {"conditions": [{"type": SYNCED, "status": "True"}]}});
+            case.kind.references.iter().for_each(|reference| reference.value.set(&mut future, UNKNOWN.into()));
+            store.lock().objects.entry(case.key.clone()).and_modify(|it| it.status = future["status"].take());
+        }
         let (reconciler, view) = self.cast(case.kind, &case.key);
-        reconciler.preview(&view, object).await
+        reconciler.preview(&View { store: &store, ..view }, object).await
+    }
+
+    fn refers_to_itself(&self, case: &Case<'_>) -> bool {
+        self.store.lock().targets(&case.key).contains(&case.key)
     }
 
     pub fn identity(&self, case: &Case<'_>) -> Option<Identity> {
@@ -214,7 +239,6 @@ impl<'a> Stage<'a> {
         self.catalog.own()
     }
 
-    /// Another service's hooks are not linked, so its objects are made by their hints alone.
     fn cast<'s>(&'s self, kind: &'s Kind, key: &'s ObjectKey) -> (Reconciler<'s>, View<'s>) {
         let (at, own) = (self.catalog.kind_of(key).0, self.aws.reconciler(kind));
         let reconciler =

@@ -40,7 +40,13 @@ pub async fn sweep(stage: &Stage<'_>, case: &Case<'_>) -> Report {
 }
 
 async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> Result<(), String> {
-    let references = record(stage, case).await?;
+    stage.prepare(case).await?;
+    // The emulator loads a service on first use, which no snapshot should have to repeat.
+    let prepared = stage.store.lock().clone();
+    stage.begin(case, &case.phases[0]);
+    stage.preview(case).await;
+    *stage.store.lock() = prepared;
+    let references = stage.undone(async || record(stage, case).await).await?;
     let all =
         references.iter().enumerate().flat_map(|(at, it)| points(&it.entries).into_iter().map(move |it| (at, it)));
     let mut chosen: Vec<_> = all.collect();
@@ -56,9 +62,8 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
         chosen.extend(drawn);
     }
 
-    stage.prepare(case).await?;
     for (at, (phase, reference)) in case.phases.iter().zip(&references).enumerate() {
-        let mut trial = Trial::new(stage, case, phase, reference).await;
+        let trial = Trial::new(stage, case, phase, reference).await;
         for (_, point) in chosen.iter().filter(|(phase, _)| *phase == at) {
             if report.failures.len() >= MOST_FAILURES {
                 return Ok(());
@@ -78,7 +83,6 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
 }
 
 async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, String> {
-    stage.prepare(case).await?;
     let (mut references, empty) = (Vec::new(), stage.aws.emulator.order("inventory"));
     for (at, phase) in case.phases.iter().enumerate() {
         let failed = |failure| format!("{phase}, without faults: {failure}");
@@ -123,28 +127,18 @@ impl<'a> Trial<'a> {
         if let (Phase::Edit(..), false, Some(identity)) = (phase, reference.gap, stage.identity(case)) {
             let held = async || holdings(&case.kind.spec, &stage.aws.held(case.kind, &identity).await);
             let before = held().await;
-            let after = trial.undone(async || (trial.run(case, None).await, held().await).1).await;
+            let after = stage.undone(async || (trial.run(case, None).await, held().await).1).await;
             trial.lasting = &before & &after;
         }
         trial
     }
 
-    /// Runs `work`, and then puts AWS and the cluster back as they were.
-    async fn undone<T>(&self, work: impl AsyncFnOnce() -> T) -> T {
-        let store = self.stage.store.lock().clone();
-        self.stage.aws.emulator.order("save");
-        let result = work().await;
-        self.stage.aws.emulator.order("restore");
-        *self.stage.store.lock() = store;
-        result
-    }
-
-    async fn try_point(&mut self, case: &Case<'_>, point: Point) -> Result<(), String> {
-        self.undone(async || self.run(case, Some(point)).await).await
+    async fn try_point(&self, case: &Case<'_>, point: Point) -> Result<(), String> {
+        self.stage.undone(async || self.run(case, Some(point)).await).await
     }
 
     /// Shows that the sweep can fail: a kind that cannot search must make a second resource, or run into its first.
-    async fn try_without_searches(&mut self, point: Point) -> Result<(), String> {
+    async fn try_without_searches(&self, point: Point) -> Result<(), String> {
         let kind = Kind { searches: Vec::new(), ..self.case.kind.clone() };
         let blind = Case { kind: &kind, key: self.case.key.clone(), needs: Default::default(), phases: Vec::new() };
         let searched = |entry: &&Entry| self.case.kind.searches.iter().any(|it| it.read.call.operation == entry.name);
