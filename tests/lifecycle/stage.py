@@ -1,12 +1,15 @@
 """The cluster, the emulator and the controllers of one test."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
 from emulator import Call, Emulator
 from harness import ROOT, Cluster, Controller, Object, eventually
 from lifecycle.cases import service_of
+
+_BUSY = re.compile(r"^(controller_runtime_active_workers|workqueue_depth)\S* [1-9]", re.MULTILINE)
 
 
 class Stage:
@@ -34,7 +37,7 @@ class Stage:
 
     def wait_idle(self) -> None:
         def idle() -> bool:
-            return not any(each.metric("controller_runtime_active_workers") for each in self.controllers.values())
+            return not any(_BUSY.search(each.metrics()) for each in self.controllers.values())
 
         eventually(idle, "the controllers to finish their passes")
 

@@ -114,3 +114,11 @@ def test_a_running_instance_waits_to_be_stopped_for_a_new_type(prepare, stage):
     instance.one_pass()
     instance.settle({"instance.InstanceType": "t3.xlarge"})
     assert "StopInstances" not in stage.operations()
+
+
+def test_a_peering_connection_says_that_it_waits_and_is_accepted_on_request(prepare):
+    peering = prepare("ec2-VPCPeeringConnection", {"acceptRequest": None})
+    peering.apply()
+    peering.reports("pending-acceptance")
+    writes = peering.edit({"acceptRequest": True}, {"peering.Status.Code": "active"})
+    assert writes == ["AcceptVpcPeeringConnection", "ModifyVpcPeeringConnectionOptions"]

@@ -35,7 +35,7 @@ def test_life(stage, case):
         assert set(stage.aws.inventory()) == without
     if case.adopt:
         with step("retain and adopt"):
-            stage.aws.advance(61)  # SQS keeps a deleted queue's name for a minute.
+            stage.aws.advance(60)  # SQS keeps a deleted queue's name for a while.
             subject.create()
             is_retained_and_adopted(subject)
             subject.delete()

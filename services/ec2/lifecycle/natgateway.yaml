@@ -48,10 +48,6 @@ variants:
         - {availabilityZone: us-west-2a, allocationIDs: [$ElasticIPAddress/first-address.status.allocationID]}
     created:
       gateway: {AvailabilityMode: regional, NatGatewayAddresses: [{AvailabilityZone: us-west-2a}]}
-    edits:
-      - spec:
-          availabilityZoneAddresses:
-            - {availabilityZone: us-west-2b, allocationIDs: [$ElasticIPAddress/second-address.status.allocationID]}
-        shows:
-          gateway.NatGatewayAddresses:
-            - {AvailabilityZone: us-west-2b, AllocationId: $ElasticIPAddress/second-address.status.allocationID}
+    fixed:
+      - availabilityZoneAddresses:
+          - {availabilityZone: us-west-2b, allocationIDs: [$ElasticIPAddress/second-address.status.allocationID]}

@@ -49,13 +49,3 @@ edits:
   - spec: {tags: null}
 
 adopt: {vpcPeeringConnectionID: $status.vpcPeeringConnectionID}
-
-variants:
-  unaccepted:
-    spec: {acceptRequest: null, requesterPeeringConnectionOptions: null}
-    created:
-      peering.Status.Code: pending-acceptance
-    edits:
-      - spec: {acceptRequest: true}
-        shows:
-          peering.Status.Code: active

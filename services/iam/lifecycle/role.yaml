@@ -25,7 +25,7 @@ created:
     AssumeRolePolicyDocument: {Statement: [{Principal: {Service: [ec2.amazonaws.com, pods.eks.amazonaws.com]}}]}
   attached: [read-reports]
   inline: [publish-metrics]
-  document.Statement: [{Action: "cloudwatch:PutMetricData"}]
+  document.Statement[].Action[]: ["cloudwatch:PutMetricData"]
 
 drift:
   - {call: update_role, with: {RoleName: reporter, Description: Changed in the console}}
