@@ -48,8 +48,9 @@ build: rust ## Build the controllers, the generator and kubectl-tack (dev profil
 survey: generator ## Try the generator on every AWS service model
 	"$(BIN)/tack-generate" survey
 
-bench: tools build ## Run the benchmark; PEER=... also measures other controllers (docs/performance.md)
-	"$(VENV)/bin/python" -m bench
+bench: tools ## Benchmark release builds; PEER=... measures other controllers too, ARGS=... picks cases (docs/performance.md)
+	cargo build --release --workspace --locked --bin tack-generate $(foreach s,iam ec2 eks,--bin tack-$(s)-controller)
+	"$(VENV)/bin/python" -m bench $(ARGS)
 
 dist: rust ## Build release archives into dist/
 	packaging/dist.sh
