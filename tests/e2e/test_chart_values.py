@@ -1,0 +1,188 @@
+"""What the charts render, without a cluster."""
+
+import pytest
+
+from e2e.charts import Helm, HelmError, chart, launch, pod
+from harness import crds, services
+
+
+@pytest.fixture
+def render(tmp_path):
+    return lambda values, *options, service="iam": Helm(tmp_path).render(chart(service), values, *options)
+
+
+def only(objects, kind):
+    [found] = [obj for obj in objects if obj["kind"] == kind]
+    return found
+
+
+def arguments(objects):
+    return launch(only(objects, "Deployment"))[0]
+
+
+def rights(objects):
+    """Each (group, resource, verb) of the roles that are bound."""
+    bound = {obj["roleRef"]["name"] for obj in objects if "roleRef" in obj}
+    rules = [rule for obj in objects if obj["metadata"]["name"] in bound for rule in obj.get("rules", [])]
+    return {(g, r, v) for rule in rules for g in rule["apiGroups"] for r in rule["resources"] for v in rule["verbs"]}
+
+
+def write_rights(objects):
+    return {right for right in rights(objects) if right[2] not in ("get", "list", "watch")}
+
+
+@pytest.mark.parametrize("service", services())
+def test_chart_has_acks_names_and_the_services_crds(render, service):
+    objects = render({"metrics": {"service": {"create": True}}}, "--include-crds", service=service)
+    shipped = {obj["metadata"]["name"]: obj for obj in objects if obj["kind"] == "CustomResourceDefinition"}
+    assert shipped == {crd["metadata"]["name"]: crd for crd in crds(service, "common")}
+
+    full = f"ack-{service}-chart"
+    assert {(obj["kind"], obj["metadata"]["name"]) for obj in objects if obj["metadata"]["name"] not in shipped} == {
+        ("Deployment", full),
+        ("ServiceAccount", f"ack-{service}-controller"),
+        ("Service", f"{service}-controller-metrics"),
+        ("ClusterRole", full),
+        ("ClusterRoleBinding", f"{full}-rolebinding"),
+        *((kind, f"{full}-namespaces-cache") for kind in ("ClusterRole", "ClusterRoleBinding")),
+        *(
+            (kind, f"{full}-{use}")
+            for kind in ("Role", "RoleBinding")
+            for use in ("configmaps-cache", "leaderelection")
+        ),
+        *(("Role", f"{full}-{use}") for use in ("reader", "writer")),
+    }
+    selector = {"app.kubernetes.io/name": f"{service}-chart", "app.kubernetes.io/instance": "ack"}
+    assert only(objects, "Deployment")["spec"]["selector"] == {"matchLabels": selector}
+
+
+def test_defaults_are_safe_and_leave_the_pace_to_the_controller(render):
+    objects = render({})
+    assert {"--enable-leader-election=true", "--enable-cross-namespace=false"} <= set(arguments(objects))
+    assert [word for word in arguments(objects) if word.startswith("--reconcile")] == []
+
+    creatable = {resource for _, resource, verb in rights(objects) if verb == "create"}
+    assert creatable == {"events", "leases"}
+    assert {verb for _, _, verb in write_rights(objects)} == {"create", "patch", "update"}
+    assert {verb for _, resource, verb in rights(objects) if resource == "secrets"} <= {"get", "patch"}
+    assert "apiextensions.k8s.io" not in {group for group, _, _ in write_rights(objects)}
+
+
+def test_rights_shrink_with_the_features(render):
+    assert write_rights(render({"observeOnly": True, "installCRDs": True})) == set()
+    lean = rights(render({"enableFieldExport": False, "referringGroups": []}, service="eks"))
+    assert {"secrets", "fieldexports", "*"}.isdisjoint(resource for _, resource, _ in lean)
+    assert ("ec2.services.k8s.aws", "subnets", "watch") in lean
+
+
+def test_each_value_reaches_its_flag(render):
+    values = {
+        "aws": {"region": "eu-west-1", "endpoint_url": "https://a.test", "identity_endpoint_url": "https://b.test"},
+        "log": {"level": "debug", "enable_development_logging": True},
+        "deployment": {"containerPort": 9090, "extraArgs": ["--http-client-timeout=5s"]},
+        "installScope": "namespace",
+        "watchNamespace": "a, b,a",
+        "watchSelectors": "shard in (a, b)",
+        "resourceTags": [],
+        "deletionPolicy": "retain",
+        "reconcile": {
+            "defaultResyncPeriod": 8640000,
+            "defaultMaxConcurrentSyncs": 4,
+            "resourceResyncPeriods": {"Role": 60, "User": 2592000},
+            "resourceMaxConcurrentSyncs": {"Role": 2},
+            "resources": ["Role", "User"],
+        },
+        "leaderElection": {"namespace": "leases"},
+        "enableCARM": False,
+        "enableCrossNamespace": True,
+        "enableFieldExport": False,
+        "featureGates": {"IAMRoleSelector": True, "ServiceLevelCARM": None, "TeamLevelCARM": None},
+        "clusterID": 123456789012,
+        "lateInit": "spec",
+        "createSettleSeconds": 0,
+        "ignoreTagPrefixes": ["karpenter.sh/", "kubernetes.io/"],
+        "installCRDs": True,
+    }
+    assert sorted(arguments(render(values))) == [
+        "--aws-endpoint-url=https://a.test",
+        "--aws-identity-endpoint-url=https://b.test",
+        "--aws-region=eu-west-1",
+        "--cluster-id=123456789012",
+        "--create-settle-seconds=0",
+        "--deletion-policy=retain",
+        "--enable-carm=false",
+        "--enable-cross-namespace=true",
+        "--enable-development-logging=true",
+        "--enable-field-export-reconciler=false",
+        "--enable-leader-election=true",
+        "--feature-gates=IAMRoleSelector=true,ReadOnlyResources=true,ResourceAdoption=true",
+        "--http-client-timeout=5s",
+        "--ignore-tag-prefixes=karpenter.sh/,kubernetes.io/",
+        "--install-crds=true",
+        "--late-init=spec",
+        "--leader-election-namespace=leases",
+        "--log-level=debug",
+        "--metrics-addr=0.0.0.0:9090",
+        "--reconcile-default-max-concurrent-syncs=4",
+        "--reconcile-default-resync-seconds=8640000",
+        "--reconcile-resource-max-concurrent-syncs=Role=2",
+        "--reconcile-resource-resync-seconds=Role=60",
+        "--reconcile-resource-resync-seconds=User=2592000",
+        "--reconcile-resources=Role,User",
+        "--resource-tags=",
+        "--watch-namespace=a,b",
+        "--watch-selectors=shard in (a, b)",
+    ]
+
+
+def test_awkward_text_stays_text(render):
+    awkward = 'a: "b" #c\n---\n{{ d }} $(AWS_REGION) $$ \\ é'
+    values = {
+        "nameOverride": "true",
+        "fullnameOverride": "0123",
+        "image": {"tag": 20260101, "pullSecrets": ["no"]},
+        "aws": {"region": "us-west-2", "credentials": {"secretName": "null", "profile": awkward}},
+        "resourceTags": [f"note={awkward}"],
+        "deployment": {
+            "annotations": {"note": awkward, "scrape": True, "big": 10000000},
+            "labels": {"tier": 1, "app.kubernetes.io/name": "mine"},
+            "priorityClassName": "on",
+        },
+        "serviceAccount": {"name": "1e3", "annotations": {"note": awkward}},
+    }
+    objects = render(values)
+    deployment = only(objects, "Deployment")
+    template, spec = deployment["spec"]["template"]["metadata"], pod(deployment)
+    words, env = launch(deployment)
+    assert f"--resource-tags=note={awkward}" in words
+    assert env["AWS_PROFILE"] == only(objects, "ServiceAccount")["metadata"]["annotations"]["note"] == awkward
+    assert template["annotations"] == {"note": awkward, "scrape": "true", "big": "10000000"}
+    assert (template["labels"]["tier"], template["labels"]["app.kubernetes.io/name"]) == ("1", "true")
+    assert (deployment["metadata"]["name"], spec["serviceAccountName"]) == ("0123", "1e3")
+    assert (spec["imagePullSecrets"], spec["priorityClassName"]) == ([{"name": "no"}], "on")
+    assert spec["volumes"][0]["secret"] == {"secretName": "null"}
+    assert spec["containers"][0]["image"].endswith(":20260101")
+
+
+def test_an_extra_variable_replaces_the_charts_own(render):
+    extra = [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "DELETION_POLICY", "value": "retain"}]
+    objects = render({"deployment": {"extraEnvVars": extra}})
+    names = [variable["name"] for variable in pod(only(objects, "Deployment"))["containers"][0]["env"]]
+    assert len(names) == len(set(names))
+    assert {"--aws-region=eu-west-1", "--deletion-policy=retain"} <= set(arguments(objects))
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_a_rolling_update_has_to_be_allowed(render, allowed):
+    rolling = {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1}}
+    deployment = only(render({"deployment": {"strategy": rolling, "allowRollingUpdate": allowed}}), "Deployment")
+    assert deployment["spec"]["strategy"] == (rolling if allowed else {"type": "Recreate"})
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("deletionPolicy", "keep"), ("installScope", "Namespace"), ("observeOnly", "false"), ("referringGroups", [""])],
+)
+def test_a_bad_value_is_refused_by_name(render, name, value):
+    with pytest.raises(HelmError, match=name):
+        render({name: value})
