@@ -140,8 +140,12 @@ variants:
             CapacityReservationSpecification: {CapacityReservationPreference: none}
             Placement: {Tenancy: dedicated, GroupName: racks, PartitionNumber: 2}
             PrivateDnsNameOptions: {HostnameType: resource-name}
-      - spec: {userData: null, placement: {tenancy: host, affinity: host, hostID: h-0123456789abcdef0}}
+      - spec:
+          userData: null
+          capacityReservationSpecification: null
+          placement: {tenancy: host, affinity: host, hostID: h-0123456789abcdef0}
         shows:
+          instance.CapacityReservationSpecification.CapacityReservationPreference: open
           instance.Placement: {Tenancy: host, Affinity: host, HostId: h-0123456789abcdef0}
           userData: null
   template:

@@ -35,3 +35,29 @@ edits:
   - spec: {tags: null}
 
 adopt: {id: $status.id}
+
+variants:
+  ipv6:
+    objects:
+      - apiVersion: ec2.services.k8s.aws/v1alpha1
+        kind: VPC
+        metadata: {name: dual-stack}
+        spec:
+          cidrBlocks: [10.0.0.0/16]
+          ipv6Pool: ipv6pool-ec2-0123456789abcdef0
+          ipv6CIDRBlock: 2001:db8:aa00::/56
+      - apiVersion: ec2.services.k8s.aws/v1alpha1
+        kind: Subnet
+        metadata: {name: dual-stack-a}
+        spec:
+          vpcRef: {from: {name: dual-stack}}
+          cidrBlock: 10.0.0.0/24
+          ipv6CIDRBlock: 2001:db8:aa00::/64
+    spec: {vpcRef: {from: {name: dual-stack}}, subnetRefs: [{from: {name: dual-stack-a}}]}
+    edits:
+      - spec: {options: {ipv6Support: enable}}
+        shows:
+          attachment.Options.Ipv6Support: enable
+      - spec: {options: {ipv6Support: null}}
+        shows:
+          attachment.Options.Ipv6Support: disable

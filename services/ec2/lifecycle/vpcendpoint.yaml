@@ -88,6 +88,6 @@ variants:
       - spec: {ipAddressType: dualstack, dnsOptions: {dnsRecordIPType: dualstack}}
         shows:
           endpoint: {IpAddressType: dualstack, DnsOptions: {DnsRecordIpType: dualstack}}
-      - spec: {ipAddressType: ipv4, dnsOptions: {dnsRecordIPType: ipv4}, privateDNSEnabled: null}
+      - spec: {ipAddressType: null, dnsOptions: {dnsRecordIPType: ipv4}, privateDNSEnabled: null}
         shows:
           endpoint: {IpAddressType: ipv4, DnsOptions: {DnsRecordIpType: ipv4}, PrivateDnsEnabled: false}

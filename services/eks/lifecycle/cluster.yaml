@@ -92,6 +92,7 @@ edits:
   - spec:
       logging: null
       zonalShiftConfig: null
+      controlPlaneScalingConfig: null
       deletionProtection: null
       remoteNetworkConfig: null
       resourcesVPCConfig: {securityGroupRefs: null, endpointPublicAccess: null}
@@ -104,6 +105,7 @@ edits:
         # Dropping a line must not open the endpoint.
         resourcesVpcConfig: {securityGroupIds: [], endpointPublicAccess: false}
         zonalShiftConfig: {enabled: false}
+        controlPlaneScalingConfig: {tier: standard}
         deletionProtection: false
         remoteNetworkConfig: {remoteNodeNetworks: [], remotePodNetworks: []}
         computeConfig: {enabled: false}

@@ -35,6 +35,9 @@ edits:
   - spec: {updateConfig: {maxUnavailable: null, maxUnavailablePercentage: 25}, labels: null, taints: null}
     shows:
       group: {updateConfig: {maxUnavailable: null, maxUnavailablePercentage: 25}, labels: null, taints: []}
+  - spec: {updateConfig: null}
+    shows:
+      group.updateConfig: {maxUnavailable: 1, maxUnavailablePercentage: null}
   - spec: {tags: {team: payments, stage: null, reviewed: ''}}
   - spec: {tags: null}
 

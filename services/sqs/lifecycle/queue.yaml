@@ -55,6 +55,7 @@ edits:
       queue: {KmsMasterKeyId: alias/aws/sqs, KmsDataKeyReusePeriodSeconds: "600"}
   - spec:
       delaySeconds: null
+      maximumMessageSize: null
       messageRetentionPeriod: null
       receiveMessageWaitTimeSeconds: null
       visibilityTimeout: null
@@ -66,6 +67,7 @@ edits:
     shows:
       queue:
         DelaySeconds: "0"
+        MaximumMessageSize: "1048576"
         MessageRetentionPeriod: "345600"
         ReceiveMessageWaitTimeSeconds: "0"
         VisibilityTimeout: "30"
