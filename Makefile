@@ -12,7 +12,7 @@ export PYTHONPATH := $(CURDIR)/tests
 export TACK_TEST_PYTHON := $(VENV)/bin/python
 
 .NOTPARALLEL:
-.PHONY: help demo dev test test-faults lint generate build survey bench dist generator tools venv rust
+.PHONY: help demo dev test test-faults lint generate build survey breadth bench dist generator tools venv rust
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -47,6 +47,9 @@ build: rust ## Build the controllers, the generator and kubectl-tack (dev profil
 
 survey: generator ## Try the generator on every AWS service model
 	"$(BIN)/tack-generate" survey
+
+breadth: venv generator ## Check that what `init` writes compiles, for ten services across all protocols
+	"$(VENV)/bin/python" -m breadth
 
 bench: tools ## Benchmark release builds; PEER=... measures other controllers too, ARGS=... picks cases (docs/performance.md)
 	cargo build --release --workspace --locked --bin tack-generate $(foreach s,iam ec2 eks,--bin tack-$(s)-controller)

@@ -24,6 +24,8 @@ class Call:
     status: int | None = None
     """None until answered, and for good if the connection was dropped."""
     error_code: str | None = None
+    http: tuple[str, str, dict[str, str], bytes] | None = field(default=None, repr=False, compare=False)
+    """The method, target, headers and body, for a service that goes to plain moto."""
 
     @property
     def is_write(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from moto.core.exceptions import ServiceException
 
-from emulator import clock
+from emulator import clock, passthrough
 from emulator.calls import AwsError, Call, Reply, gap
 from emulator.decoding import input_of
 from emulator.models import PROTOCOLS, operation_model
@@ -41,6 +41,7 @@ def reset(account: str | None) -> None:
     with lock:
         for service in _loaded():
             service.reset(account)
+        passthrough.reset(account)
         clock.reset(account)
 
 
@@ -62,7 +63,7 @@ def _loaded() -> list[Any]:
 
 def _execute(call: Call, endpoint: str) -> Reply:
     if call.service not in PROTOCOLS:
-        raise gap(f"the service {call.service} is not emulated")
+        return passthrough.execute(call, endpoint)
     service = load(call.service)
     # What EKS has finished by now shows in EC2 and IAM too.
     if eks := sys.modules.get("emulator.eks"):

@@ -12,7 +12,7 @@ from moto.core.parse import QueryParser
 
 from emulator import accounts
 from emulator.calls import AwsError, Call, Json
-from emulator.models import PROTOCOLS, operation_model, service_model
+from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model
 
 _SCOPE = re.compile(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]*)/")
 
@@ -25,6 +25,10 @@ def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) ->
     path, _, query = target.partition("?")
     protocol = PROTOCOLS.get(service)
     parameters: Json
+    if protocol is None:
+        operation, account = _other_operation(service, method, target, headers, body), accounts.account_of(access_key)
+        http = (method, target, dict(headers), body)
+        return Call(service, operation, {}, account, region, access_key, time.monotonic(), http=http)
     if protocol == "rest-json":
         operation, parameters = _route(service, method, path, query)
         parameters = _document(body) | parameters
@@ -48,6 +52,20 @@ def input_of(call: Call) -> Json:
         return dict(parser.parse({"values": call.parameters}))  # type: ignore[typeddict-item]
     except ValueError as error:
         raise AwsError("MalformedInput", str(error)) from error
+
+
+def _other_operation(service: str, method: str, target: str, headers: Mapping[str, str], body: bytes) -> str:
+    """The operation's name, in any protocol. Its input is left to moto."""
+    path = target.partition("?")[0]
+    if "x-amz-target" in headers:
+        return headers["x-amz-target"].rpartition(".")[2]
+    if "smithy-protocol" in headers:
+        return path.rpartition("/")[2]
+    if "x-www-form-urlencoded" in headers.get("content-type", ""):
+        return dict(parse_qsl(body.decode())).get("Action", "")
+    routes = (route for name in models_signed_as(service) for route in _routes(name))
+    found = (operation.name for verb, pattern, operation in routes if verb == method and pattern.fullmatch(path))
+    return str(next(found, f"{method} {path}"))
 
 
 def _document(body: bytes) -> Json:

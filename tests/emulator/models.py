@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+import botocore.session
 from moto.core.utils import get_service_model
 
 PROTOCOLS = {
@@ -19,6 +20,15 @@ PROTOCOLS = {
 @cache
 def service_model(service: str) -> Any:
     return get_service_model(service)
+
+
+@cache
+def models_signed_as(signing_name: str) -> list[str]:
+    """The services that sign with this name. Reading every model takes seconds, so one of that name comes first."""
+    session = botocore.session.get_session()
+    names = session.get_available_services()
+    alike = [name for name in names if name in (signing_name, f"{signing_name}v2")]
+    return alike or [name for name in names if session.get_service_model(name).signing_name == signing_name]
 
 
 @cache

@@ -19,18 +19,12 @@ def sdk_of(crate: Path) -> tuple[str, str]:
     return name, dependencies[name]["version"].removeprefix("=")
 
 
-def build_library(crate: Path, service: str, *options: str) -> None:
-    """Leaves the library in the crate's folder. Warnings are errors."""
-    libraries = _libraries()
-    externs = [f"--extern={name}={libraries[name]}" for name in ("tack_runtime", sdk_of(crate)[0].replace("-", "_"))]
-    _rustc(crate, "src/lib.rs", "--crate-type=lib", f"--crate-name=tack_{service}_controller", *externs, *options)
-
-
 def build_controller(crate: Path, service: str) -> Path:
-    build_library(crate, service)
-    library = f"tack_{service}_controller"
-    externs = [f"--extern={library}=lib{library}.rlib", f"--extern=tack_runtime={_libraries()['tack_runtime']}"]
-    _rustc(crate, "src/main.rs", "--crate-name=controller", *externs)
+    """The controller's program, in the crate's folder. Warnings are errors."""
+    library, sdk = f"tack_{service}_controller", sdk_of(crate)[0].replace("-", "_")
+    externs = [f"--extern={name}={_libraries()[name]}" for name in ("tack_runtime", sdk)]
+    _rustc(crate, "src/lib.rs", "--crate-type=lib", f"--crate-name={library}", *externs)
+    _rustc(crate, "src/main.rs", "--crate-name=controller", f"--extern={library}=lib{library}.rlib", *externs)
     return crate / "controller"
 
 

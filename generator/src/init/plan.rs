@@ -128,7 +128,9 @@ fn hints(header: &Header, drafts: &[Draft<'_>], skipped: &[Skipped]) -> String {
         "Written by `tack-generate init`, and yours to edit. A comment that starts with `{CHOICE}` marks what the \
          model could not tell. Check each against AWS's documentation, then delete it."
     );
-    let mut text = comment(&introduction, 0) + &top.text() + "\nkinds:";
+    let schema = if header.runtime.is_some() { "hints.schema.json" } else { "../../generator/hints.schema.json" };
+    let mut text =
+        format!("# yaml-language-server: $schema={schema}\n") + &comment(&introduction, 0) + &top.text() + "\nkinds:";
     for draft in drafts {
         text.push('\n');
         let kind = Map::default().with("kinds", Map::default().with(&draft.kind, draft.hints())).text();

@@ -1,0 +1,100 @@
+//! What `init` infers from the pinned models, and how it refuses.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tack_generate::init::plan::{Header, Plan, plan};
+use tack_generate::model::{ModelSource, load};
+
+fn planned(service: &str, kind: &str) -> Plan {
+    let model = load(&ModelSource::Pinned(service.into())).unwrap();
+    plan(&model, &Header { service: service.into(), ..Header::default() }, |name| name == kind).unwrap()
+}
+
+#[test]
+fn each_way_of_naming_finding_and_ending_a_resource_is_inferred() {
+    for (service, kind, pointer, expected) in [
+        ("dynamodb", "Table", "/identity", json!([{"name": "tableName"}])),
+        ("dynamodb", "Table", "/spec/billingMode/read", json!("billingModeSummary.billingMode")),
+        ("dynamodb", "Table", "/spec/keySchema/fixed", json!(true)),
+        ("dynamodb", "Table", "/reads/tags/input/resourceARN", json!("observed.tableARN")),
+        ("logs", "LogGroup", "/read/input/logGroupNamePrefix", json!("id")),
+        ("logs", "LogGroup", "/spec/retentionInDays", json!({})),
+        ("secretsmanager", "Secret", "/spec/secretString/secret", json!(true)),
+        ("secretsmanager", "Secret", "/state/path", json!("deletedDate")),
+        ("kms", "Key", "/findByOwnerTag", json!("scan")),
+        ("kms", "Key", "/state/gone/0", json!("PendingDeletion")),
+        ("ssm", "Parameter", "/update/0/set/input/overwrite", json!(true)),
+        ("ssm", "Parameter", "/tags/add/input/resourceType", json!({"value": "Parameter"})),
+        ("ecs", "Cluster", "/state/gone", json!(["INACTIVE"])),
+        ("stepfunctions", "StateMachine", "/find/0/match/0/is", json!("spec.name")),
+        ("stepfunctions", "StateMachine", "/spec/roleARN/ref/to", json!("iam/Role")),
+        ("sns", "Topic", "/update/0/attribute/name", json!("attributeName")),
+    ] {
+        let hints: Value = serde_saphyr::from_str(&planned(service, kind).hints).unwrap();
+        assert_eq!(hints["kinds"][kind].pointer(pointer), Some(&expected), "{service} {kind} {pointer}");
+    }
+}
+
+#[test]
+fn a_resource_that_could_be_made_twice_is_skipped() {
+    let plan = planned("ssm", "Activation");
+    assert!(plan.kinds.is_empty());
+    assert!(plan.hints.contains("# Activation is skipped, because a lost create reply could leak it"));
+}
+
+/// The output, as `Err` if the command fails.
+fn run(folder: &Path, arguments: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tack-generate"));
+    let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    if output.status.success() { Ok(text) } else { Err(text) }
+}
+
+/// The version that the workspace has fetched already.
+fn sdk_of(service: &str) -> String {
+    let hints = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../services/{service}/generator.yaml"));
+    let hints: Value = serde_saphyr::from_str(&fs::read_to_string(hints).unwrap()).unwrap();
+    hints["sdk"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn what_init_writes_is_current_and_is_not_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let init = format!("init ecr --kinds repository --sdk {} --runtime file:///tack", sdk_of("ecr"));
+    run(folder.path(), &init).unwrap();
+    run(folder.path(), "check").unwrap();
+    assert!(run(folder.path(), &init).unwrap_err().contains("generator.yaml exists already"));
+}
+
+#[test]
+fn a_mistake_is_named_and_nothing_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let sdk = sdk_of("sns");
+    for (arguments, message) in [
+        ("init sqz --runtime file:///tack", "did you mean `sqs`?"),
+        ("init sqs --kinds Queues --runtime file:///tack", "did you mean `Queue`?"),
+        ("init sqs", "pass --runtime"),
+        ("init sqs --runtime nowhere", "nowhere: No such file"),
+        ("init sqs --model missing.json", "missing.json: No such file"),
+        ("init ../up --model missing.json", "cannot name a service"),
+        (
+            &format!("init sns --kinds Topic,PlatformEndpoint --sdk {sdk} --runtime file:///tack"),
+            "no operation deletes it",
+        ),
+    ] {
+        let error = run(folder.path(), arguments).unwrap_err();
+        assert!(error.contains(message), "{arguments}: {error}");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0, "{arguments}");
+    }
+}
+
+#[test]
+fn the_survey_accounts_for_every_resource() {
+    let report = run(Path::new("."), "survey kms sqs --verbose").unwrap();
+    for line in ["kms Key: generated", "kms Grant: skipped, because no operation deletes it", "2 surveyed, 0 failed"] {
+        assert!(report.contains(line), "{report}");
+    }
+}

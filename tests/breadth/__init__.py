@@ -1,0 +1,1 @@
+"""Proves that untouched `tack-generate init` output compiles. Run it with `make breadth`."""
