@@ -217,7 +217,8 @@ impl<'a> Stage<'a> {
 
     /// As in `plan`, a reference to an object that is yet to be created stands for a value that is not known.
     pub async fn preview(&self, case: &Case<'_>) -> Preview {
-        let (object, store) = (self.store.lock().objects[&case.key].clone(), Mutex::new(self.store.lock().clone()));
+        let store = Mutex::new(self.store.lock().clone());
+        let object = store.lock().objects[&case.key].clone();
         if self.identity(case).is_none() {
             let mut future = json!({"status": {"conditions": [{"type": SYNCED, "status": "True"}]}});
             case.kind.references.iter().for_each(|reference| reference.value.set(&mut future, UNKNOWN.into()));
