@@ -148,7 +148,7 @@ kinds:
       vpcID: *vpc
       cidrBlock: {fixed: true, compare: cidr}
       availabilityZone: {fixed: true, lateInit: true}
-      availabilityZoneID: *fixed
+      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone}
       outpostARN: *fixed
       ipv6Native: {fixed: true, default: false}
       ipv6CIDRBlock:
@@ -216,6 +216,7 @@ kinds:
     description: A route table of a VPC.
     notes:
       - Routes that AWS makes are left alone, in the table and in the spec. These are local, propagated, gateway endpoint and VPC Lattice routes.
+      - Other routes that an AWS service adds, to an interface of its own, look like any route. List them in `routes`, or they are deleted.
       - A table that is still associated is not deleted, and its associations are named.
     identity: [{name: routeTableID}]
     create: {operation: CreateRouteTable}
@@ -256,6 +257,7 @@ kinds:
   InternetGateway:
     description: An internet gateway, and its attachment to a VPC.
     notes:
+      - To move a gateway that has an edge association to another VPC, remove the association in one edit, and add the new one in the next.
       - While the VPC has public addresses, the gateway is not deleted and keeps its attachment and its edge association.
     identity: [{name: internetGatewayID}]
     create: {operation: CreateInternetGateway}
@@ -282,14 +284,18 @@ kinds:
     status: {attachments, internetGatewayID, ownerID}
     tags: {<<: *tags, resourceType: internet-gateway}
     update:
+      # An edge association belongs to the VPC, so it goes before the gateway leaves, and comes after it has arrived.
+      - &edge
+        fields: [routeTables]
+        direction: down
+        add: {<<: *associate, input: {routeTableID: item, gatewayID: id}}
+        swap: *swapTable
+        remove: *disassociate
       - fields: [vpc]
         add: {operation: AttachInternetGateway, input: {vpcID: item}}
         remove: {operation: DetachInternetGateway, input: {vpcID: item}}
         removeFirst: true
-      - fields: [routeTables]
-        add: {<<: *associate, input: {routeTableID: item, gatewayID: id}}
-        swap: *swapTable
-        remove: *disassociate
+      - {<<: *edge, direction: up, after: [vpc]}
     delete:
       operation: DeleteInternetGateway
       blockers:
@@ -356,10 +362,10 @@ kinds:
     findByOwnerTag: filter
     awsManaged: [{serviceManaged: "*"}]
     spec:
-      address: {read: publicIP, fixed: true}
+      address: {read: publicIP, fixed: true, notImported: true}
       customerOwnedIPv4Pool: *fixed
       networkBorderGroup: {fixed: true, lateInit: true}
-      publicIPv4Pool: {fixed: true, default: amazon, omitDefault: true, yieldsTo: address}
+      publicIPv4Pool: {fixed: true, default: amazon, omitDefault: true}
     status: {allocationID, carrierIP, customerOwnedIP, publicIP}
     columns: [{name: ALLOCATION-ID, path: status.allocationID}, {name: PUBLIC-IP, path: status.publicIP}]
     tags: {<<: *tags, resourceType: elastic-ip}
@@ -383,6 +389,7 @@ kinds:
     reads:
       vpcs: {operation: DescribeVpcs, match: [{path: dhcpOptionsID, is: id, filter: dhcp-options-id}]}
     findByOwnerTag: filter
+    awsManaged: [{dhcpConfigurations.values.value: ["*.compute.internal", ec2.internal], tags.key: null}]
     spec:
       dhcpConfigurations: *fixed
       dhcpConfigurations.values: {compare: commaList}
@@ -412,7 +419,7 @@ kinds:
     find:
       - operation: DescribeSecurityGroups
         match: [{path: groupName, is: spec.name, filter: group-name}, {path: vpcID, is: spec.vpcID, filter: vpc-id}]
-    awsManaged: [{groupName: default}]
+    awsManaged: [{groupName: [default, eks-cluster-sg-*]}]
     spec:
       name: {create: groupName, fixed: true}
       description: *fixed
@@ -425,6 +432,7 @@ kinds:
         compare: exact
         exclusive: true
       ingressRules.userIDGroupPairs.groupID: &peer {ref: {to: SecurityGroup, deferred: true}}
+      ingressRules.userIDGroupPairs.userID: &derived {compare: unchecked}
       ingressRules.userIDGroupPairs.vpcID: {ref: VPC}
       egressRules:
         <<: *rules
@@ -432,6 +440,7 @@ kinds:
         read: ipPermissionsEgress
         initial: [{ipProtocol: "-1", ipRanges: [{cidrIP: 0.0.0.0/0}]}]
       egressRules.userIDGroupPairs.groupID: *peer
+      egressRules.userIDGroupPairs.userID: *derived
       egressRules.userIDGroupPairs.vpcID: {ref: VPC}
     status:
       id: groupID
@@ -568,8 +577,8 @@ kinds:
       # An interface endpoint must have a group.
       securityGroupIDs: {read: groups.groupID, neverCleared: true, ref: SecurityGroup}
       policyDocument: {compare: policy, lateInit: true}
-      privateDNSEnabled:
-      ipAddressType: {lateInit: true}
+      privateDNSEnabled: {default: false}
+      ipAddressType: {default: ipv4, lateInit: true}
       dnsOptions: {lateInit: true}
     status: {creationTimestamp, dnsEntries, groups, lastError, networkInterfaceIDs, ownerID, requesterManaged, state, vpcEndpointID}
     columns: [{name: ID, path: status.vpcEndpointID}, *state]
@@ -712,7 +721,12 @@ kinds:
     spec:
       description: {default: ""}
       options: {lateInit: true}
-      options.multicastSupport: {fixed: true, default: disable}
+      options.autoAcceptSharedAttachments: &disabled {default: disable}
+      options.defaultRouteTableAssociation: &enabled {default: enable}
+      options.defaultRouteTablePropagation: *enabled
+      options.dnsSupport: *enabled
+      options.vpnECMPSupport: *enabled
+      options.multicastSupport: {<<: *disabled, fixed: true}
       options.transitGatewayCIDRBlocks: {compare: cidr}
     status: {creationTime, ownerID, state, transitGatewayID}
     columns: [{name: ID, path: status.transitGatewayID}, *state]
@@ -753,6 +767,10 @@ kinds:
       vpcID: *vpc
       subnetIDs: {neverCleared: true, ref: Subnet}
       options: {lateInit: true}
+      options.applianceModeSupport: *disabled
+      options.dnsSupport: *enabled
+      options.ipv6Support: *disabled
+      options.securityGroupReferencingSupport: *enabled
     status: {creationTime, id: transitGatewayAttachmentID, state, vpcOwnerID}
     columns: [{name: ID, path: status.id}, *state]
     tags: {<<: *tags, resourceType: transit-gateway-attachment}
@@ -774,11 +792,11 @@ kinds:
     create: {operation: RunInstances, input: {minCount: 1, maxCount: 1}}
     read: {operation: DescribeInstances, items: reservations.instances, filter: instance-id}
     reads:
-      script: {operation: DescribeInstanceAttribute, input: {attribute: {value: userData}}}
+      script: {operation: DescribeInstanceAttribute, input: {attribute: {value: userData}}, whenUsed: true}
       termination: {operation: DescribeInstanceAttribute, input: {attribute: {value: disableApiTermination}}}
-      stop: {operation: DescribeInstanceAttribute, input: {attribute: {value: disableApiStop}}}
-      shutdown: {operation: DescribeInstanceAttribute, input: {attribute: {value: instanceInitiatedShutdownBehavior}}}
-      credits: {operation: DescribeInstanceCreditSpecifications, emptyOn: [UnsupportedOperation, InvalidInstanceType*]}
+      stop: {operation: DescribeInstanceAttribute, input: {attribute: {value: disableApiStop}}, whenUsed: true}
+      shutdown: {operation: DescribeInstanceAttribute, input: {attribute: {value: instanceInitiatedShutdownBehavior}}, whenUsed: true}
+      credits: {operation: DescribeInstanceCreditSpecifications, whenUsed: true, emptyOn: [UnsupportedOperation, InvalidInstanceType*]}
       profiles:
         operation: DescribeIamInstanceProfileAssociations
         match: [{path: instanceID, is: id, filter: instance-id}]
@@ -792,8 +810,8 @@ kinds:
       keyName: *fixed
       privateIPAddress: *fixed
       subnetID: {fixed: true, ref: Subnet}
-      enclaveOptions: *fixed
-      hibernationOptions: {fixed: true, lateInit: true}
+      enclaveOptions: {fixed: true, default: {enabled: false}}
+      hibernationOptions: {fixed: true, default: {configured: false}, lateInit: true}
       blockDeviceMappings: *createOnly
       blockDeviceMappings.noDevice: {compare: presence}
       elasticGPUSpecification: *createOnly
@@ -812,15 +830,16 @@ kinds:
       disableAPIStop: {read: stop.disableAPIStop.value, default: false}
       instanceInitiatedShutdownBehavior: {read: shutdown.instanceInitiatedShutdownBehavior.value, default: stop}
       instanceType: {lateInit: true}
-      userData: {read: script.userData.value}
+      userData: {read: script.userData.value, default: ""}
       ebsOptimized:
       kernelID:
       ramDiskID:
-      capacityReservationSpecification:
+      capacityReservationSpecification: {default: {capacityReservationPreference: open}}
       cpuOptions: {omit: [amdSevSnp]}
       creditSpecification: {read: credits}
       iamInstanceProfile: {normalise: instance::profile_by_name, default: {}}
       maintenanceOptions:
+      maintenanceOptions.autoRecovery: {default: default}
       metadataOptions:
       monitoring: {omit: [metricCategoryIDs]}
       monitoring.enabled: {read: monitoring.state, trueIf: [enabled, pending]}
@@ -882,7 +901,7 @@ kinds:
       data: {create: launchTemplateData, read: latest.launchTemplateData, compare: exact}
       data.blockDeviceMappings.noDevice: {compare: presence}
       versionDescription: {read: latest.versionDescription, default: ""}
-      defaultVersion: {read: defaultVersionNumber}
+      defaultVersion: {read: defaultVersionNumber, notImported: true}
     status: {createTime, createdBy, id: launchTemplateID, latestVersion: latestVersionNumber, operator}
     tags: {<<: *tags, resourceType: launch-template}
     update:
@@ -944,7 +963,6 @@ kinds:
   FlowLog:
     description: A log of the IP traffic of a VPC, subnet, network interface or transit gateway.
     notes:
-      - AWS does not return `resourceType`, so with adoption policy `adopt`, `adoption-fields` has to give it too.
       - While AWS reports that delivery fails, the object is not Ready and has the reason.
     identity: [{name: flowLogID, created: flowLogIDs}]
     create: {operation: CreateFlowLogs}
@@ -952,13 +970,21 @@ kinds:
     findByOwnerTag: filter
     spec:
       resourceID: {type: string, create: resourceIDs, read: resourceID, fixed: true}
-      resourceType: *createOnly
+      resourceType:
+        fixed: true
+        read: resourceID
+        means: {vpc-*: VPC, subnet-*: Subnet, eni-*: NetworkInterface, nat-*: RegionalNatGateway, tgw-*: TransitGateway, tgw-attach-*: TransitGatewayAttachment}
       deliverLogsPermissionARN: {fixed: true, ref: iam/Role}
       logGroupName: {fixed: true, ref: {to: cloudwatchlogs/LogGroup, value: spec.name}}
       destinationOptions: *fixed
       logDestination: *fixed
       logDestinationType: {fixed: true, default: cloud-watch-logs, lateInit: true}
-      logFormat: {fixed: true, lateInit: true}
+      logFormat:
+        fixed: true
+        lateInit: true
+        default: >-
+          ${version} ${account-id} ${interface-id} ${srcaddr} ${dstaddr} ${srcport} ${dstport} ${protocol} ${packets} ${bytes}
+          ${start} ${end} ${action} ${log-status}
       maxAggregationInterval: {fixed: true, default: 600, lateInit: true}
       trafficType: *fixed
     status:

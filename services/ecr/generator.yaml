@@ -27,12 +27,12 @@ kinds:
       access: {operation: GetRepositoryPolicy, emptyOn: [RepositoryPolicyNotFoundException]}
     spec:
       name: {create: repositoryName}
-      registryID: {fixed: true, lateInit: true}
+      registryID: {fixed: true, lateInit: true, notImported: true}
       encryptionConfiguration: {fixed: true, default: {encryptionType: AES256}, lateInit: true}
       encryptionConfiguration.kmsKey: {ref: {to: kms/Key, value: arn}}
       imageScanningConfiguration: {default: {scanOnPush: false}, lateInit: true}
       imageTagMutability: {default: MUTABLE, lateInit: true}
-      imageTagMutabilityExclusionFilters: {default: []}
+      imageTagMutabilityExclusionFilters:
       lifecyclePolicy: {read: lifecycle.lifecyclePolicyText, compare: document}
       policy: {read: access.policyText, compare: policy}
     status: {createdAt, repositoryURI}
@@ -45,6 +45,7 @@ kinds:
       - fields: &mutability [imageTagMutability, imageTagMutabilityExclusionFilters]
         set: PutImageTagMutability
         carry: *mutability
+        omitToClear: [imageTagMutabilityExclusionFilters]
       - fields: [lifecyclePolicy]
         set: PutLifecyclePolicy
         members: {lifecyclePolicy: lifecyclePolicyText}

@@ -83,13 +83,13 @@ kinds:
       bootstrapSelfManagedAddons: {fixed: true, writeOnly: true, default: true}
       computeConfig:
       computeConfig.enabled: {default: false, neverCleared: true}
-      controlPlaneScalingConfig: {lateInit: true}
+      controlPlaneScalingConfig: {default: {tier: standard}, lateInit: true}
       deletionProtection: {default: false, lateInit: true}
       encryptionConfig:
       encryptionConfig.provider.keyARN: {ref: kms/Key}
-      kubeAPIServerConfig: {lateInit: true}
-      kubeControllerManagerConfig: {lateInit: true}
-      kubeSchedulerConfig: {lateInit: true}
+      kubeAPIServerConfig: {lateInit: true, notImported: true}
+      kubeControllerManagerConfig: {lateInit: true, notImported: true}
+      kubeSchedulerConfig: {lateInit: true, notImported: true}
       kubernetesNetworkConfig:
       kubernetesNetworkConfig.ipFamily: {fixed: true, default: ipv4, lateInit: true}
       kubernetesNetworkConfig.serviceIPv4CIDR: {fixed: true, compare: cidr, lateInit: true}
@@ -106,7 +106,8 @@ kinds:
       resourcesVPCConfig.securityGroupIDs: {default: [], ref: *group}
       resourcesVPCConfig.subnetIDs: {ref: *subnet}
       storageConfig:
-      upgradePolicy: {lateInit: true}
+      # Extended support costs more, so dropping the line does not opt in to it.
+      upgradePolicy: {default: {supportType: EXTENDED}, neverCleared: true, lateInit: true}
       zonalShiftConfig: {default: {enabled: false}}
     status:
       clusterSecurityGroupID: resourcesVPCConfig.clusterSecurityGroupID
@@ -164,20 +165,20 @@ kinds:
       name: {create: nodegroupName, locked: true}
       amiType: &locked {fixed: true, locked: true}
       capacityType: {fixed: true, default: ON_DEMAND}
-      diskSize: *locked
+      diskSize: {<<: *locked, default: 20}
       instanceTypes: *locked
       labels: {exclusive: true}
       launchTemplate:
       launchTemplate.id: {fixed: true}
       launchTemplate.name: {fixed: true}
       nodeRole: {<<: *locked, ref: *role}
-      releaseVersion:
+      releaseVersion: {notImported: true}
       remoteAccess: *locked
       remoteAccess.sourceSecurityGroups: {ref: *group}
       scalingConfig: {lateInit: true}
       subnets: {<<: *locked, ref: *subnet}
       taints: {exclusive: true, key: [key, effect], compare: exact}
-      updateConfig: {lateInit: true}
+      updateConfig: {default: {maxUnavailable: 1}, lateInit: true}
       version:
     status:
       desiredSize: scalingConfig.desiredSize
@@ -241,6 +242,7 @@ kinds:
       - fields: [addonVersion, configurationValues, podIdentityAssociations, serviceAccountRoleARN]
         set: {operation: UpdateAddon, input: {resolveConflicts: spec.resolveConflicts}}
         carry: [serviceAccountRoleARN]
+        omitToClear: [serviceAccountRoleARN]
     delete: {operation: DeleteAddon}
 
   FargateProfile:

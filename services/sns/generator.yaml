@@ -27,7 +27,7 @@ kinds:
     read: {operation: GetTopicAttributes}
     reads:
       tags: {operation: ListTagsForResource}
-      protection: {operation: GetDataProtectionPolicy, emptyOn: [InvalidParameter]}
+      protection: {operation: GetDataProtectionPolicy, whenUsed: true, emptyOn: [InvalidParameter]}
     arn: attributes.TopicArn
     list: {operation: ListTopics, key: topicARN}
     spec:

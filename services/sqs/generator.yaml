@@ -30,13 +30,13 @@ kinds:
       fifoThroughputLimit: {attribute: FifoThroughputLimit, default: perQueue}
       kmsDataKeyReusePeriodSeconds: {attribute: KmsDataKeyReusePeriodSeconds, default: "300"}
       kmsMasterKeyID: {attribute: KmsMasterKeyId, default: "", ref: {to: kms/Key, value: status.keyID}}
-      maximumMessageSize: {attribute: MaximumMessageSize, lateInit: true}
+      maximumMessageSize: {attribute: MaximumMessageSize, default: "1048576", lateInit: true}
       messageRetentionPeriod: {attribute: MessageRetentionPeriod, default: "345600", lateInit: true}
       policy: {attribute: Policy, compare: policy, default: "", ref: {to: iam/Policy, value: spec.policyDocument}}
       receiveMessageWaitTimeSeconds: {attribute: ReceiveMessageWaitTimeSeconds, default: "0", lateInit: true}
       redriveAllowPolicy: {attribute: RedriveAllowPolicy, compare: looseDocument, default: ""}
       redrivePolicy: {attribute: RedrivePolicy, compare: looseDocument, default: ""}
-      sqsManagedSSEEnabled: {attribute: SqsManagedSseEnabled, lateInit: true}
+      sqsManagedSSEEnabled: {attribute: SqsManagedSseEnabled, default: "true", neverCleared: true, lateInit: true}
       visibilityTimeout: {attribute: VisibilityTimeout, default: "30", lateInit: true}
     status: {queueARN: attributes.QueueArn, queueURL}
     columns:

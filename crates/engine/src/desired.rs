@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
-use tack_api::description::{Action, Edit, Field, Kind, Path, Source};
+use tack_api::description::{Action, Edit, Field, Kind, Path};
 use tack_api::names::OWNER_TAG;
 
 use crate::bind::Bindings;
@@ -76,9 +76,12 @@ impl Request<'_> {
                 path.set(&mut desired.spec, held.clone());
             }
         }
-        for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
-            if !ignored.iter().any(|path| field.path.below(path).is_some()) {
-                desired.wanted.extend(self.wanted(field, &desired.spec).map(|value| (field.path.clone(), value)));
+        for field in kind.fields.iter().filter(|field| !ignored.iter().any(|path| field.path.below(path).is_some())) {
+            let wanted = self.wanted(field, &desired.spec).filter(|_| !desired.unknown.contains(&field.path));
+            match wanted.map(|wanted| self.with_given_members(field, wanted, observed)) {
+                Some(Ok(wanted)) => drop(desired.wanted.insert(field.path.clone(), wanted)),
+                Some(Err(refusal)) => desired.refuse(&field.path, refusal),
+                None => {}
             }
         }
         self.add_tags(&mut desired, observed);
@@ -102,19 +105,30 @@ impl Request<'_> {
         if field.normalise.is_some() {
             value = tidy(node, &self.reconciler.normalise(field, value, self.scope, identity)?);
         }
-        let (Value::Array(members), Some(observed)) = (&mut value, observed) else { return Ok(value) };
-        let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
-        let lacking = |source: &Option<Source>, members: &[Value]| {
-            source.as_ref().map(|source| bindings.value(source)).filter(|it| held.contains(it) && !members.contains(it))
-        };
-        if let Some(permanent) = lacking(&field.permanent, members) {
-            if !members.is_empty() {
-                return Err(format!("must keep {permanent}, which AWS cannot remove"));
-            }
-            members.push(permanent);
-        }
-        members.extend(lacking(&field.implied, members));
         Ok(value)
+    }
+
+    /// Adds the members that AWS holds and that are not the spec's to remove.
+    fn with_given_members(
+        &self,
+        field: &Field,
+        wanted: Value,
+        observed: Option<&Observation>,
+    ) -> Result<Value, String> {
+        let Some(observed) = observed.filter(|_| field.permanent.is_some() || field.implied.is_some()) else {
+            return Ok(wanted);
+        };
+        let (held, mut members) =
+            (field.path.get(&observed.spec).map(items).unwrap_or_default(), items(&wanted).to_vec());
+        let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
+            let member = source.as_ref().map(|source| observed.bindings(self.scope).value(source));
+            member.filter(|member| held.contains(member) && !members.contains(member))
+        });
+        if let Some(permanent) = permanent.as_ref().filter(|_| !members.is_empty()) {
+            return Err(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path));
+        }
+        members.extend(permanent.into_iter().chain(implied));
+        Ok(members.into())
     }
 
     fn wanted(&self, field: &Field, spec: &Value) -> Option<Value> {

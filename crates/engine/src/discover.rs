@@ -45,7 +45,11 @@ impl<'a> Reconciler<'a> {
         let listed = reader.items(&list.read, bindings).await.map_err(|failure| failure.to_string())?;
         let mut discovered = Vec::new();
         for chunk in listed.chunks(CONCURRENT_READS) {
-            let reads = chunk.iter().map(|item| reader.observe_listed(list, item.clone(), bindings));
+            let reads =
+                chunk.iter().map(async |item| match reader.observe_listed(list, item.clone(), bindings).await? {
+                    Some(observed) => reader.widen(observed, |_| true).await.map(Some),
+                    None => Ok(None),
+                });
             let observed = try_join_all(reads).await.map_err(|failure| failure.to_string())?;
             let live = observed.into_iter().flatten().filter(|observed| observed.phase != Phase::Gone);
             discovered.extend(live.map(|observed| self.describe(session, observed)));

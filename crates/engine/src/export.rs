@@ -17,7 +17,8 @@ pub(crate) fn observed_spec(reconciler: Reconciler<'_>, observed: &Observation, 
     for field in &kind.fields {
         let (node, held) = (kind.node(&field.path), field.path.get(&observed.spec).unwrap_or(&Value::Null));
         let is_default = || field.default.as_ref().map_or(held == false, |default| matches(node, default, held));
-        let kept = !is_empty(node, held) && (defaults || !is_default());
+        let yields = || field.yields_to.as_ref().is_some_and(|other| other.get(&observed.spec).is_some());
+        let kept = !is_empty(node, held) && (defaults || !(field.not_imported || yields() || is_default()));
         if kept || (node.required && !held.is_null()) {
             field.path.set(&mut spec, held.clone());
         }

@@ -112,6 +112,10 @@ impl Observation {
             let holds = |found: &Found<'_>| reading.true_if.iter().any(|value| fits(value, &plain(found.value)));
             return Ok(self.listed(scope, reading).iter().any(holds).into());
         }
+        if !reading.means.is_empty() {
+            let held = reading.path.texts(&self.record).next().unwrap_or_default();
+            return Ok(reading.means.iter().find(|(pattern, _)| fits(pattern, held)).map(|it| it.1.as_str()).into());
+        }
         if node.r#type != Type::List && reading.entries.is_none() {
             let first = self.listed(scope, reading).first().map(|found| found.value);
             return first.map_or(Ok(Value::Null), |value| self.read(reconciler, scope, field, node, value.clone()));

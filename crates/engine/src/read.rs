@@ -98,6 +98,17 @@ impl Reader<'_> {
 
     /// The resource as it is now, or nothing if AWS does not list it.
     pub(crate) async fn observe(&self, identity: &Identity) -> Result<Option<Observation>, CallFailure> {
+        // Without a name, some reads describe the caller, or everything.
+        if let Some(key) =
+            self.reconciler.kind.identity.iter().find(|key| identity.get(&key.name).is_none_or(String::is_empty))
+        {
+            let operation = &self.reconciler.kind.read.call.operation;
+            return Err(CallFailure::ours(
+                operation,
+                "IncompleteIdentity",
+                format!("the identity has no {}", key.name),
+            ));
+        }
         let main = self.items(&self.reconciler.kind.read, Bindings::new(self.scope(), identity)).await?;
         match main.into_iter().next() {
             Some(record) => self.complete(identity, record).await.map(Some),
@@ -113,6 +124,26 @@ impl Reader<'_> {
             self.extend(identity, &mut record, extras).await?;
         }
         self.interpret(identity, record).await
+    }
+
+    /// Adds the reads that are made only when used, for the fields that `is_used`.
+    pub(crate) async fn widen(
+        &self,
+        mut observed: Observation,
+        is_used: impl Fn(&Path) -> bool,
+    ) -> Result<Observation, CallFailure> {
+        let kind = self.reconciler.kind;
+        let used = kind.fields.iter().filter(|field| is_used(&field.path)).filter_map(|field| field.read.as_ref());
+        let sources: Vec<_> = used.filter_map(|reading| reading.path.segments().next()).collect();
+        let is_due = |read: &&Read| {
+            read.when_used && sources.contains(&&*read.name) && observed.record.get(&read.name).is_none()
+        };
+        let reads: Vec<_> = kind.reads.iter().filter(is_due).collect();
+        if reads.is_empty() || observed.phase.is_over() {
+            return Ok(observed);
+        }
+        self.extend(&observed.identity, &mut observed.record, reads).await?;
+        self.interpret(&observed.identity, observed.record).await
     }
 
     /// Makes an observation of a record that has all its reads.

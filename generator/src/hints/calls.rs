@@ -126,6 +126,8 @@ hint! {
         pub each: Option<String>,
         /// Errors that mean an empty result.
         pub empty_on: Vec<String>,
+        /// In `reads`: the call is made only for objects that manage a field that is read from it.
+        pub when_used: bool,
         /// In `list` and `find`: where an item has the ID.
         pub key: Option<String>,
     }
@@ -184,6 +186,8 @@ hint! {
         pub attribute: Option<AttributeHints>,
         /// Fields that are sent even when they do not differ, since leaving them out would reset them.
         pub carry: Vec<String>,
+        /// Fields that `set` empties by leaving them out.
+        pub omit_to_clear: Vec<String>,
         /// The call that empties the field, or makes it false.
         pub clear: Option<Short<CallHints>>,
         /// Adds `item`, or all `items`.

@@ -1,5 +1,7 @@
 //! Hints about the fields of a spec and a status.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 use tack_api::description::{Compare, Transform};
 
@@ -44,6 +46,8 @@ hint! {
         pub true_if: Vec<String>,
         /// AWS returns the text percent-encoded.
         pub encoded: bool,
+        /// The field's value for each pattern of what AWS returns. The longest pattern that fits counts.
+        pub means: BTreeMap<String, String>,
         /// The field is this part of what AWS returns.
         pub via: Option<Transform>,
         /// AWS never returns it.
@@ -67,6 +71,8 @@ hint! {
         pub one_way: bool,
         /// What AWS chose shows in `status.lateInitialized`.
         pub late_init: bool,
+        /// AWS's choice cannot be told from the user's, so `import` leaves it out.
+        pub not_imported: bool,
         /// A member that cannot be removed.
         pub permanent: Option<String>,
         /// A member that AWS adds by itself.

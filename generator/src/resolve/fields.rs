@@ -98,6 +98,7 @@ impl Resolver<'_> {
             clearable: edit == Edit::Update && rules.default.is_some() && !rules.never_cleared,
             one_way: rules.one_way,
             late_init: rules.late_init,
+            not_imported: rules.not_imported,
             secret: rules.secret,
             permanent: member(&rules.permanent, "permanent"),
             implied: member(&rules.implied, "implied"),
@@ -152,7 +153,10 @@ impl Resolver<'_> {
             let help = "`omit` that member, give it rules of its own, or mark the field `writeOnly`";
             self.diagnostics.advise(&at.key(), format!("as it is read from `{source}`, `{path}` {misfit}"), help);
         }
+        let mut means: Vec<_> = rules.means.clone().into_iter().collect();
+        means.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
         Some(Reading {
+            means,
             only: self.pattern(&rules.only, &item, &at.at("only")),
             except: self.patterns(&rules.except, &item, &at.at("except")),
             path: source,
@@ -166,6 +170,8 @@ impl Resolver<'_> {
     fn check_rules(&self, field: &Field, schema: &Schema, rules: &FieldHints, at: &At) {
         let (unread, updated, is_list) =
             (rules.write_only || rules.secret || rules.option, field.edit == Edit::Update, schema.r#type == Type::List);
+        let source = field.read.as_ref().and_then(|reading| self.hints.reads.get(reading.path.segments().next()?));
+        let is_read_when_used = source.is_some_and(|read| read.when_used);
         let without_effect = [
             ("read", rules.read.is_some() && unread, "AWS does not return the field"),
             (
@@ -174,6 +180,8 @@ impl Resolver<'_> {
                 "AWS does not return the field",
             ),
             ("encoded", rules.encoded && unread, "AWS does not return the field"),
+            ("exclusive", rules.exclusive && is_read_when_used, "the field is read only while it is set"),
+            ("lateInit", rules.late_init && is_read_when_used, "the field is read only while it is set"),
             ("fixed", rules.fixed && rules.option, "an option is never compared"),
             ("exclusive", rules.exclusive && !updated, "no route changes the field"),
             ("lateInit", rules.late_init && rules.exclusive, "an exclusive field is never left to AWS"),

@@ -82,6 +82,23 @@ impl Resolver<'_> {
         }
     }
 
+    /// Whether the hints themselves give a field its type, or leave it out.
+    fn hints_explain(&self, path: &Path) -> bool {
+        let of_spec = self.hints.spec.iter().filter_map(|(name, rules)| {
+            let rules = rules.as_ref()?;
+            Some((Path::new("spec").join(name), rules.r#type.is_some() || rules.secret, rules.omit.clone()))
+        });
+        let of_status = self.hints.status.iter().filter_map(|(name, hints)| {
+            let hints = hints.as_ref()?.full();
+            Some((Path::new("status").join(name), hints.r#type.is_some(), hints.omit))
+        });
+        let is_reference = path.name().ends_with("Ref") || path.name().ends_with("Refs");
+        is_reference
+            || of_spec.chain(of_status).any(|(field, is_typed, omitted)| {
+                (is_typed && field == *path) || omitted.iter().any(|member| field.join(member) == *path)
+            })
+    }
+
     /// Notes what the CRD has now, and refuses what the model alone has changed.
     pub(super) fn record_lock(&mut self) {
         let whole = Schema::object("", [("spec", self.crd.spec.clone()), ("status", self.crd.status.clone())]);
@@ -103,10 +120,9 @@ impl Resolver<'_> {
             self.previous.0.get(&self.kind.kind).into_iter().flatten().filter(|(_, locked)| *locked != LEFT_OUT);
         for (path, locked) in before.filter(|_| self.diagnostics.is_empty()).collect::<Vec<_>>() {
             let change = match now.get(path) {
+                _ if self.hints_explain(path) => continue,
                 Some(current) if current != locked => format!("would change from {locked} to {current}"),
-                None if path.parent().parent().is_empty() || now.contains_key(&path.parent()) => {
-                    "would leave the CRD".into()
-                }
+                None if now.contains_key(&path.parent()) => "would leave the CRD".into(),
                 _ => continue,
             };
             let at = path.below(&"spec".into()).map_or(self.at.at("status"), |field| self.field_at(&field));

@@ -172,7 +172,8 @@ impl<'a> Resolver<'a> {
             if let Some((read, ..)) =
                 self.read(hints, Purpose::Get, &self.about_resource(), &self.at.at("reads").at(name))
             {
-                self.kind.reads.push(Read { name: name.clone(), on_demand: on_demand.contains(&name), ..read });
+                let (when_used, on_demand) = (hints.when_used, hints.when_used || on_demand.contains(&name));
+                self.kind.reads.push(Read { name: name.clone(), on_demand, when_used, ..read });
             }
         }
     }

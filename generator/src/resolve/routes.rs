@@ -38,6 +38,7 @@ impl<'a> Resolver<'a> {
         for (index, hints) in self.hints.update.iter().enumerate() {
             let at = self.at.at("update").at(index);
             let fields = self.named_fields(&hints.fields, &at.at("fields"));
+            let omitted = self.named_fields(&hints.omit_to_clear, &at.at("omitToClear"));
             self.check_route(hints, &fields, &at);
             let route = Route {
                 hook: self.hook(&hints.hook, "Plan", &at.at("hook")),
@@ -61,7 +62,7 @@ impl<'a> Resolver<'a> {
                     }
                     None => self.members(hints, &fields[0], &at).map(|members| Action::Members(Box::new(members))),
                 };
-                self.note_clearable(action.as_ref(), &fields);
+                self.note_clearable(action.as_ref(), &fields, &omitted);
                 self.kind.routes.push(Route { fields, action, ..route.clone() });
             }
         }
@@ -137,8 +138,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn note_clearable(&mut self, action: Option<&Action>, fields: &[Path]) {
+    fn note_clearable(&mut self, action: Option<&Action>, fields: &[Path], omitted: &[Path]) {
         let empties = |path: &Path| match action {
+            _ if omitted.contains(path) => true,
             Some(Action::Set(setter)) => {
                 setter.clear.is_some() || setter.assignments.iter().any(|it| it.field == *path && it.remove.is_some())
             }

@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
             None => return,
             Some(Compare::Ordered | Compare::CommaList) => (schema.r#type == Type::List, schema),
             Some(Compare::Exact) => (matches!(schema.r#type, Type::List | Type::Object | Type::Map), schema),
-            Some(Compare::Plain | Compare::Never) => (true, schema),
+            Some(Compare::Plain | Compare::Never | Compare::Unchecked) => (true, schema),
             Some(_) => (schema.innermost().r#type == Type::String, schema.innermost_mut()),
         };
         if !fits {

@@ -86,6 +86,8 @@ pub enum Compare {
     CommaList,
     /// Text whose presence counts even when it is empty.
     Presence,
+    /// A member that is sent, but that AWS may fill in by itself from the others.
+    Unchecked,
     /// A member that AWS derives itself. It is neither sent nor compared.
     Never,
 }
@@ -129,6 +131,8 @@ described! {
         /// False means unmanaged, because AWS cannot undo true.
         pub one_way: bool,
         pub late_init: bool,
+        /// AWS's choice cannot be told from the user's, so `import` leaves the field out.
+        pub not_imported: bool,
         pub secret: bool,
         /// A member that cannot be removed.
         pub permanent: Option<Source>,
@@ -151,6 +155,8 @@ described! {
         pub entries: Option<(Path, Path)>,
         /// The field is true if AWS holds one of these.
         pub true_if: Vec<String>,
+        /// Patterns of what AWS returns, and the field's value for each. The first that fits counts.
+        pub means: Vec<(String, String)>,
         /// AWS returns the text percent-encoded.
         pub encoded: bool,
         pub via: Option<Transform>,

@@ -30,9 +30,9 @@ described! {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Direction {
-    /// To a larger number, or to true.
+    /// To a larger number, a longer list, or true.
     Up,
-    /// To a smaller number, or to false.
+    /// Any other change.
     Down,
 }
 

@@ -55,7 +55,7 @@ fn counts(node: &Node, value: &Value) -> bool {
 pub fn canonical(node: &Node, value: &Value) -> Value {
     let or_null = |value: Value, empty: bool| if empty { Value::Null } else { value };
     match (value, &node.item) {
-        _ if node.compare == Compare::Never => Value::Null,
+        _ if matches!(node.compare, Compare::Never | Compare::Unchecked) => Value::Null,
         _ if node.r#type == Type::Document => value.clone(),
         (Value::Array(items), Some(item)) => {
             let mut items: Vec<_> =
@@ -165,7 +165,7 @@ pub fn is_empty(node: &Node, value: &Value) -> bool {
 
 /// Whether AWS, holding `have`, holds what `want` asks for. An empty `want` asks for nothing to be there.
 pub fn matches(node: &Node, want: &Value, have: &Value) -> bool {
-    if want == have {
+    if want == have || node.compare == Compare::Unchecked {
         return true;
     }
     if is_empty(node, want) {

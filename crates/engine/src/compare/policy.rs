@@ -5,15 +5,18 @@ use serde_json::{Map, Value, json};
 use super::{LARGEST_DOCUMENT, as_set};
 use crate::text::{items, plain};
 
+/// With the code that IAM would answer, on which users' alerts are built.
+const MALFORMED: &str = "is not a valid policy (MalformedPolicyDocument)";
+
 /// The form that two policies share exactly when they say the same, or why `text` is no policy.
 pub fn canonical(text: &str) -> Result<Value, String> {
     if text.len() > LARGEST_DOCUMENT {
         return Err(format!("is a policy larger than {LARGEST_DOCUMENT} bytes"));
     }
     // serde_json stops at 128 levels, which bounds every recursion here.
-    let parsed = serde_json::from_str(text).map_err(|error| format!("is not a valid policy: {error}"))?;
+    let parsed = serde_json::from_str(text).map_err(|error| format!("{MALFORMED}: {error}"))?;
     let Value::Object(mut policy) = parsed else {
-        return Err("is not a valid policy: it must be a JSON object".into());
+        return Err(format!("{MALFORMED}: it must be a JSON object"));
     };
     policy.retain(|name, value| name != "Id" || value != "");
     if let Some(statements) = policy.get_mut("Statement") {

@@ -1,7 +1,7 @@
 //! Finds an object's resource, and decides whether it is the object's to change.
 
 use serde_json::{Value, json};
-use tack_api::description::Edit;
+use tack_api::description::{Edit, Search};
 use tack_api::names::annotation::{ADOPTED, TAKE_OWNERSHIP};
 
 use super::{Flow, Pass, PreviewAction, Stop, UNKNOWN};
@@ -239,7 +239,8 @@ impl Pass<'_, '_> {
             return Ok(Vec::new());
         }
         let bindings = Bindings { owner: &self.owner, spec: &spec, ..Bindings::new(self.session.scope(), &known) };
-        let searches = kind.searches.iter().map(|search| reader.search(search, bindings));
+        let is_known = |search: &&Search| !bindings.input(&search.read.call).to_string().contains(UNKNOWN);
+        let searches = kind.searches.iter().filter(is_known).map(|search| reader.search(search, bindings));
         let mut found = futures::future::try_join_all(searches).await?.concat();
         found.sort_by(|left, right| left.identity.cmp(&right.identity));
         found.dedup_by(|left, right| left.identity == right.identity);
@@ -247,13 +248,14 @@ impl Pass<'_, '_> {
     }
 
     /// Records a resource as the object's, before anything is done to it.
-    async fn claim(&mut self, observed: Observation, adopts: bool) -> Flow<Observation> {
+    async fn claim(&mut self, mut observed: Observation, adopts: bool) -> Flow<Observation> {
         let mut patch = json!({});
         if adopts {
             self.intended = Some(PreviewAction::Adopt);
             patch["metadata"]["annotations"][ADOPTED] = "true".into();
         }
         if adopts && self.controls.adoption == Some(Adoption::Adopt) && !self.controls.adopted {
+            observed = self.reader().widen(observed, |_| true).await?;
             let spec = self.adopted_spec(&observed);
             patch["spec"] = merge_patch(&self.books.object.spec, &spec);
             let stored = std::mem::replace(&mut self.books.object.spec, spec);

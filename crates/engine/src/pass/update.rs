@@ -40,6 +40,9 @@ impl<'a> Pass<'a, '_> {
                 observed = self.observe_again(&observed).await?;
             }
             if !assumed {
+                let is_used =
+                    |path: &Path| path.get(&self.resolved.spec).is_some() || self.ledger.applied.contains(path);
+                observed = self.reader().widen(observed, is_used).await?;
                 self.note(&observed);
             }
             let desired = self.desired(Some(&observed));
@@ -342,7 +345,7 @@ impl<'a> Pass<'a, '_> {
         }
         let state = || Problem::Busy(format!("{} is {}", observed.name(), observed.state(self.reconciler.kind)));
         let Some(route) = planned.route else {
-            return if observed.phase == Phase::Deleting { Some(state()) } else { self.repeat(planned) };
+            return if observed.phase == Phase::Deleting { Some(state()) } else { self.repeat(planned, observed) };
         };
         if self.awaits_consent() && !self.books.object.is_deleting() {
             return Some(self.consent_needed(summary));
@@ -369,18 +372,22 @@ impl<'a> Pass<'a, '_> {
             );
         }
         let held = self.ledger.held.iter().find(|held| held.difference == planned.digest);
-        held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned))
+        held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned, observed))
     }
 
     /// Keeps a write from being repeated against the very difference that it should have removed.
-    fn repeat(&self, planned: &RoutePlan<'_>) -> Option<Problem> {
+    fn repeat(&self, planned: &RoutePlan<'_>, observed: &Observation) -> Option<Problem> {
         let (fields, operations) = (planned.fields(), planned.operations());
         match self.memory.earlier(&planned.digest, self.books.cluster.now()) {
             Earlier::None => None,
             Earlier::Lagging => {
                 Some(Problem::Busy(format!("waiting for AWS to show the effect of {operations} on {fields}")))
             }
-            Earlier::Futile => Some(Problem::Stuck(format!("AWS accepted {operations}, yet {fields} still differs"))),
+            Earlier::Futile => {
+                let state = self.reconciler.kind.state.as_ref().map(|_| observed.state(self.reconciler.kind));
+                let state = state.map(|state| format!(" (the resource is {state})")).unwrap_or_default();
+                Some(Problem::Stuck(format!("AWS accepted {operations}, yet {fields} still differs{state}")))
+            }
         }
     }
 }

@@ -159,7 +159,10 @@ pub(crate) fn plan_routes<'k>(view: &View<'k>, plan: &mut Plan<'k>, routes: impl
 
 /// The fields of `route` that it has to change.
 pub(crate) fn differing(view: &View<'_>, route: &Route) -> Vec<Path> {
-    let size = |value: &Value| value.as_f64().unwrap_or(if value == true { 1.0 } else { 0.0 });
+    let size = |value: &Value| match value {
+        Value::Array(items) => items.len() as f64,
+        _ => value.as_f64().unwrap_or(if value == true { 1.0 } else { 0.0 }),
+    };
     let goes_this_way = |path: &str| {
         let rises = size(view.wanted(path)) > size(view.observed(path));
         route.direction.is_none_or(|direction| rises == (direction == Direction::Up))

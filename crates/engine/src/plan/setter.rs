@@ -33,6 +33,10 @@ pub(super) fn steps(view: &View<'_>, setter: &Setter, differing: &[Path]) -> Pla
             put(&mut calls.at(0).input, &assignment.target, view.wanted(assignment.field.as_str()).clone());
         }
     }
+    // A switch has no member of its own: making the call is what sets it.
+    if setter.assignments.is_empty() {
+        calls.at(0);
+    }
     Ok(calls.steps)
 }
 

@@ -13,6 +13,11 @@ fn remove(value: &mut Value, member: &str) {
 
 /// Takes out of the desired spec what is not this controller's to enforce.
 pub fn adjust(Adjustment { spec, observed, annotations }: Adjustment<'_>) -> Result<(), String> {
+    // The launch template's image decides these.
+    if observed.unwrap_or(spec)["amiType"] == "CUSTOM" {
+        remove(spec, "version");
+        remove(spec, "releaseVersion");
+    }
     let Some(observed) = observed else {
         // EKS returns both, so ACK and adoption write both, but it takes only one.
         if let Some(template) = spec.get_mut("launchTemplate").filter(|template| !template["id"].is_null()) {
@@ -32,11 +37,6 @@ pub fn adjust(Adjustment { spec, observed, annotations }: Adjustment<'_>) -> Res
         if bounded != size {
             scaling["desiredSize"] = bounded.into();
         }
-    }
-    // The launch template's image decides these.
-    if observed["amiType"] == "CUSTOM" {
-        remove(spec, "version");
-        remove(spec, "releaseVersion");
     }
     Ok(())
 }
