@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use tack_runtime::protocol;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
@@ -17,6 +16,13 @@ pub struct Conversation {
     program: PathBuf,
     child: Child,
     replies: Lines<BufReader<ChildStdout>>,
+}
+
+/// What every reply may hold.
+#[derive(Deserialize)]
+struct Envelope {
+    protocol: u64,
+    error: Option<String>,
 }
 
 impl Conversation {
@@ -45,16 +51,16 @@ impl Conversation {
             let status = self.child.wait().await.map_or_else(|error| error.to_string(), |status| status.to_string());
             return Err(format!("{program} ended without a reply ({status})"));
         };
-        let reply: Value = serde_json::from_str(&line).map_err(|error| unreadable(error.to_string()))?;
-        if reply["protocol"] != protocol::VERSION {
-            let (theirs, ours) = (&reply["protocol"], protocol::VERSION);
+        let reply: Envelope = serde_json::from_str(&line).map_err(|error| unreadable(error.to_string()))?;
+        if reply.protocol != protocol::VERSION {
+            let (theirs, ours) = (reply.protocol, protocol::VERSION);
             return Err(format!(
                 "{program} speaks protocol {theirs}, and this plugin {ours}: install both from one release"
             ));
         }
-        match reply["error"].as_str() {
-            Some(message) => Err(message.into()),
-            None => serde_json::from_value(reply).map_err(|error| unreadable(error.to_string())),
+        match reply.error {
+            Some(message) => Err(message),
+            None => serde_json::from_str(&line).map_err(|error| unreadable(error.to_string())),
         }
     }
 }

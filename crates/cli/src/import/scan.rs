@@ -47,7 +47,7 @@ pub async fn scan(catalog: Catalog, kinds: &[Served], flags: &ControllerFlags) -
         return Ok(estate);
     }
     let causes: Vec<_> = failures.iter().map(|(cause, kinds)| format!("  {}: {cause}", kinds.join(", "))).collect();
-    let advice = "Allow these calls, or choose other kinds with --kind or --service.";
+    let advice = "To go on without these kinds, choose others with --kind or --service.";
     Err(format!("nothing was written, because not every kind could be listed:\n{}\n{advice}", causes.join("\n")))
 }
 

@@ -12,7 +12,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use serde_json::{Value, json};
 use tack_api::description::{FORMAT, Service};
 
 use crate::config::{Config, Flags, go_style};
@@ -77,9 +76,7 @@ pub fn dispatch(controller: Controller) -> Result<ExitCode, Failure> {
     match cli.command {
         None => block_on(run::run(controller, service, configure(&cli.flags, controller, service)?))?,
         Some(Command::Crds) => crds::print(controller)?,
-        Some(Command::Describe) => {
-            protocol::reply(json!({"service": serde_json::from_str::<Value>(controller.description)?}))?
-        }
+        Some(Command::Describe) => protocol::describe(controller.description)?,
         Some(Command::Plan { context }) => {
             return Ok(protocol::conclude(block_on(plan::run(controller, service, cli.flags, context))));
         }

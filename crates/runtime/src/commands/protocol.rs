@@ -111,6 +111,12 @@ pub(super) fn reply(mut members: Value) -> Result<(), Failure> {
     Ok(writeln!(io::stdout().lock(), "{members}")?)
 }
 
+/// The description is JSON already, in which a line break is only ever white space.
+pub(super) fn describe(description: &str) -> io::Result<()> {
+    let service: String = description.lines().map(str::trim_start).collect();
+    writeln!(io::stdout().lock(), r#"{{"protocol":{VERSION},"service":{service}}}"#)
+}
+
 /// Sends a subcommand's failure as a reply, so that the plugin can say it once for all services.
 pub(super) fn conclude(result: Result<ExitCode, Failure>) -> ExitCode {
     result.unwrap_or_else(|error| {
