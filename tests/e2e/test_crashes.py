@@ -10,6 +10,7 @@ from harness import aws_id, eventually
 
 pytestmark = pytest.mark.sigkill
 
+MANY_RESTARTS = 240  # seconds: one wait can span a dozen starts of a debug build
 MAIN_KINDS = [
     "Vpc",
     "InternetGateway",
@@ -42,14 +43,14 @@ def test_stack_survives_a_fault_at_the_first_use_of_every_write(kube, aws, start
     aws.on("(?!Describe|Get|List).*", interrupt)
     objects = list(stack().values())
     kube.apply(*objects)
-    ids = [aws_id(kube.ready(obj)) for obj in objects]
+    ids = [aws_id(kube.ready(obj, MANY_RESTARTS)) for obj in objects]
     # EKS itself makes a security group for the cluster and an instance profile for the node group.
     group = kube.get(stack()["Cluster/shop"])["status"]["clusterSecurityGroupID"]
     [profile] = aws.client("iam").list_instance_profiles()["InstanceProfiles"]
     assert sorted(aws.inventory()) == sorted([*ids, group, profile["Arn"]])
 
     kube.delete(*objects)
-    kube.gone(*objects, seconds=120)
+    kube.gone(*objects, seconds=MANY_RESTARTS)
     assert aws.inventory() == []
     assert interrupted >= {verb + kind for verb in ("Create", "Delete") for kind in MAIN_KINDS}
 
