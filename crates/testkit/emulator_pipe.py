@@ -38,6 +38,7 @@ from emulator import cloud  # noqa: E402
 from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION  # noqa: E402
 from emulator.calls import Reply  # noqa: E402
 from emulator.decoding import decode  # noqa: E402
+from emulator.models import PROTOCOLS  # noqa: E402
 
 
 def execute(method: str, url: str, headers: dict[str, str], body: bytes) -> Reply:
@@ -47,8 +48,8 @@ def execute(method: str, url: str, headers: dict[str, str], body: bytes) -> Repl
 
 
 def http(request: Json) -> Json:
-    reply = execute(request["method"], request["url"], request["headers"], request["body"].encode())
-    return {"status": reply.status, "headers": reply.headers, "body": reply.body.decode()}
+    reply = execute(request["method"], request["url"], request["headers"], request["body"].encode("latin-1"))
+    return {"status": reply.status, "headers": reply.headers, "body": reply.body.decode("latin-1")}
 
 
 @cache
@@ -74,7 +75,9 @@ def folded(name: str) -> str:
 @cache
 def spellings(description: str) -> dict[str, str]:
     """How a description spells members. It differs from the model only in letter case."""
-    return {folded(word): word for word in re.findall(r'[".]([a-z]\w*)(?=[".])', Path(description).read_text())}
+    words = re.findall(r'[".]([a-z]\w*)(?=[".])', Path(description).read_text())
+    # A kind's plural is all in lower case, and must not displace a member of the same name.
+    return {folded(word): word for word in sorted(words, reverse=True)}
 
 
 def respelled(value: Any, shape: Any, words: dict[str, str] | None) -> Any:
@@ -158,7 +161,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             case "remember":
                 past = Past()
             case "inventory":
-                reply = cloud.inventory(DEFAULT_ACCOUNT, DEFAULT_REGION)
+                reply = cloud.inventory(DEFAULT_ACCOUNT, DEFAULT_REGION) if request["service"] in PROTOCOLS else None
             case "advance":
                 cloud.advance(DEFAULT_ACCOUNT, request["seconds"])
             case "reset":

@@ -68,7 +68,7 @@ impl Emulator {
         serde_json::from_str(&line).expect("the emulator answers in JSON")
     }
 
-    /// One of `inventory`, `reset`, `save`, `restore` and `remember`.
+    /// One of `reset`, `save`, `restore` and `remember`.
     pub fn order(&self, name: &str) -> Value {
         self.ask(json!({"do": name}))
     }
@@ -104,6 +104,7 @@ struct Pipe(Arc<Emulator>);
 struct Reply {
     status: u16,
     headers: BTreeMap<String, String>,
+    /// Bodies cross the pipe as Latin-1, since some protocols are binary.
     body: String,
 }
 
@@ -115,10 +116,11 @@ impl HttpConnector for Pipe {
             "method": request.method(),
             "url": request.uri(),
             "headers": request.headers().iter().collect::<BTreeMap<_, _>>(),
-            "body": String::from_utf8_lossy(request.body().bytes().unwrap_or_default()),
+            "body": request.body().bytes().unwrap_or_default().iter().copied().map(char::from).collect::<String>(),
         }));
         let reply: Reply = serde_json::from_value(reply).expect("the emulator answers with an HTTP reply");
-        let mut response = HttpResponse::new(reply.status.try_into().expect("a valid status"), reply.body.into());
+        let body: Vec<u8> = reply.body.chars().map(|letter| letter as u8).collect();
+        let mut response = HttpResponse::new(reply.status.try_into().expect("a valid status"), body.into());
         for (name, value) in reply.headers {
             response.headers_mut().insert(name, value);
         }

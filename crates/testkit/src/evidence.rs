@@ -16,7 +16,7 @@ use crate::tape::{Channel, Entry};
 /// The account's inventory and, if the object is still there, the object and AWS's replies to one more pass.
 /// That pass must write nothing.
 pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String> {
-    let mut ending = json!({"inventory": stage.aws.emulator.order("inventory")});
+    let mut ending = json!({"inventory": stage.inventory(case.kind).await});
     stage.aws.tape.rewind(None);
     let Some(outcome) = stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await else {
         return Ok(masked(&ending));

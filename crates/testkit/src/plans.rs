@@ -1,5 +1,7 @@
 //! Holds each phase's preview against the writes that follow it.
 
+use std::time::Duration;
+
 use serde_json::Value;
 use tack_engine::{Step, UNKNOWN};
 
@@ -22,6 +24,8 @@ pub async fn check(stage: &Stage<'_>, case: &Case<'_>) -> Vec<String> {
 
 /// How the plan was wrong, if it was. An error means that the object cannot go on.
 async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Result<Option<String>, String> {
+    // A write that AWS turns away as busy is repeated later, which no plan foretells.
+    stage.advance(Duration::from_secs(60));
     stage.begin(case, phase);
     stage.aws.tape.rewind(None);
     let preview = stage.preview(case).await;

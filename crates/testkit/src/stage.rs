@@ -236,6 +236,18 @@ impl<'a> Stage<'a> {
         recorded_identity(&case.kind.kind, self.store.lock().objects.get(&case.key)?)
     }
 
+    /// What the account holds. Where the emulator keeps no inventory of the service, the kind's own listing stands in,
+    /// and without one of those the answer is null.
+    pub async fn inventory(&self, kind: &Kind) -> Value {
+        let inventory = self.aws.emulator.ask(json!({"do": "inventory", "service": self.service().name}));
+        if !inventory.is_null() {
+            return inventory;
+        }
+        let session = Session::new(self.aws.direct.clone(), scope());
+        let listed = self.aws.reconciler(kind).discover(&session, &Identity::new()).await;
+        listed.map_or(Value::Null, |listed| listed.iter().map(|_| kind.kind.as_str()).collect())
+    }
+
     pub fn service(&self) -> &Service {
         self.catalog.own()
     }
@@ -247,7 +259,7 @@ impl<'a> Stage<'a> {
         (reconciler, View { store: &self.store, tape: &self.aws.tape, key, session: self.sessions[at].clone() })
     }
 
-    fn advance(&self, time: Duration) {
+    pub fn advance(&self, time: Duration) {
         self.store.lock().elapsed += time;
         self.aws.emulator.ask(json!({"do": "advance", "seconds": time.as_secs_f64()}));
     }

@@ -73,7 +73,12 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
                 let call = &reference.entries[point.at].name;
                 report.failures.push(format!("{phase}, {:?} at call {} ({call}): {failure}", point.fault, point.at));
             }
-            if point.fault == Fault::RestartAfter && creates(at, point) && rests_on_searches(stage, case.kind) {
+            let can_count = !reference.ending["inventory"].is_null();
+            if point.fault == Fault::RestartAfter
+                && creates(at, point)
+                && can_count
+                && rests_on_searches(stage, case.kind)
+            {
                 report.failures.extend(trial.try_without_searches(*point).await.err());
             }
         }
@@ -83,7 +88,7 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
 }
 
 async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, String> {
-    let (mut references, empty) = (Vec::new(), stage.aws.emulator.order("inventory"));
+    let (mut references, empty) = (Vec::new(), stage.inventory(case.kind).await);
     for (at, phase) in case.phases.iter().enumerate() {
         let failed = |failure| format!("{phase}, without faults: {failure}");
         stage.begin(case, phase);
@@ -95,8 +100,8 @@ async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, St
         references.push(Reference { entries, ending: ending(stage, case).await.map_err(failed)?, gap });
     }
     let count = |inventory: &Value| inventory.as_array().map_or(0, Vec::len);
-    let left = stage.aws.emulator.order("inventory");
-    if count(&references[0].ending["inventory"]) <= count(&empty) || left != empty {
+    let left = stage.inventory(case.kind).await;
+    if !empty.is_null() && (count(&references[0].ending["inventory"]) <= count(&empty) || left != empty) {
         return Err(format!("without faults, the account must gain a resource and lose it: {empty} became {left}"));
     }
     Ok(references)
