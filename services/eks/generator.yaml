@@ -272,7 +272,7 @@ kinds:
     read: {operation: DescribeAccessEntry}
     reads:
       policies: {operation: ListAssociatedAccessPolicies, items: associatedAccessPolicies}
-    list: {operation: ListAccessEntries}
+    list: {operation: ListAccessEntries, emptyOn: ["InvalidRequestException: authentication mode must be"]}
     awsManaged: [{principalARN: "*:role/aws-service-role/*"}]
     spec:
       clusterName: {ref: Cluster}

@@ -23,6 +23,8 @@ pub(super) struct Books<'a> {
     /// As the pass began with it, plus the pass's own writes.
     pub object: Object,
     pub dry_run: bool,
+    /// The stored spec is newer than the one here, so a version check would no longer protect it.
+    overtaken: bool,
 }
 
 impl From<ClusterError> for Stop {
@@ -37,7 +39,7 @@ impl From<ClusterError> for Stop {
 
 impl<'a> Books<'a> {
     pub fn new(reconciler: Reconciler<'a>, cluster: &'a dyn Cluster, object: Object, dry_run: bool) -> Self {
-        Self { reconciler, cluster, object, dry_run }
+        Self { reconciler, cluster, object, dry_run, overtaken: false }
     }
 
     pub fn has_finalizer(&self) -> bool {
@@ -84,6 +86,7 @@ impl<'a> Books<'a> {
                 break;
             }
             self.object.metadata.resource_version = fresh.metadata.resource_version;
+            self.overtaken |= fresh.metadata.generation != self.object.metadata.generation;
             self.object.metadata.finalizers = fresh.metadata.finalizers;
         }
         Err(Stop::Stale)
@@ -105,6 +108,9 @@ impl<'a> Books<'a> {
             return Ok(());
         }
         let writes_spec = !patch["spec"].is_null();
+        if writes_spec && self.overtaken {
+            return Err(Stop::Stale);
+        }
         patch["metadata"]["resourceVersion"] = self.object.metadata.resource_version.as_str().into();
         let stored = self.cluster.patch(&self.object, patch).await?;
         // After `record`, the stored object may hold an edit that this pass has not looked at.
@@ -145,8 +151,10 @@ impl<'a> Books<'a> {
         }
         let written = self.cluster.write_status(&self.object, status.clone()).await?;
         memory.pruned_status = (!members(&status).eq(members(&written.status))).then(|| digests(&written.status));
+        self.overtaken |= written.metadata.generation != self.object.metadata.generation;
         self.object.status = written.status;
         self.object.metadata.resource_version = written.metadata.resource_version;
+        self.object.metadata.finalizers = written.metadata.finalizers;
         Ok(true)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde_json::Value;
-use tack_api::description::{Blocker, Path, Route};
+use tack_api::description::{Blocker, Path};
 use tack_api::names::OWNER_TAG;
 use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED};
 
@@ -18,7 +18,7 @@ use crate::desired::Desired;
 use crate::hooks::Hook;
 use crate::ledger::recorded_identity;
 use crate::observation::{Observation, Phase};
-use crate::plan::{Halt, Plan, Step, View, plan_routes, untag_step};
+use crate::plan::{Plan, Step, plan_routes, untag_step};
 use crate::read::CallFailure;
 use crate::report::Problem;
 
@@ -200,21 +200,7 @@ impl Pass<'_, '_> {
         let Some((name, needs)) = &delete.hook else { return Ok(()) };
         self.read_on_demand(needs, observed).await?;
         let Some(Hook::Plan(hook)) = self.reconciler.hook(&Some(name.clone())) else { return Ok(()) };
-        let (annotations, digests, desired) =
-            (&self.books.object.metadata.annotations, &self.ledger.digests, &Desired::default());
-        let view = View {
-            reconciler: self.reconciler,
-            scope: self.session.scope(),
-            annotations,
-            desired,
-            observed,
-            digests,
-            route: None,
-        };
-        let steps = hook(&view).map_err(|halt| match halt {
-            Halt::Refuse(message) => Problem::Refused(message),
-            Halt::Wait(message) => Problem::Busy(message),
-        })?;
+        let steps = hook(&self.view(&Desired::default(), observed)).map_err(Problem::from)?;
         for step in &steps {
             if let Some(failure) =
                 self.perform(step).await?.err().filter(|it| !is_one_of(&it.error, &self.reconciler.kind.errors.missing))
@@ -229,21 +215,10 @@ impl Pass<'_, '_> {
     async fn apply_fields(&mut self, fields: &[Path], desired: &Desired, observed: &mut Observation) -> Flow<bool> {
         let routes =
             self.reconciler.kind.routes.iter().filter(|route| route.fields.iter().any(|path| fields.contains(path)));
-        let routes: Vec<Route> = routes.cloned().collect();
+        let routes: Vec<_> = routes.collect();
         self.read_for(&routes, desired, observed, false).await?;
-        let (digests, annotations, session) =
-            (self.ledger.digests.clone(), self.books.object.metadata.annotations.clone(), self.session.clone());
-        let view = View {
-            reconciler: self.reconciler,
-            scope: session.scope(),
-            annotations: &annotations,
-            desired,
-            observed,
-            digests: &digests,
-            route: None,
-        };
         let (mut plan, mut failed) = (Plan::default(), BTreeSet::new());
-        plan_routes(&view, &mut plan, &routes);
+        plan_routes(&self.view(desired, observed), &mut plan, routes);
         // Removing twice is harmless, and a delete must not wait for a resync.
         self.memory.keep_writes(|_| false);
         let round = self.run(&plan, desired, observed, &mut failed).await?;

@@ -1,23 +1,17 @@
 //! Finds an object's resource, and decides whether it is the object's to change.
 
-use serde_json::{Value, json};
-use tack_api::description::{Edit, Search};
-use tack_api::names::annotation::{ADOPTED, TAKE_OWNERSHIP};
+use tack_api::description::Search;
+use tack_api::names::annotation::TAKE_OWNERSHIP;
 
-use super::{Flow, Pass, PreviewAction, Stop, UNKNOWN};
+use super::{Flow, Pass, Stop, UNKNOWN};
 use crate::Identity;
 use crate::bind::{Bindings, last_segment};
 use crate::controls::Adoption;
 use crate::desired::Desired;
-use crate::export::observed_spec;
 use crate::hooks::Hook;
 use crate::observation::{Observation, Phase, name_of};
-use crate::references::resolve;
 use crate::report::{ALREADY_EXISTS, Problem};
-use crate::text::{fill_in, merge_patch};
-
-/// In the ledger's digests: the field's value was not known when the resource was claimed.
-pub(super) const UNDIGESTED: &str = "?";
+use crate::text::fill_in;
 
 pub(super) enum Located {
     Owned(Box<Observation>),
@@ -245,68 +239,6 @@ impl Pass<'_, '_> {
         found.sort_by(|left, right| left.identity.cmp(&right.identity));
         found.dedup_by(|left, right| left.identity == right.identity);
         Ok(found)
-    }
-
-    /// Records a resource as the object's, before anything is done to it.
-    async fn claim(&mut self, mut observed: Observation, adopts: bool) -> Flow<Observation> {
-        let mut patch = json!({});
-        if adopts {
-            self.intended = Some(PreviewAction::Adopt);
-            patch["metadata"]["annotations"][ADOPTED] = "true".into();
-        }
-        if adopts && self.controls.adoption == Some(Adoption::Adopt) && !self.controls.adopted {
-            observed = self.reader().widen(observed, |_| true).await?;
-            let spec = self.adopted_spec(&observed);
-            patch["spec"] = merge_patch(&self.books.object.spec, &spec);
-            let stored = std::mem::replace(&mut self.books.object.spec, spec);
-            self.resolved = resolve(self.reconciler, self.books.cluster, &self.books.object).await;
-            self.report.uses_references = self.resolved.uses_references;
-            if !self.books.dry_run {
-                self.books.object.spec = stored;
-            }
-        }
-        match self.ledger.intent.take() {
-            Some(intent) => self.ledger.created_at = Some(intent.at),
-            None if self.ledger.identity.is_none() => self.digest_created_fields(&self.desired(Some(&observed))),
-            None => {}
-        }
-        self.ledger.identity = Some(observed.identity.clone());
-        self.memory.forget_absence();
-        self.books.save(&self.ledger, patch).await?;
-        self.controls.adopted |= adopts;
-        Ok(observed)
-    }
-
-    /// Everything that AWS shows, with whatever the user wrote in fields that AWS never returns.
-    fn adopted_spec(&self, observed: &Observation) -> Value {
-        let (kind, written) = (self.reconciler.kind, &self.books.object.spec);
-        let mut spec = observed_spec(self.reconciler, observed, true);
-        let given = crate::controls::adoption_fields(&self.books.object).ok().flatten().unwrap_or_default();
-        for field in kind.fields.iter().filter(|field| field.read.is_none()) {
-            let from_annotation = given.get(field.path.as_str()).map(|value| value.as_str().into());
-            if let Some(value) = field.path.get(written).cloned().or(from_annotation) {
-                field.path.set(&mut spec, value);
-            }
-        }
-        for name in kind.spec.members.iter().filter(|(_, node)| node.required).map(|(name, _)| name) {
-            if let Some(value) = written.get(name) {
-                fill_in(&mut spec[name], value);
-            }
-        }
-        spec
-    }
-
-    /// Takes the spec's word for the fields that were sent at creation and that AWS never returns.
-    pub(super) fn digest_created_fields(&mut self, desired: &Desired) {
-        let kind = self.reconciler.kind;
-        let unread = kind.fields.iter().filter(|field| field.read.is_none() && field.edit != Edit::Option);
-        self.ledger.digests = unread
-            .filter(|field| field.create.is_some() || field.edit == Edit::Fixed)
-            .filter_map(|field| {
-                let unknown = desired.unknown.contains(&field.path).then(|| UNDIGESTED.to_owned());
-                Some((field.path.clone(), unknown.or_else(|| desired.digest_of(kind, field))?))
-            })
-            .collect();
     }
 
     /// The resource of a read-only object, whoever owns it.

@@ -1,12 +1,14 @@
 //! One pass over one object.
 
 mod books;
+mod claim;
 mod create;
 mod delete;
 mod execute;
 mod identity;
 mod locate;
 mod outcome;
+mod round;
 mod update;
 
 use std::sync::Arc;
@@ -25,6 +27,7 @@ use crate::ledger::Ledger;
 use crate::memory::Memory;
 use crate::object::Object;
 use crate::observation::{Observation, Phase};
+use crate::plan::View;
 use crate::read::{CallFailure, Reader};
 use crate::references::{Resolved, resolve};
 use crate::report::{Problem, Report};
@@ -243,6 +246,19 @@ impl<'a> Pass<'a, '_> {
             applied: &self.ledger.applied,
         };
         request.desired(observed)
+    }
+
+    fn view<'v>(&'v self, desired: &'v Desired, observed: &'v Observation) -> View<'v> {
+        let (annotations, digests) = (&self.books.object.metadata.annotations, &self.ledger.digests);
+        View {
+            reconciler: self.reconciler,
+            scope: self.session.scope(),
+            annotations,
+            desired,
+            observed,
+            digests,
+            route: None,
+        }
     }
 
     /// Reports what is wrong with the spec itself.

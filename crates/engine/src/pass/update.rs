@@ -6,35 +6,23 @@ use serde_json::json;
 use tack_api::description::{Path, Route};
 use tack_api::names::annotation::{PAUSED, TAKE_OWNERSHIP};
 
+use super::claim::UNDIGESTED;
 use super::execute::Progress;
-use super::locate::UNDIGESTED;
 use super::{Flow, Pass};
-use crate::desired::{Desired, has_clearing_call};
+use crate::desired::Desired;
 use crate::export::late_initialized;
 use crate::ledger::Held;
-use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
-use crate::plan::{Halt, Plan, RoutePlan, View, differing, plan};
+use crate::plan::{Plan, differing, plan};
 use crate::report::Problem;
 
 /// How often one pass plans. Further work goes to the next, so that no object keeps a worker for long.
 const MOST_ROUNDS: usize = 12;
-/// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
-const BEING_WRITTEN: &str = "!";
 
-/// What one round of calls came to.
-#[derive(Default)]
-pub(super) struct Round {
-    /// A call took effect, or may have.
-    pub wrote: bool,
-    /// What holds back the routes that were not run.
-    pub waits: Vec<Problem>,
-}
-
-impl<'a> Pass<'a, '_> {
+impl Pass<'_, '_> {
     /// `assumed` says that `observed` is not a read, but what a create is taken to have left.
     pub(super) async fn converge(&mut self, mut observed: Observation, mut assumed: bool) -> Flow<()> {
-        let mut failed = BTreeSet::new();
+        let (routes, mut failed): (Vec<_>, _) = (self.reconciler.kind.routes.iter().collect(), BTreeSet::new());
         for _ in 0..MOST_ROUNDS {
             if self.follow(&observed).await? {
                 observed = self.observe_again(&observed).await?;
@@ -52,20 +40,9 @@ impl<'a> Pass<'a, '_> {
                 return Ok(());
             }
             self.keep_books(&desired, &observed);
-            self.read_for(&self.reconciler.kind.routes, &desired, &mut observed, assumed).await?;
-            let (digests, annotations) = (self.ledger.digests.clone(), self.books.object.metadata.annotations.clone());
-            let session = self.session.clone();
-            let view = View {
-                reconciler: self.reconciler,
-                scope: session.scope(),
-                annotations: &annotations,
-                desired: &desired,
-                observed: &observed,
-                digests: &digests,
-                route: None,
-            };
-            let plan = plan(&view);
-            self.forget_what_is_done(&view, &plan);
+            self.read_for(&routes, &desired, &mut observed, assumed).await?;
+            let plan = plan(self.reconciler.kind, &self.view(&desired, &observed));
+            self.forget_what_is_done(&plan, &desired, &observed);
             self.save().await?;
 
             let round = self.run(&plan, &desired, &observed, &mut failed).await?;
@@ -129,7 +106,7 @@ impl<'a> Pass<'a, '_> {
         Ok(true)
     }
 
-    fn hold(&mut self, difference: &str, message: String) {
+    pub(super) fn hold(&mut self, difference: &str, message: String) {
         let (generation, message) = (self.books.object.metadata.generation, crate::text::shortened(&message, 1000));
         self.ledger.held.push(Held { difference: difference.into(), generation, message });
         self.memory.keep_writes(|written| written != difference);
@@ -157,7 +134,7 @@ impl<'a> Pass<'a, '_> {
         self.ledger.took_ownership = self.controls.take_ownership && (is_ours || self.ledger.took_ownership);
     }
 
-    fn set_digest(&mut self, path: &Path, desired: &Desired) {
+    pub(super) fn set_digest(&mut self, path: &Path, desired: &Desired) {
         let kind = self.reconciler.kind;
         self.ledger.digests.remove(path);
         let field = kind.field(path).filter(|field| field.read.is_none());
@@ -166,19 +143,18 @@ impl<'a> Pass<'a, '_> {
             .extend(field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), digest)));
     }
 
-    fn forget_what_is_done(&mut self, view: &View<'_>, plan: &Plan<'_>) {
+    fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {
         let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
         self.memory.keep_writes(stands);
-        let settled = matches!(view.observed.phase, Phase::Ready | Phase::Impaired) && self.ledger.pending.is_none();
-        self.ledger.held.retain(|held| held.generation == generation && (stands(&held.difference) || !settled));
-        self.ledger.applied.retain(|path| {
-            let cleared = view.desired.wanted.contains_key(path)
-                && view.desired.given(kind, path).is_none()
-                && !view.differs(path.as_str());
-            !(cleared && settled)
-        });
-        let only_tags = plan.routes.iter().all(|planned| planned.route.is_none()) && view.desired.unknown.is_empty();
+        let at_rest = matches!(observed.phase, Phase::Ready | Phase::Impaired) && self.ledger.pending.is_none();
+        self.ledger.held.retain(|held| held.generation == generation && (stands(&held.difference) || !at_rest));
+        let is_cleared = |path: &&Path| {
+            let is_removed = desired.wanted.contains_key(*path) && desired.given(kind, path).is_none();
+            at_rest && is_removed && !self.view(desired, observed).differs(path.as_str())
+        };
+        self.ledger.applied = self.ledger.applied.iter().filter(|path| !is_cleared(path)).cloned().collect();
+        let only_tags = plan.routes.iter().all(|planned| planned.route.is_none()) && desired.unknown.is_empty();
         if only_tags || !self.awaits_consent() {
             self.ledger.inherited = None;
         }
@@ -198,7 +174,7 @@ impl<'a> Pass<'a, '_> {
     /// Makes the on-demand reads of the routes that have work.
     pub(super) async fn read_for(
         &self,
-        routes: &[Route],
+        routes: &[&Route],
         desired: &Desired,
         observed: &mut Observation,
         assumed: bool,
@@ -206,16 +182,7 @@ impl<'a> Pass<'a, '_> {
         if assumed && self.books.dry_run || routes.iter().all(|route| route.needs.is_empty()) {
             return Ok(());
         }
-        let (annotations, digests) = (&self.books.object.metadata.annotations, &self.ledger.digests);
-        let view = View {
-            reconciler: self.reconciler,
-            scope: self.session.scope(),
-            annotations,
-            desired,
-            observed,
-            digests,
-            route: None,
-        };
+        let view = self.view(desired, observed);
         let needs: Vec<_> = routes
             .iter()
             .filter(|route| !differing(&view, route).is_empty())
@@ -227,167 +194,5 @@ impl<'a> Pass<'a, '_> {
     pub(super) async fn read_on_demand(&self, names: &[String], observed: &mut Observation) -> Flow<()> {
         let reads = self.reconciler.kind.reads.iter().filter(|read| names.contains(&read.name)).collect();
         Ok(self.reader().extend(&observed.identity, &mut observed.record, reads).await?)
-    }
-
-    /// Runs the routes that nothing holds back. A route that fails stops only itself and those that come `after` it.
-    pub(super) async fn run(
-        &mut self,
-        plan: &Plan<'_>,
-        desired: &Desired,
-        observed: &Observation,
-        failed: &mut BTreeSet<String>,
-    ) -> Flow<Round> {
-        let mut round = Round::default();
-        let mut stalled: BTreeSet<Path> = desired.unknown.clone();
-        for (fields, halt) in &plan.halts {
-            stalled.extend(fields.iter().cloned());
-            round.waits.push(match halt {
-                Halt::Refuse(message) => Problem::Refused(message.clone()),
-                Halt::Wait(message) => Problem::Busy(message.clone()),
-            });
-        }
-        let updates = plan.routes.iter().filter(|planned| planned.route.is_some());
-        let summary = updates
-            .map(|it| format!("change {} with {}", it.fields(), it.operations()))
-            .collect::<Vec<_>>()
-            .join(", and ");
-        for planned in &plan.routes {
-            let obstacle = self.obstacle(planned, observed, &stalled, &summary);
-            if self.books.dry_run {
-                self.report.changes.extend(planned.changes.iter().cloned());
-                self.report.steps.extend(planned.steps.iter().cloned());
-                round.waits.extend(obstacle);
-                continue;
-            }
-            let complete = match obstacle {
-                _ if failed.contains(&planned.fields()) => false,
-                Some(problem) => {
-                    round.waits.push(problem);
-                    false
-                }
-                None => {
-                    let calls = self.report.steps.len();
-                    let complete = self.attempt(planned, desired, failed).await?;
-                    round.wrote |= complete || self.report.steps.len() > calls;
-                    if planned.route.is_some()
-                        && self.reconciler.kind.one_at_a_time
-                        && !failed.contains(&planned.fields())
-                    {
-                        round.wrote = true;
-                        break;
-                    }
-                    complete
-                }
-            };
-            if !complete {
-                stalled.extend(planned.route.iter().flat_map(|route| route.fields.iter().cloned()));
-            }
-        }
-        if let Some(pending) = self.ledger.pending.as_ref().filter(|_| !round.wrote) {
-            round.waits.push(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
-        }
-        self.books.record(&self.ledger).await?;
-        Ok(round)
-    }
-
-    async fn attempt(
-        &mut self,
-        planned: &RoutePlan<'_>,
-        desired: &Desired,
-        failed: &mut BTreeSet<String>,
-    ) -> Flow<bool> {
-        let (kind, digests, calls) = (self.reconciler.kind, self.ledger.digests.clone(), self.report.steps.len());
-        let changes =
-            |path: &Path| planned.changes.iter().any(|it| it.field.strip_prefix("spec.") == Some(path.as_str()));
-        let unread = kind.fields.iter().filter(|field| field.read.is_none() && changes(&field.path));
-        self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
-        if self.ledger.digests != digests {
-            self.save().await?;
-        }
-        let result = self.run_route(planned).await;
-        let now = self.books.cluster.now();
-        let complete = match result {
-            Ok(complete) => complete,
-            Err(setback) => {
-                if setback.in_doubt && planned.route.is_some_and(|route| route.versioned || route.rollout) {
-                    self.memory.wrote(&planned.digest, now, false);
-                }
-                if !setback.in_doubt && self.report.steps.len() == calls {
-                    self.ledger.digests = digests;
-                }
-                failed.insert(planned.fields());
-                self.report.add(setback.problem);
-                return Ok(false);
-            }
-        };
-        self.memory.wrote(&planned.digest, now, true);
-        let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
-        for field in paths.filter(|path| desired.wanted.contains_key(*path)).filter_map(|path| kind.field(path)) {
-            self.set_digest(&field.path, desired);
-            if has_clearing_call(kind, field) && desired.given(kind, &field.path).is_none() {
-                self.ledger.applied.remove(&field.path);
-            }
-        }
-        Ok(complete)
-    }
-
-    /// What keeps a route from being run now.
-    fn obstacle(
-        &mut self,
-        planned: &RoutePlan<'_>,
-        observed: &Observation,
-        stalled: &BTreeSet<Path>,
-        summary: &str,
-    ) -> Option<Problem> {
-        let (fields, operations) = (planned.fields(), planned.operations());
-        if self.controls.paused {
-            return Some(Problem::Held(format!("paused by annotation {PAUSED}, so {fields} is not applied")));
-        }
-        let state = || Problem::Busy(format!("{} is {}", observed.name(), observed.state(self.reconciler.kind)));
-        let Some(route) = planned.route else {
-            return if observed.phase == Phase::Deleting { Some(state()) } else { self.repeat(planned, observed) };
-        };
-        if self.awaits_consent() && !self.books.object.is_deleting() {
-            return Some(self.consent_needed(summary));
-        }
-        if let Some(pending) = &self.ledger.pending {
-            return Some(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
-        }
-        match observed.phase {
-            Phase::Ready => {}
-            Phase::Impaired if !route.needs_ready => {}
-            Phase::Failed if self.books.object.is_deleting() => {}
-            Phase::Failed => return Some(Problem::Held(format!("{fields} cannot be applied in this state"))),
-            _ => return Some(state()),
-        }
-        if let Some(first) = route.after.iter().find(|path| stalled.contains(*path)) {
-            return Some(Problem::Held(format!("{fields} waits for spec.{first}")));
-        }
-        if route.versioned && self.memory.earlier(&planned.digest, self.books.cluster.now()) == Earlier::Futile {
-            self.hold(
-                &planned.digest,
-                format!(
-                    "{operations} made a version, yet {fields} still differs; no more are made until the spec is edited"
-                ),
-            );
-        }
-        let held = self.ledger.held.iter().find(|held| held.difference == planned.digest);
-        held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned, observed))
-    }
-
-    /// Keeps a write from being repeated against the very difference that it should have removed.
-    fn repeat(&self, planned: &RoutePlan<'_>, observed: &Observation) -> Option<Problem> {
-        let (fields, operations) = (planned.fields(), planned.operations());
-        match self.memory.earlier(&planned.digest, self.books.cluster.now()) {
-            Earlier::None => None,
-            Earlier::Lagging => {
-                Some(Problem::Busy(format!("waiting for AWS to show the effect of {operations} on {fields}")))
-            }
-            Earlier::Futile => {
-                let state = self.reconciler.kind.state.as_ref().map(|_| observed.state(self.reconciler.kind));
-                let state = state.map(|state| format!(" (the resource is {state})")).unwrap_or_default();
-                Some(Problem::Stuck(format!("AWS accepted {operations}, yet {fields} still differs{state}")))
-            }
-        }
     }
 }

@@ -13,7 +13,7 @@ pub use members::Difference;
 pub(crate) use members::members_of;
 use serde::Serialize;
 use serde_json::Value;
-use tack_api::description::{Direction, Edit, Path, Route};
+use tack_api::description::{Direction, Edit, Kind, Path, Route};
 pub(crate) use tags::untag_step;
 pub use view::View;
 
@@ -118,8 +118,7 @@ pub(crate) struct Plan<'k> {
 }
 
 /// Everything that stands between the observed state and the desired one.
-pub(crate) fn plan<'k>(view: &View<'k>) -> Plan<'k> {
-    let kind = view.reconciler.kind;
+pub(crate) fn plan<'k>(kind: &'k Kind, view: &View<'_>) -> Plan<'k> {
     let mut plan = Plan { routes: tags::plan(view).into_iter().collect(), halts: Vec::new() };
     for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && view.differs(field.path.as_str())) {
         let Change { field: name, from, to } = view.change(&field.path);
@@ -134,7 +133,7 @@ pub(crate) fn plan<'k>(view: &View<'k>) -> Plan<'k> {
     plan
 }
 
-pub(crate) fn plan_routes<'k>(view: &View<'k>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
+pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
     for route in routes {
         let differing = differing(view, route);
         if differing.is_empty() {

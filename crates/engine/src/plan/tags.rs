@@ -8,7 +8,7 @@ use crate::bind::Bindings;
 use crate::tags::{TagMap, is_ignored, written};
 
 /// Unwanted keys go first. That leaves no gap, makes room under the limit of 50, and works where keys ignore case.
-pub(super) fn plan<'k>(view: &View<'k>) -> Option<RoutePlan<'k>> {
+pub(super) fn plan<'k>(view: &View<'_>) -> Option<RoutePlan<'k>> {
     let form = view.reconciler.kind.tags.as_ref()?;
     let (wanted, held) = (&view.desired.tags, &view.observed.tags);
     let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && !is_ignored(view.reconciler.settings, key));

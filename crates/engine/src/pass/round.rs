@@ -1,0 +1,195 @@
+//! One round of calls: which routes of a plan may run now, and what their outcome leaves to remember.
+
+use std::collections::BTreeSet;
+
+use tack_api::description::Path;
+use tack_api::names::annotation::PAUSED;
+
+use super::{Flow, Pass};
+use crate::desired::{Desired, has_clearing_call};
+use crate::memory::Earlier;
+use crate::observation::{Observation, Phase};
+use crate::plan::{Halt, Plan, RoutePlan};
+use crate::report::Problem;
+
+/// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
+const BEING_WRITTEN: &str = "!";
+
+/// What one round of calls came to.
+#[derive(Default)]
+pub(super) struct Round {
+    /// A call took effect, or may have.
+    pub wrote: bool,
+    /// What holds back the routes that were not run.
+    pub waits: Vec<Problem>,
+}
+
+impl From<Halt> for Problem {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Refuse(message) => Self::Refused(message),
+            Halt::Wait(message) => Self::Busy(message),
+        }
+    }
+}
+
+impl Pass<'_, '_> {
+    /// Runs the routes that nothing holds back. A route that fails stops only itself and those that come `after` it.
+    pub(super) async fn run(
+        &mut self,
+        plan: &Plan<'_>,
+        desired: &Desired,
+        observed: &Observation,
+        failed: &mut BTreeSet<String>,
+    ) -> Flow<Round> {
+        let mut round = Round::default();
+        let mut stalled: BTreeSet<Path> = desired.unknown.clone();
+        for (fields, halt) in &plan.halts {
+            stalled.extend(fields.iter().cloned());
+            round.waits.push(halt.clone().into());
+        }
+        let updates = plan.routes.iter().filter(|planned| planned.route.is_some());
+        let summary = updates
+            .map(|it| format!("change {} with {}", it.fields(), it.operations()))
+            .collect::<Vec<_>>()
+            .join(", and ");
+        for planned in &plan.routes {
+            let obstacle = self.obstacle(planned, observed, &stalled, &summary);
+            if self.books.dry_run {
+                self.report.changes.extend(planned.changes.iter().cloned());
+                self.report.steps.extend(planned.steps.iter().cloned());
+                round.waits.extend(obstacle);
+                continue;
+            }
+            let complete = match obstacle {
+                _ if failed.contains(&planned.fields()) => false,
+                Some(problem) => {
+                    round.waits.push(problem);
+                    false
+                }
+                None => {
+                    let calls = self.report.steps.len();
+                    let complete = self.attempt(planned, desired, failed).await?;
+                    round.wrote |= complete || self.report.steps.len() > calls;
+                    if planned.route.is_some()
+                        && self.reconciler.kind.one_at_a_time
+                        && !failed.contains(&planned.fields())
+                    {
+                        round.wrote = true;
+                        break;
+                    }
+                    complete
+                }
+            };
+            if !complete {
+                stalled.extend(planned.route.iter().flat_map(|route| route.fields.iter().cloned()));
+            }
+        }
+        if let Some(pending) = self.ledger.pending.as_ref().filter(|_| !round.wrote) {
+            round.waits.push(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
+        }
+        self.books.record(&self.ledger).await?;
+        Ok(round)
+    }
+
+    async fn attempt(
+        &mut self,
+        planned: &RoutePlan<'_>,
+        desired: &Desired,
+        failed: &mut BTreeSet<String>,
+    ) -> Flow<bool> {
+        let (kind, digests, calls) = (self.reconciler.kind, self.ledger.digests.clone(), self.report.steps.len());
+        let changes =
+            |path: &Path| planned.changes.iter().any(|it| it.field.strip_prefix("spec.") == Some(path.as_str()));
+        let unread = kind.fields.iter().filter(|field| field.read.is_none() && changes(&field.path));
+        self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
+        if self.ledger.digests != digests {
+            self.save().await?;
+        }
+        let result = self.run_route(planned).await;
+        let now = self.books.cluster.now();
+        let complete = match result {
+            Ok(complete) => complete,
+            Err(setback) => {
+                if setback.in_doubt && planned.route.is_some_and(|route| route.versioned || route.rollout) {
+                    self.memory.wrote(&planned.digest, now, false);
+                }
+                if !setback.in_doubt && self.report.steps.len() == calls {
+                    self.ledger.digests = digests;
+                }
+                failed.insert(planned.fields());
+                self.report.add(setback.problem);
+                return Ok(false);
+            }
+        };
+        self.memory.wrote(&planned.digest, now, true);
+        let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
+        for field in paths.filter(|path| desired.wanted.contains_key(*path)).filter_map(|path| kind.field(path)) {
+            self.set_digest(&field.path, desired);
+            if has_clearing_call(kind, field) && desired.given(kind, &field.path).is_none() {
+                self.ledger.applied.remove(&field.path);
+            }
+        }
+        Ok(complete)
+    }
+
+    /// What keeps a route from being run now.
+    fn obstacle(
+        &mut self,
+        planned: &RoutePlan<'_>,
+        observed: &Observation,
+        stalled: &BTreeSet<Path>,
+        summary: &str,
+    ) -> Option<Problem> {
+        let (fields, operations) = (planned.fields(), planned.operations());
+        if self.controls.paused {
+            return Some(Problem::Held(format!("paused by annotation {PAUSED}, so {fields} is not applied")));
+        }
+        let state = || Problem::Busy(format!("{} is {}", observed.name(), observed.state(self.reconciler.kind)));
+        let Some(route) = planned.route else {
+            return if observed.phase == Phase::Deleting { Some(state()) } else { self.repeat(planned, observed) };
+        };
+        if self.awaits_consent() && !self.books.object.is_deleting() {
+            return Some(self.consent_needed(summary));
+        }
+        if let Some(pending) = &self.ledger.pending {
+            return Some(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
+        }
+        match observed.phase {
+            Phase::Ready => {}
+            Phase::Impaired if !route.needs_ready => {}
+            Phase::Failed if self.books.object.is_deleting() => {}
+            Phase::Failed => return Some(Problem::Held(format!("{fields} cannot be applied in this state"))),
+            _ => return Some(state()),
+        }
+        if let Some(first) = route.after.iter().find(|path| stalled.contains(*path)) {
+            return Some(Problem::Held(format!("{fields} waits for spec.{first}")));
+        }
+        if route.versioned && self.memory.earlier(&planned.digest, self.books.cluster.now()) == Earlier::Futile {
+            self.hold(
+                &planned.digest,
+                format!(
+                    "{operations} made a version, yet {fields} still differs; no more are made until the spec is edited"
+                ),
+            );
+        }
+        let held = self.ledger.held.iter().find(|held| held.difference == planned.digest);
+        held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned, observed))
+    }
+
+    /// Keeps a write from being repeated against the very difference that it should have removed.
+    fn repeat(&self, planned: &RoutePlan<'_>, observed: &Observation) -> Option<Problem> {
+        let (fields, operations) = (planned.fields(), planned.operations());
+        match self.memory.earlier(&planned.digest, self.books.cluster.now()) {
+            Earlier::None => None,
+            Earlier::Lagging => {
+                Some(Problem::Busy(format!("waiting for AWS to show the effect of {operations} on {fields}")))
+            }
+            Earlier::Futile => {
+                let state = self.reconciler.kind.state.as_ref().map(|_| observed.state(self.reconciler.kind));
+                let state = state.map(|state| format!(" (the resource is {state})")).unwrap_or_default();
+                Some(Problem::Stuck(format!("AWS accepted {operations}, yet {fields} still differs{state}")))
+            }
+        }
+    }
+}
