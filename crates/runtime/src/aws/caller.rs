@@ -45,9 +45,13 @@ impl Caller {
     async fn persist(&self, operation: &str, purpose: Purpose, input: Value) -> Result<Value, CallError> {
         let limiter = self.limiters.of(operation);
         let unsent = |error| CallError { error, http_status: None };
-        let mut attempt = 1;
+        let (mut attempt, mut last_failure) = (1, None);
         loop {
-            let permit = limiter.admit().await;
+            let Some(permit) = limiter.admit_unless_starved().await else {
+                let message = "not sent, because AWS is refusing every call of this operation in this account".into();
+                let code = limiter.code();
+                return Err(last_failure.unwrap_or(unsent(AwsError { code, message, fate: Fate::Throttled })));
+            };
             self.credentials.get().await.map_err(unsent)?;
             // Last, because both waits above can outlast the Lease.
             if !purpose.is_read() {
@@ -59,7 +63,6 @@ impl Caller {
             };
             let error = &failure.error;
             if error.fate == Fate::Throttled {
-                limiter.throttled(permit);
                 let series = [
                     ("service", &*self.service.name),
                     ("op_id", operation),
@@ -69,7 +72,7 @@ impl Caller {
                 METRICS.throttles.get_or_create(&labels(&series)).inc();
             }
             let may_repeat = match (error.fate, self.credentials.drop_if_refused(error)) {
-                (Fate::Throttled, _) => true,
+                (Fate::Throttled, _) => limiter.throttled(permit, &error.code),
                 // A read that timed out has used up all the patience that the operator allowed.
                 (Fate::Unknown, _) => purpose.is_read() && error.code != "Timeout",
                 (Fate::NotSent, _) => purpose.is_read() && error.code == "ConnectionFailed",
@@ -79,7 +82,7 @@ impl Caller {
                 return Err(failure);
             }
             tokio::time::sleep((FIRST_PAUSE * (1 << attempt)).mul_f64(0.25 + fastrand::f64() / 2.0)).await;
-            attempt += 1;
+            (attempt, last_failure) = (attempt + 1, Some(failure));
         }
     }
 
@@ -125,8 +128,7 @@ mod tests {
         }
     }
 
-    /// How many attempts reach AWS, and the fate that the engine hears of.
-    async fn attempts(operation: &str, fate: Fate, leads: bool) -> (u32, Fate) {
+    fn failing(fate: Fate, leads: bool) -> (Caller, Arc<AtomicU32>) {
         let operations = [("Read".into(), Operation { purpose: Purpose::ReadOne, ..Operation::default() })].into();
         let (count, fence) = (Arc::default(), Arc::new(Fence::closed("standby")));
         if leads {
@@ -143,6 +145,12 @@ mod tests {
             account: String::new(),
             region: String::new(),
         };
+        (caller, count)
+    }
+
+    /// How many attempts reach AWS, and the fate that the engine hears of.
+    async fn attempts(operation: &str, fate: Fate, leads: bool) -> (u32, Fate) {
+        let (caller, count) = failing(fate, leads);
         let error = caller.call(operation, Value::Null).await.unwrap_err();
         (count.load(Ordering::Relaxed), error.fate)
     }
@@ -152,6 +160,18 @@ mod tests {
         assert_eq!(attempts("Write", Fate::Unknown, true).await, (1, Fate::Unknown));
         assert_eq!(attempts("Write", Fate::Rejected, true).await, (1, Fate::Rejected));
         assert_eq!(attempts("Write", Fate::Throttled, true).await, (ATTEMPTS, Fate::Throttled));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn when_aws_takes_nothing_every_waiter_soon_hears_its_code() {
+        let (caller, _) = failing(Fate::Throttled, true);
+        for _ in 0..5 {
+            let began = tokio::time::Instant::now();
+            for result in futures::future::join_all((0..64).map(|_| caller.call("Write", Value::Null))).await {
+                assert!(matches!(result, Err(AwsError { code, fate: Fate::Throttled, .. }) if code == "Failure"));
+            }
+            assert!(began.elapsed() < Duration::from_secs(6));
+        }
     }
 
     #[tokio::test(start_paused = true)]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 
 tokio::task_local! {
@@ -18,6 +19,8 @@ tokio::task_local! {
 /// Calls per second after the first throttle, when nothing is known yet.
 const FIRST_RATE: f64 = 5.0;
 const LOWEST_RATE: f64 = 0.2;
+/// When even the first call at a rate under this is refused, AWS is taking none at all.
+const STARVING_RATE: f64 = 2.0;
 /// Fewer successes than this are too coarse a measurement.
 const ENOUGH_SUCCESSES: u64 = 8;
 /// A bucket that stood full for a while makes a measurement too low. One under this share of the rate is repeated.
@@ -43,6 +46,9 @@ pub struct Limiter {
     outer_queue: tokio::sync::Mutex<()>,
     inner_queue: tokio::sync::Mutex<()>,
     state: Mutex<State>,
+    starved: Notify,
+    /// AWS's word for the last throttle.
+    code: Mutex<String>,
 }
 
 /// One call that was let through.
@@ -78,7 +84,7 @@ enum Rate {
 }
 
 impl Limiter {
-    pub async fn admit(&self) -> Permit {
+    async fn admit(&self) -> Permit {
         let is_urgent = URGENT.try_with(|urgent| *urgent).unwrap_or(false);
         let _outer = if is_urgent { None } else { Some(self.outer_queue.lock().await) };
         let _inner = self.inner_queue.lock().await;
@@ -93,8 +99,32 @@ impl Limiter {
         }
     }
 
-    pub fn throttled(&self, permit: Permit) {
-        self.state.lock().throttled(permit, Instant::now());
+    /// Like [`admit`](Self::admit), but gives up if AWS is meanwhile found to take no calls at all. A full queue
+    /// would otherwise wait for many minutes, with nothing in any object's status to say why.
+    pub async fn admit_unless_starved(&self) -> Option<Permit> {
+        tokio::select! {
+            biased;
+            permit = self.admit() => Some(permit),
+            () = self.starved.notified() => None,
+        }
+    }
+
+    pub fn code(&self) -> String {
+        self.code.lock().clone()
+    }
+
+    /// Slows down, and tells whether another attempt is worth waiting for.
+    pub fn throttled(&self, permit: Permit, code: &str) -> bool {
+        code.clone_into(&mut self.code.lock());
+        let mut state = self.state.lock();
+        let is_hopeless =
+            |pacing: &Pacing| permit.number == pacing.adjusted_after + 1 && pacing.rate.per_second() < STARVING_RATE;
+        let is_starved = state.pacing.as_ref().is_some_and(is_hopeless);
+        state.throttled(permit, Instant::now());
+        if is_starved {
+            self.starved.notify_waiters();
+        }
+        !is_starved
     }
 }
 
@@ -198,7 +228,7 @@ mod tests {
                     let is_granted = bucket.lock().take();
                     sleep(Duration::from_millis(50)).await;
                     if !is_granted {
-                        limiter.throttled(permit);
+                        limiter.throttled(permit, "Throttling");
                     }
                 }
             });
@@ -231,12 +261,13 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_saturated_bucket_is_well_used_and_seldom_overdrawn() {
+        // The slowest comes first, since the callers of each bucket run on to the end.
         for (burst, refill, within, over) in [
+            (5.0, 0.5, 60, 600),
             (100.0, 20.0, 10, 30),
             (50.0, 5.0, 10, 30),
             (200.0, 50.0, 15, 60),
             (2.0, 10.0, 10, 60),
-            (5.0, 0.5, 60, 600),
         ] {
             assert_adapts(&saturate(burst, refill).1, within, over).await;
         }
@@ -271,7 +302,7 @@ mod tests {
                 limiter.admit().await;
             }
             assert_eq!(began.elapsed(), Duration::ZERO);
-            limiter.throttled(limiter.admit().await);
+            limiter.throttled(limiter.admit().await, "Throttling");
             sleep(2 * FORGET_AFTER).await;
         }
     }
