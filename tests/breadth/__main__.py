@@ -14,8 +14,8 @@ from harness.linking import sdk_of
 SERVICES = {
     "secretsmanager": "json",
     "kms": "json",
+    "dynamodb": "json",
     "verifiedpermissions": "json",
-    "rbin": "rest-json",
     "scheduler": "rest-json",
     "s3vectors": "rest-json",
     "elb": "query",
@@ -33,13 +33,15 @@ def copy_workspace(folder: Path) -> None:
         shutil.copytree(ROOT / name, folder / name, symlinks=True)
 
 
-def init(service: str, folder: Path) -> None:
+def init(service: str, folder: Path) -> Path:
     crate, options = folder / "services" / service, []
     if crate.exists():
         options = ["--sdk", sdk_of(crate)[1]]
         shutil.rmtree(crate)
     command = [str(binary("tack-generate")), "init", service, *options]
     subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    # cargo would take a crate in the same place for the workspace's own, and share its results.
+    return crate.rename(crate.with_name("new"))
 
 
 def compiles(service: str, folder: Path) -> bool:
@@ -47,22 +49,19 @@ def compiles(service: str, folder: Path) -> bool:
     command = ["cargo", "check", "--workspace", "--locked", "--quiet", "--bin", f"tack-{service}-controller"]
     result = subprocess.run(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True, check=False)
     sys.stderr.write(result.stderr)
-    return result.returncode == 0 and f"services/{service}/" not in result.stderr
+    return result.returncode == 0 and "services/new/" not in result.stderr
 
 
 def main() -> int:
-    services, failed = sys.argv[1:] or list(SERVICES), False
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        copy_workspace(folder)
-        for service in services:
-            init(service, folder)
-        for service in services:
-            passed = compiles(service, folder)
-            failed |= not passed
-            kinds = len(list(folder.glob(f"services/{service}/examples/*.yaml")))
-            verdict = "ok" if passed else "FAILED"
-            print(f"{service:22}{SERVICES.get(service, ''):20}{kinds:3} kinds  {verdict}", flush=True)
+    failed = False
+    for service in sys.argv[1:] or SERVICES:
+        # A copy for each, since one SDK crate can turn on features that have all the others checked again.
+        with tempfile.TemporaryDirectory() as name:
+            copy_workspace(Path(name))
+            kinds = len(list(init(service, Path(name)).glob("examples/*.yaml")))
+            passed = compiles(service, Path(name))
+        failed |= not passed
+        print(f"{service:22}{SERVICES.get(service, ''):20}{kinds:3} kinds  {'ok' if passed else 'FAILED'}", flush=True)
     return int(failed)
 
 
