@@ -68,9 +68,9 @@ edits:
       noStop: true
       onShutdown: terminate
       credits: standard
+      contains(['pending', 'enabled'], instance.Monitoring.State): true
       instance:
         SourceDestCheck: false
-        Monitoring: {State: enabled}
         MaintenanceOptions: {AutoRecovery: disabled}
         IamInstanceProfile: {Arn: $InstanceProfile/bastion-profile.status.ackResourceMetadata.arn}
         MetadataOptions: {HttpTokens: required, HttpPutResponseHopLimit: 3, HttpProtocolIpv6: enabled}
@@ -91,9 +91,9 @@ edits:
       noTermination: false
       noStop: false
       onShutdown: stop
+      contains(['disabling', 'disabled'], instance.Monitoring.State): true
       instance:
         SourceDestCheck: true
-        Monitoring: {State: disabled}
         MaintenanceOptions: {AutoRecovery: default}
         IamInstanceProfile: null
   - spec: {tags: [{key: team, value: payments}, {key: reviewed}]}

@@ -34,12 +34,12 @@ edits:
         NetworkLoadBalancerArns: $spec.networkLoadBalancerARNs
         PrivateDnsName: reports.example.com
         SupportedIpAddressTypes: [ipv4, ipv6]
-      service.SupportedRegions[?ServiceState=='Available'].Region: [us-west-2, us-east-1]
+      service.SupportedRegions[?contains(['Pending', 'Available'], ServiceState)].Region: [us-west-2, us-east-1]
       principals: ["arn:aws:iam::444455556666:root"]
   - spec: {allowedPrincipals: null, privateDNSName: null, supportedIPAddressTypes: [ipv4], supportedRegions: null}
     shows:
       service: {PrivateDnsName: null, SupportedIpAddressTypes: [ipv4]}
-      service.SupportedRegions[?ServiceState=='Available'].Region: [us-west-2]
+      service.SupportedRegions[?contains(['Pending', 'Available'], ServiceState)].Region: [us-west-2]
       principals: []
   - spec: {tags: [{key: team, value: payments}, {key: reviewed}]}
   - spec: {tags: null}
