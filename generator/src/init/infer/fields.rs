@@ -2,8 +2,9 @@
 
 use tack_api::description::{Path, Type};
 
+use super::calls::Call;
 use super::meaning::{Slot, slots};
-use super::resource::{Call, Resource, input, is_account, operation, output};
+use super::resource::{Resource, input, is_account, operation, output};
 use super::tags::Tagging;
 use crate::init::yaml::Map;
 use crate::model::ShapeForm;

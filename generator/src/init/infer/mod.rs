@@ -3,6 +3,7 @@
 //! It goes by AWS's naming conventions, which most services follow and none promises. So whatever is a judgement
 //! gets a comment, and a resource whose identity or safety is in doubt is skipped with the reason.
 
+mod calls;
 mod fields;
 mod meaning;
 mod references;
@@ -81,7 +82,7 @@ impl<'m> Draft<'m> {
             .with_some("list", self.searches.list.clone())
             .with("find", Vec::from_iter(self.searches.find.clone()))
             .with_some("findByOwnerTag", self.searches.by_owner_tag.then_some("scan"))
-            .with_some("delete", delete.as_ref().map(resource::Call::hints))
+            .with_some("delete", delete.as_ref().map(calls::Call::hints))
             .with_some("tags", self.tagging.as_ref().map(|tagging| tagging.hints.clone()));
         hints.keep("spec", spec);
         let mut hints = hints

@@ -2,9 +2,10 @@
 
 use tack_api::description::Type;
 
+use super::calls::{Call, fill};
 use super::fields::Field;
 use super::meaning::Slot;
-use super::resource::{Call, Resource, creatable, fill};
+use super::resource::{Resource, creatable};
 use crate::init::yaml::Map;
 use crate::model::Operation;
 

@@ -1,7 +1,8 @@
 //! How resources are listed, and how one is found again when AWS assigned its ID and the reply was lost.
 
+use super::calls::{Call, fill};
 use super::meaning::{Handle, Slot, slots};
-use super::resource::{Call, Resource, fill, listed, of_plural, operation, output};
+use super::resource::{Resource, listed, of_plural, operation, output};
 use crate::init::yaml::Map;
 use crate::resolve::Ty;
 

@@ -3,8 +3,9 @@
 use serde_json::json;
 use tack_api::description::Type;
 
+use super::calls::{Call, fill};
 use super::meaning::{Noun, Slot, slots};
-use super::resource::{Call, Resource, fill, output};
+use super::resource::{Resource, output};
 use crate::init::yaml::Map;
 use crate::model::Operation;
 use crate::naming::snake;
