@@ -146,3 +146,12 @@ def test_a_partial_import_writes_nothing_and_no_file_is_replaced(tack, aws, tmp_
     edited.write_text("edited")
     tack("import", "--kind", "group", "--output-dir", ".").fails_once("iam-group-b.yaml", "File exists")
     assert (list(tmp_path.glob("*.yaml")), edited.read_text()) == ([edited], "edited")
+
+
+def test_a_cluster_that_cannot_have_access_entries_is_imported(tack, aws):
+    role = aws.client("iam").create_role(RoleName="eks", AssumeRolePolicyDocument=TRUST)["Role"]["Arn"]
+    subnets = [subnet["SubnetId"] for subnet in aws.client("ec2").describe_subnets()["Subnets"]]
+    aws.client("eks").create_cluster(name="old", roleArn=role, resourcesVpcConfig={"subnetIds": subnets})
+    assert list(tack("import", "--service", "eks").manifests) == ["Cluster/old"]
+    aws.advance(60)
+    assert list(tack("import", "--service", "eks").manifests) == ["Cluster/old"]
