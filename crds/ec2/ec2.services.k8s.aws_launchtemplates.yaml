@@ -1188,7 +1188,7 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 latestVersion:
-                  description: The version number of the latest version of the launch template.
+                  description: The version number.
                   format: int64
                   type: integer
                 observedGeneration:

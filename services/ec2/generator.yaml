@@ -186,19 +186,23 @@ kinds:
       impairedIf: [{ipv6CIDRBlockAssociationSet.ipv6CIDRBlockState.state: [associating, disassociating]}]
     update:
       # What needs an IPv6 block goes off before the block does, and comes on after it.
-      - {fields: &needIPv6 [assignIPv6AddressOnCreation, enableDNS64], set: ModifySubnetAttribute, each: true, direction: down}
+      - &needIPv6
+        fields: [assignIPv6AddressOnCreation, enableDNS64, enableResourceNameDNSAAAARecord]
+        set: ModifySubnetAttribute
+        each: true
+        members: {enableResourceNameDNSAAAARecord: enableResourceNameDNSAAAARecordOnLaunch}
+        direction: down
       - fields: [ipv6CIDRBlock]
         add: {operation: AssociateSubnetCidrBlock, input: {ipv6CIDRBlock: item}}
         remove: {operation: DisassociateSubnetCidrBlock, input: {associationID: current.associationID}}
         removeFirst: true
-      - {fields: *needIPv6, set: ModifySubnetAttribute, each: true, direction: up, after: [ipv6CIDRBlock], needsReady: true}
-      - fields: [mapPublicIPOnLaunch, hostnameType, enableResourceNameDNSARecord, enableResourceNameDNSAAAARecord]
+      - {<<: *needIPv6, direction: up, after: [ipv6CIDRBlock], needsReady: true}
+      - fields: [mapPublicIPOnLaunch, hostnameType, enableResourceNameDNSARecord]
         set: ModifySubnetAttribute
         each: true
         members:
           hostnameType: privateDNSHostnameTypeOnLaunch
           enableResourceNameDNSARecord: enableResourceNameDNSARecordOnLaunch
-          enableResourceNameDNSAAAARecord: enableResourceNameDNSAAAARecordOnLaunch
       - fields: [customerOwnedIPv4Pool]
         set: {operation: ModifySubnetAttribute, input: {mapCustomerOwnedIPOnLaunch: true}}
         clear: {operation: ModifySubnetAttribute, input: {mapCustomerOwnedIPOnLaunch: false}}
@@ -902,7 +906,7 @@ kinds:
       data.blockDeviceMappings.noDevice: {compare: presence}
       versionDescription: {read: latest.versionDescription, default: ""}
       defaultVersion: {read: defaultVersionNumber, notImported: true}
-    status: {createTime, createdBy, id: launchTemplateID, latestVersion: latestVersionNumber, operator}
+    status: {createTime, createdBy, id: launchTemplateID, latestVersion: {read: latest.versionNumber, type: integer}, operator}
     tags: {<<: *tags, resourceType: launch-template}
     update:
       - {fields: &version [data, versionDescription], set: CreateLaunchTemplateVersion, carry: *version, versioned: true}

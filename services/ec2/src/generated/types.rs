@@ -2380,7 +2380,7 @@ pub struct LaunchTemplateStatus {
     pub id: Option<String>,
     #[serde(rename = "lateInitialized", default, skip_serializing_if = "Option::is_none")]
     pub late_initialized: Option<tack_runtime::serde_json::Value>,
-    /// The version number of the latest version of the launch template.
+    /// The version number.
     #[serde(rename = "latestVersion", default, skip_serializing_if = "Option::is_none")]
     pub latest_version: Option<i64>,
     #[serde(rename = "observedGeneration", default, skip_serializing_if = "Option::is_none")]

@@ -12,9 +12,10 @@ pub fn map_roles(view: &View<'_>) -> Planned {
         let input = json!({"clusterName": view.id("clusterName"), "capabilityName": view.id("name"), "configuration": configuration});
         (!mappings.is_empty()).then(|| Step::new("UpdateCapability", input))
     };
-    // Each role with its wanted identities, whether EKS merges those with the others or replaces them.
-    let growing = wanted.iter().filter(|mapping| !beyond(mapping, held).is_empty()).cloned().collect();
-    let surplus = held.iter().map(|mapping| json!({"role": mapping["role"], "identities": beyond(mapping, wanted)}));
+    // A role that gains an identity is sent whole. Should EKS merge rather than replace, the next round removes the rest.
+    let growing: Vec<Value> = wanted.iter().filter(|mapping| !beyond(mapping, held).is_empty()).cloned().collect();
+    let others = held.iter().filter(|mapping| !growing.iter().any(|grown| grown["role"] == mapping["role"]));
+    let surplus = others.map(|mapping| json!({"role": mapping["role"], "identities": beyond(mapping, wanted)}));
     let surplus = surplus.filter(|mapping| !items(&mapping["identities"]).is_empty()).collect();
     Ok(update("addOrUpdateRoleMappings", growing)
         .into_iter()
