@@ -112,6 +112,9 @@ impl Catalog {
         let own: BTreeMap<_, _> = items(&case["objects"]).iter().cloned().map(keyed).collect();
 
         let mut pending: Vec<_> = own.keys().cloned().chain(self.targets(&key, &example)).collect();
+        for refused in items(&case["fixed"]) {
+            pending.extend(self.targets(&key, &json!({"spec": refused})));
+        }
         let (mut phases, mut edited) = (vec![Phase::Create(example.clone())], example);
         for (at, edit) in items(&case["edits"]).iter().enumerate() {
             let part = |name: &str| edit.get(name).cloned().unwrap_or(json!({}));

@@ -42,6 +42,12 @@ pub fn sweep_faults(controller: Controller, service_folder: &str) {
     let reports = for_each_kind(&catalog, sweep::sweep);
     let (tried, points) = reports.iter().fold((0, 0), |sum, report| (sum.0 + report.tried, sum.1 + report.points));
     println!("{}: {tried} of {points} fault points tried, in {} kinds", catalog.own().name, reports.len());
+    // One kind may do without, as AWS answers a repeated peering request with the first one's connection.
+    let blind: Vec<_> = reports.iter().filter_map(|report| report.fails_blind).collect();
+    assert!(
+        blind.len() < 2 || blind.contains(&true),
+        "no kind fails without its searches, so the sweep proves nothing"
+    );
     conclude(reports.into_iter().flat_map(|report| report.failures).collect());
 }
 

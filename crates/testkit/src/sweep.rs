@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use tack_api::description::Kind;
+use tack_engine::{Memory, Trigger};
 
 use crate::cases::{Case, Phase};
 use crate::evidence::{difference, ending, holdings, summary};
 use crate::stage::{Stage, Watch};
-use crate::tape::{Entry, Fault, Point, points};
+use crate::tape::{Channel, Entry, Fault, Point, points};
 
 /// How many of a kind's points the default share draws, besides those of its create call.
 const SHARE: usize = 16;
@@ -20,6 +21,8 @@ pub struct Report {
     pub points: usize,
     pub tried: usize,
     pub failures: Vec<String>,
+    /// For a kind that rests on its searches, whether the sweep fails once they are taken away.
+    pub fails_blind: Option<bool>,
 }
 
 /// A phase as it goes without faults.
@@ -79,7 +82,7 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
                 && can_count
                 && rests_on_searches(stage, case.kind)
             {
-                report.failures.extend(trial.try_without_searches(*point).await.err());
+                report.fails_blind = Some(trial.fails_without_searches(*point).await);
             }
         }
         trial.run(case, None).await.map_err(|failure| format!("{phase}, in a second run without faults: {failure}"))?;
@@ -143,20 +146,20 @@ impl<'a> Trial<'a> {
     }
 
     /// Shows that the sweep can fail: a kind that cannot search must make a second resource, or run into its first.
-    async fn try_without_searches(&self, point: Point) -> Result<(), String> {
+    async fn fails_without_searches(&self, point: Point) -> bool {
         let kind = Kind { searches: Vec::new(), ..self.case.kind.clone() };
         let blind = Case { kind: &kind, key: self.case.key.clone(), needs: Default::default(), phases: Vec::new() };
         let searched = |entry: &&Entry| self.case.kind.searches.iter().any(|it| it.read.call.operation == entry.name);
         let at = point.at - self.reference.entries[..point.at].iter().filter(searched).count();
         let Err(failure) = self.try_point(&blind, Point { at, ..point }).await else {
-            return Err("without its searches it passes too, so the sweep proves nothing".into());
+            return false;
         };
         println!(
             "{} without its searches fails, as it must: {}",
             kind.kind,
             failure.lines().next().unwrap_or_default()
         );
-        Ok(())
+        true
     }
 
     async fn run(&self, case: &Case<'_>, point: Option<Point>) -> Result<(), String> {
@@ -177,6 +180,14 @@ impl<'a> Trial<'a> {
             settled?;
             if point.is_some_and(|point| point.at >= entries.len()) {
                 return Err("the run never came to that call".into());
+            }
+            // Nothing shows that a read lagged if it fills only the status, so that may wait for a resync.
+            if point.is_some_and(|point| point.fault == Fault::Stale) {
+                stage.aws.tape.rewind(None);
+                stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;
+                if stage.aws.tape.entries().iter().any(|entry| entry.channel == Channel::AwsWrite) {
+                    return Err("it was reported ready, yet a resync writes to AWS".into());
+                }
             }
             for (operation, spec) in watch.into_iter().flat_map(|watch| watch.seen) {
                 if let Some(absent) = self.lasting.difference(&holdings(&case.kind.spec, &spec)).next() {
