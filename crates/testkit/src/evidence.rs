@@ -59,13 +59,14 @@ fn masked(value: &Value) -> Value {
     }
 }
 
-/// AWS's IDs are long runs of hex digits, or of capitals and digits. A UUID's short runs follow a long one.
+/// AWS's IDs are long runs of hex digits, or of capitals and digits. A UUID's short runs follow a long one, and a
+/// certificate is a very long run of anything.
 fn masked_text(text: &str) -> String {
     let (mut masked, mut follows_id) = (String::new(), false);
     for piece in text.split_inclusive(|letter: char| !letter.is_ascii_alphanumeric()) {
         let word = piece.trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric());
         let is_hex = word.len() >= if follows_id { 4 } else { 8 } && word.bytes().all(|it| it.is_ascii_hexdigit());
-        let is_id = is_hex || (word.len() >= 16 && !word.bytes().any(|it| it.is_ascii_lowercase()));
+        let is_id = is_hex || word.len() >= 64 || (word.len() >= 16 && !word.bytes().any(|it| it.is_ascii_lowercase()));
         masked.push_str(if is_id { "#" } else { word });
         masked.push_str(&piece[word.len()..]);
         follows_id = is_id && piece.ends_with('-');
