@@ -6,8 +6,10 @@ use tack_engine::{ObjectKey, Trigger, Verdict};
 use crate::tape::{Channel, Fault, Point, points};
 use crate::world::{NONE, World, assert_says};
 
-/// Creates, edits and deletes an object. Gives what AWS held after each of those.
-async fn live(world: &World, kind: &str) -> Vec<(Verdict, Vec<Value>)> {
+/// The verdict, and what AWS held, after each of create, edit and delete.
+type Life = Vec<(Verdict, Vec<Value>)>;
+
+async fn live(world: &World, kind: &str) -> Life {
     let mut spec = json!({"description": "first", "rules": ["10.1.0.0/16", "10.2.0.0/16"], "tags": {"a": "1"}});
     let mut edit = json!({"description": "second", "rules": ["10.2.0.0/16", "10.3.0.0/16"], "tags": {"a": null}});
     match kind {
@@ -23,7 +25,7 @@ async fn live(world: &World, kind: &str) -> Vec<(Verdict, Vec<Value>)> {
 }
 
 /// The fault points at which a life goes otherwise than without faults.
-async fn weak_points(new_world: impl Fn() -> World, kind: &str) -> Vec<(Point, Vec<(Verdict, Vec<Value>)>)> {
+async fn weak_points(new_world: impl Fn() -> World, kind: &str) -> Vec<(Point, Life)> {
     let world = new_world();
     let (expected, mut weak) = (live(&world, kind).await, Vec::new());
     let outline: Vec<_> = expected.iter().map(|(verdict, held)| (*verdict, held.len())).collect();
