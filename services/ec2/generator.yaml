@@ -109,6 +109,7 @@ kinds:
       - {fields: [instanceTenancy], set: ModifyVpcTenancy}
       - fields: [amazonProvidedIPv6CIDRBlock, ipv6CIDRBlock, ipv6CIDRBlockNetworkBorderGroup, ipv6IPAMPoolID, ipv6NetmaskLength, ipv6Pool]
         hook: vpc::add_ipv6_block
+        versioned: true
       - {fields: [disallowSecurityGroupDefaultRules], hook: vpc::revoke_default_rules}
     delete:
       operation: DeleteVpc
@@ -860,7 +861,13 @@ kinds:
         usageOperationUpdateTime, virtualizationType, vpcID}
     columns: [{name: ID, path: status.instanceID}, {name: state, path: status.state.name}]
     tags: {<<: *tags, resourceType: instance}
-    state: {path: state.name, ready: [running, stopped], deleting: [shutting-down], gone: [terminated]}
+    state:
+      path: state.name
+      ready: [running, stopped]
+      # On a stopped instance, new options stay pending until it starts.
+      impairedIf: [{state.name: running, metadataOptions.state: pending}]
+      deleting: [shutting-down]
+      gone: [terminated]
     update:
       - fields: [securityGroupIDs, sourceDestCheckEnabled, disableAPITermination, disableAPIStop, instanceInitiatedShutdownBehavior,
           instanceType, userData, ebsOptimized, kernelID, ramDiskID]

@@ -202,6 +202,17 @@ impl Observation {
         with_reasons(state, &states.reason, &self.record)
     }
 
+    /// What impairs the resource apart from its state, as a remark on that state.
+    pub fn impairment(&self, kind: &Kind, scope: &Scope) -> String {
+        let mut patterns = kind.state.iter().flat_map(|states| &states.impaired_if);
+        let Some(pattern) = patterns.find(|pattern| self.bindings(scope).fit(pattern, &self.record)) else {
+            return String::new();
+        };
+        let held =
+            pattern.keys().map(|path| format!("{path} is {}", path.texts(&self.record).collect::<Vec<_>>().join(", ")));
+        format!(" ({})", held.collect::<Vec<_>>().join("; "))
+    }
+
     /// Differs whenever a pass could come to another result.
     pub fn fingerprint(&self, kind: &Kind) -> u64 {
         let mut hasher = DefaultHasher::new();

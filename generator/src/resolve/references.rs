@@ -50,7 +50,7 @@ impl Resolver<'_> {
         if filled.r#type == Type::Map || filled.innermost().r#type != Type::String || (hints.unite && !many) {
             self.diagnostics.error(&at.key(), "a reference fills text or a list of text, and only a list can `unite`");
         }
-        if ![&name, kind, &service.replace('-', ""), &plural].into_iter().all(|word| is_name(word)) {
+        if ![&name, kind, &service.replace('-', ""), &plural].into_iter().all(is_name) {
             self.diagnostics.advise(
                 at,
                 format!("`{}` or `{name}` is not a valid name", hints.to),

@@ -295,7 +295,7 @@ impl<'a> Pass<'a, '_> {
             }
             Phase::Ready => {}
             Phase::Failed | Phase::Ended => self.report.add(Problem::Refused(message)),
-            _ => self.report.add(Problem::Busy(message)),
+            _ => self.report.add(Problem::Busy(message + &observed.impairment(kind, self.session.scope()))),
         }
     }
 

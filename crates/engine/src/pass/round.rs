@@ -13,7 +13,7 @@ use crate::plan::{Halt, Plan, RoutePlan};
 use crate::report::Problem;
 
 /// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
-const BEING_WRITTEN: &str = "!";
+pub(super) const BEING_WRITTEN: &str = "!";
 
 /// What one round of calls came to.
 #[derive(Default)]

@@ -8,6 +8,7 @@ use tack_api::names::annotation::{PAUSED, TAKE_OWNERSHIP};
 
 use super::claim::UNDIGESTED;
 use super::execute::Progress;
+use super::round::BEING_WRITTEN;
 use super::{Flow, Pass};
 use crate::desired::Desired;
 use crate::export::late_initialized;
@@ -147,6 +148,14 @@ impl Pass<'_, '_> {
         let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
         self.memory.keep_writes(stands);
+        // A hook that plans nothing for a field has found that its write took effect.
+        let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
+        let mut done: Vec<Path> = begun.filter(|path| desired.wanted.contains_key(*path)).cloned().collect();
+        done.retain(|path| {
+            !plan.routes.iter().filter_map(|planned| planned.route).any(|route| route.fields.contains(path))
+                && !plan.halts.iter().any(|(fields, _)| fields.contains(path))
+        });
+        done.iter().for_each(|path| self.set_digest(path, desired));
         let at_rest = matches!(observed.phase, Phase::Ready | Phase::Impaired) && self.ledger.pending.is_none();
         self.ledger.held.retain(|held| held.generation == generation && (stands(&held.difference) || !at_rest));
         let is_cleared = |path: &&Path| {

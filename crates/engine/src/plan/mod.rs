@@ -149,7 +149,14 @@ pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl
             Ok(mut steps) => {
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
                 let changes = differing.iter().map(|path| view.change(path)).collect();
-                plan.routes.push(RoutePlan::new(Some(route), changes, steps));
+                // A write settles an unread field at once, which must not make a lagging read look like a new difference.
+                let is_read = |path: &&Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
+                let read: Vec<_> = differing.iter().filter(is_read).map(|path| view.change(path)).collect();
+                plan.routes.push(if read.is_empty() {
+                    RoutePlan::new(Some(route), changes, steps)
+                } else {
+                    RoutePlan { changes, ..RoutePlan::new(Some(route), read, steps) }
+                });
             }
             Err(halt) => plan.halts.push((differing, halt)),
         }
