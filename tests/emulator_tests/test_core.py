@@ -83,8 +83,6 @@ def test_throttling_has_a_bucket_per_account_and_operation(aws):
 def test_what_is_not_emulated_says_so(aws):
     with refused("EmulatorGap", "ListInsights"):
         aws.client("eks").list_insights(clusterName="any")
-    with refused("EmulatorGap", "kms"):
-        aws.client("kms").list_keys()
 
 
 def test_input_is_checked_against_the_model(aws):

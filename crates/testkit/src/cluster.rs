@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
     Absence, Cluster, ClusterError, Event, Object, ObjectKey, Peer, Placement, Session, Unplaced, declared_references,
@@ -39,7 +39,7 @@ pub fn key_of(service: &Service, kind: &Kind, name: &str) -> ObjectKey {
 /// Applies a JSON merge patch.
 pub fn merge(value: &mut Value, patch: &Value) {
     let Some(changes) = patch.as_object() else { return value.clone_from(patch) };
-    let mut members = value.as_object_mut().map(std::mem::take).unwrap_or_else(Map::new);
+    let mut members = value.as_object_mut().map(std::mem::take).unwrap_or_default();
     for (name, change) in changes {
         match change {
             Value::Null => drop(members.remove(name)),
