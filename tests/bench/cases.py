@@ -81,11 +81,12 @@ def throttling(subject: Subject) -> Figures:
 
 
 def generation(generator: Path) -> Figures:
-    """All services, in a copy of the tree, with `cat` standing in for rustfmt. The first run fills the caches."""
+    """All services, in a copy of the tree, with a rustfmt that changes nothing. The first run fills the caches."""
     with TemporaryDirectory(prefix="tack-bench-") as folder:
         tree, formatter = Path(folder, "tree"), Path(folder, "rustfmt")
         shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns("target", "dist", ".*", "__pycache__"))
-        formatter.write_text("#!/bin/sh\nexec cat\n")
+        # Like rustfmt, it reads everything before it writes. A plain `cat` would block on the full pipe.
+        formatter.write_text('#!/bin/sh\nsource=$(cat)\nprintf "%s\\n" "$source"\n')
         formatter.chmod(0o755)
         env = os.environ | {"PATH": folder + os.pathsep + os.environ["PATH"]}
 
