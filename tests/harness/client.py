@@ -12,6 +12,9 @@ from .waiting import PATIENCE, eventually
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
+# A read that reaches a CRD's storage just as the CRD is replaced hangs until the server drops it. Another succeeds.
+READ_TIMEOUT = 10
+
 
 class ApiError(AssertionError):
     def __init__(self, reply: requests.Response) -> None:
@@ -35,7 +38,13 @@ class Client:
         data = None if body is None else json.dumps(body)
 
         def attempt() -> list[requests.Response]:
-            reply = self._session.request(method, self.url + path, data=data, headers=sent, timeout=PATIENCE)
+            timeout = READ_TIMEOUT if method == "GET" else PATIENCE
+            try:
+                reply = self._session.request(method, self.url + path, data=data, headers=sent, timeout=timeout)
+            except requests.ReadTimeout:
+                if method != "GET":
+                    raise
+                return []
             return [] if reply.status_code == 429 else [reply]  # a new CRD's storage is still starting
 
         [reply] = eventually(attempt, f"{method} {path} to be admitted")

@@ -102,6 +102,9 @@ impl Pass<'_, '_> {
         let changes =
             |path: &Path| planned.changes.iter().any(|it| it.field.strip_prefix("spec.") == Some(path.as_str()));
         let unread = kind.fields.iter().filter(|field| field.read.is_none() && changes(&field.path));
+        // No read can lag behind a write of fields that AWS never returns, and repeating one is harmless.
+        let may_lag =
+            unread.clone().count() < planned.changes.len() || planned.route.is_some_and(|route| route.versioned);
         self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
         if self.ledger.digests != digests {
             self.save().await?;
@@ -122,7 +125,9 @@ impl Pass<'_, '_> {
                 return Ok(false);
             }
         };
-        self.memory.wrote(&planned.digest, now, true);
+        if may_lag {
+            self.memory.wrote(&planned.digest, now, true);
+        }
         let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
         for field in paths.filter(|path| desired.wanted.contains_key(*path)).filter_map(|path| kind.field(path)) {
             self.set_digest(&field.path, desired);
