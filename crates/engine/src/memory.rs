@@ -115,6 +115,11 @@ impl Memory {
         self.written.retain(|difference, _| keep(difference));
     }
 
+    /// Counts the time for which reads may lag from now.
+    pub(crate) fn prolong_writes(&mut self, now: SystemTime) {
+        self.written.values_mut().for_each(|written| written.at = now);
+    }
+
     /// Lets writes that proved futile be tried once more.
     pub(crate) fn forgive(&mut self, now: SystemTime) {
         self.written.retain(|_, written| since(written.at, now) < READ_LAG);

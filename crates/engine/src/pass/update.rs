@@ -147,7 +147,12 @@ impl Pass<'_, '_> {
     fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {
         let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
-        self.memory.keep_writes(stands);
+        // AWS shows a change while it is still making it, and a later read may yet be from before.
+        if observed.phase == Phase::Busy {
+            self.memory.prolong_writes(self.books.cluster.now());
+        } else {
+            self.memory.keep_writes(stands);
+        }
         // A hook that plans nothing for a field has found that its write took effect.
         let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
         let mut done: Vec<Path> = begun.filter(|path| desired.wanted.contains_key(*path)).cloned().collect();
