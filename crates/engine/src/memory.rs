@@ -26,6 +26,8 @@ pub struct Memory {
     written: BTreeMap<String, Written>,
     /// A resource that we made, until its identity is in the ledger.
     pub(crate) created: Option<Identity>,
+    /// The last write that failed may have taken effect.
+    pub(crate) in_doubt: bool,
     /// AWS accepted our delete.
     pub(crate) deleted: bool,
     /// Digests of a status that we wrote, and of what the CRD kept of it.
@@ -77,7 +79,7 @@ impl Memory {
     }
 
     pub(crate) fn stop_failing(&mut self) {
-        self.failures = 0;
+        (self.failures, self.in_doubt) = (0, false);
     }
 
     pub(crate) fn stop_waiting(&mut self) {
@@ -115,6 +117,10 @@ impl Memory {
         self.written.retain(|difference, _| keep(difference));
     }
 
+    pub(crate) fn keep_recent_writes(&mut self, now: SystemTime, keep: impl Fn(&str) -> bool) {
+        self.written.retain(|difference, written| keep(difference) || since(written.at, now) < READ_LAG);
+    }
+
     /// Counts the time for which reads may lag from now.
     pub(crate) fn prolong_writes(&mut self, now: SystemTime) {
         self.written.values_mut().for_each(|written| written.at = now);
@@ -122,6 +128,6 @@ impl Memory {
 
     /// Lets writes that proved futile be tried once more.
     pub(crate) fn forgive(&mut self, now: SystemTime) {
-        self.written.retain(|_, written| since(written.at, now) < READ_LAG);
+        self.keep_recent_writes(now, |_| false);
     }
 }

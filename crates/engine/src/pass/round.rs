@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
 use tack_api::description::Path;
 use tack_api::names::annotation::PAUSED;
 
@@ -11,6 +12,7 @@ use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
 use crate::plan::{Halt, Plan, RoutePlan};
 use crate::report::Problem;
+use crate::text::digest;
 
 /// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
 pub(super) const BEING_WRITTEN: &str = "!";
@@ -22,6 +24,11 @@ pub(super) struct Round {
     pub wrote: bool,
     /// What holds back the routes that were not run.
     pub waits: Vec<Problem>,
+}
+
+/// Stands, among the writes that are remembered, for the value that a clearing call is to take away.
+pub(super) fn clearing_mark(field: &Path, value: &Value) -> String {
+    digest(&format!("{field}={value}"))
 }
 
 impl From<Halt> for Problem {
@@ -121,7 +128,12 @@ impl Pass<'_, '_> {
                     self.ledger.digests = digests;
                 }
                 failed.insert(planned.fields());
-                self.report.add(setback.problem);
+                // The call whose reply was lost may have taken effect, and be why this one is refused.
+                let was_in_doubt = std::mem::replace(&mut self.memory.in_doubt, setback.in_doubt);
+                self.report.add(match setback.problem {
+                    Problem::Refused(message) if was_in_doubt => Problem::Failed(message),
+                    problem => problem,
+                });
                 return Ok(false);
             }
         };
@@ -133,6 +145,10 @@ impl Pass<'_, '_> {
             self.set_digest(&field.path, desired);
             if has_clearing_call(kind, field) && desired.given(kind, &field.path).is_none() {
                 self.ledger.applied.remove(&field.path);
+                planned
+                    .changes
+                    .iter()
+                    .for_each(|change| self.memory.wrote(&clearing_mark(&field.path, &change.from), now, true));
             }
         }
         Ok(complete)

@@ -8,11 +8,12 @@ use tack_api::names::annotation::{PAUSED, TAKE_OWNERSHIP};
 
 use super::claim::UNDIGESTED;
 use super::execute::Progress;
-use super::round::BEING_WRITTEN;
+use super::round::{BEING_WRITTEN, clearing_mark};
 use super::{Flow, Pass};
-use crate::desired::Desired;
+use crate::desired::{Desired, has_clearing_call};
 use crate::export::late_initialized;
 use crate::ledger::Held;
+use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
 use crate::plan::{Plan, differing, plan};
 use crate::report::Problem;
@@ -49,12 +50,35 @@ impl Pass<'_, '_> {
             let round = self.run(&plan, &desired, &observed, &mut failed).await?;
             if self.books.dry_run || !(round.wrote || assumed) {
                 round.waits.into_iter().for_each(|problem| self.report.add(problem));
+                self.wait_for_clearings(&desired, &observed);
                 return self.finish(&observed, assumed).await;
             }
             (observed, assumed) = (self.observe_again(&observed).await?, false);
         }
         self.note(&observed);
         Err(Problem::Busy("more changes are to be applied".into()).into())
+    }
+
+    /// The unmanaged fields that have a clearing call, each with the mark of what it holds.
+    fn clearings<'s>(
+        &'s self,
+        desired: &'s Desired,
+        observed: &'s Observation,
+    ) -> impl Iterator<Item = (&'s Path, String)> {
+        let kind = self.reconciler.kind;
+        let unmanaged = kind.fields.iter().filter(|field| field.clearable && !desired.wanted.contains_key(&field.path));
+        let cleared = unmanaged.filter(|field| has_clearing_call(kind, field));
+        cleared.filter_map(|field| Some((&field.path, clearing_mark(&field.path, field.path.get(&observed.spec)?))))
+    }
+
+    /// What a clearing call leaves behind is AWS's choice, so all that can be awaited is that the old value goes.
+    fn wait_for_clearings(&mut self, desired: &Desired, observed: &Observation) {
+        let now = self.books.cluster.now();
+        let lagging =
+            self.clearings(desired, observed).filter(|(_, mark)| self.memory.earlier(mark, now) == Earlier::Lagging);
+        let messages: Vec<_> =
+            lagging.map(|(path, _)| format!("waiting for AWS to show that spec.{path} was cleared")).collect();
+        messages.into_iter().for_each(|message| self.report.add(Problem::Busy(message)));
     }
 
     async fn finish(&mut self, observed: &Observation, assumed: bool) -> Flow<()> {
@@ -148,10 +172,11 @@ impl Pass<'_, '_> {
         let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
         // AWS shows a change while it is still making it, and a later read may yet be from before.
-        if observed.phase == Phase::Busy {
-            self.memory.prolong_writes(self.books.cluster.now());
-        } else {
-            self.memory.keep_writes(stands);
+        let clearings: Vec<_> = self.clearings(desired, observed).map(|(_, mark)| mark).collect();
+        match observed.phase {
+            Phase::Busy => self.memory.prolong_writes(self.books.cluster.now()),
+            Phase::Impaired => self.memory.keep_recent_writes(self.books.cluster.now(), stands),
+            _ => self.memory.keep_writes(|written| stands(written) || clearings.iter().any(|mark| mark == written)),
         }
         // A hook that plans nothing for a field has found that its write took effect.
         let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
