@@ -644,7 +644,13 @@ kinds:
       serviceType:
     columns: [{name: ServiceID, path: status.serviceID}, {name: ServiceState, path: status.serviceState}]
     tags: {<<: *tags, resourceType: vpc-endpoint-service}
-    state: {path: serviceState, ready: [Available], failed: [Failed], deleting: [Deleting], gone: [Deleted]}
+    state:
+      path: serviceState
+      ready: [Available]
+      impairedIf: [{supportedRegions.serviceState: [Pending, Deleting]}]
+      failed: [Failed]
+      deleting: [Deleting]
+      gone: [Deleted]
     oneAtATime: true
     update:
       - fields: [acceptanceRequired, gatewayLoadBalancerARNs, networkLoadBalancerARNs, supportedIPAddressTypes, supportedRegions]
