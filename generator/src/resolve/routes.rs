@@ -148,11 +148,14 @@ impl<'a> Resolver<'a> {
             None => false,
         };
         let cleared: Vec<_> = fields.iter().filter(|path| empties(path) && !self.rules(path).never_cleared).collect();
-        self.kind
-            .fields
-            .iter_mut()
-            .filter(|field| cleared.contains(&&field.path))
-            .for_each(|field| field.clearable = true);
+        let has_clearing_call = matches!(action, Some(Action::Set(setter)) if setter.clear.is_some());
+        for field in self.kind.fields.iter_mut().filter(|field| cleared.contains(&&field.path)) {
+            field.clearable = true;
+            // The call makes a boolean false, so one that AWS shows as false has nothing left to clear.
+            if has_clearing_call && self.crd.spec.at(&field.path).is_some_and(|it| it.r#type == Type::Boolean) {
+                field.default.get_or_insert(false.into());
+            }
+        }
     }
 
     fn field_type(&self, path: &Path) -> Ty<'a> {
