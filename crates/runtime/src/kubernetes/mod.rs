@@ -1,8 +1,10 @@
 //! The API server: single requests here, and watches, Events, the Lease and CRDs beside.
 
 mod events;
+mod feed;
 pub(crate) mod install;
 mod lease;
+mod listing;
 pub mod names;
 mod watch;
 mod wire;

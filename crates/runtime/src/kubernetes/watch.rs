@@ -1,29 +1,23 @@
 //! Following one collection for good, whatever goes wrong.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use futures::StreamExt;
-use futures::stream::BoxStream;
-use kube::api::{ApiResource, ObjectMeta};
-use kube::core::DynamicResourceScope;
-use kube::runtime::watcher::{self, Event};
-use serde::Deserialize;
 use tack_engine::Absence;
 use tokio::sync::broadcast::error::RecvError;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tracing::{info, warn};
 
+use super::feed::{Feed, News};
+use super::listing::Listing;
 use super::{ApiError, ApiServer, Name, Resource, Wire};
 use crate::metrics::{METRICS, labels};
 use crate::system;
 
 const PAGE: u32 = 100;
 const RETRY: Duration = Duration::from_secs(2);
-/// A page that takes longer is on a dead connection.
-const PAGE_TIMEOUT: Duration = Duration::from_secs(90);
 /// Where watching is forbidden, the pause between lists grows with their length.
 const POLL_PER_OBJECT: Duration = Duration::from_millis(10);
 const LONGEST_POLL: Duration = Duration::from_secs(60);
@@ -51,46 +45,40 @@ pub struct Watch {
     api: ApiServer,
     resource: Resource,
     scope: Option<String>,
-    config: watcher::Config,
-    metadata_only: bool,
+    feed: Feed,
     /// The kind of failure that was last logged, so that it is logged once.
     reported: Option<Discriminant<Absence>>,
     is_polling: bool,
     doubts_left: u8,
 }
 
-type Events = BoxStream<'static, watcher::Result<Event<Wire>>>;
-
 impl Watch {
     /// `scope` is a namespace, or `None` for the cluster.
     pub fn new(api: &ApiServer, resource: Resource, scope: Option<String>) -> Self {
-        let config = watcher::Config::default().page_size(PAGE);
-        Self {
-            api: api.clone(),
-            resource,
-            scope,
-            config,
+        let feed = Feed {
+            client: api.client().clone(),
+            path: resource.collection(scope.as_deref().unwrap_or_default()),
+            labels: None,
+            fields: None,
             metadata_only: false,
-            reported: None,
-            is_polling: false,
-            doubts_left: 0,
-        }
+            page_size: PAGE,
+        };
+        Self { api: api.clone(), resource, scope, feed, reported: None, is_polling: false, doubts_left: 0 }
     }
 
     pub fn labelled(mut self, selector: Option<String>) -> Self {
-        self.config.label_selector = selector;
+        self.feed.labels = selector;
         self
     }
 
     pub fn named(mut self, name: &str) -> Self {
-        self.config.field_selector = Some(format!("metadata.name={name}"));
+        self.feed.fields = Some(format!("metadata.name={name}"));
         self
     }
 
     /// For CRDs, whose metadata alone can hold a copy of the whole schema: hence the small pages.
     pub fn metadata_only(mut self) -> Self {
-        self.metadata_only = true;
-        self.config.page_size = Some(PAGE / 5);
+        (self.feed.metadata_only, self.feed.page_size) = (true, PAGE / 5);
         self
     }
 
@@ -115,45 +103,43 @@ impl Watch {
         }
     }
 
-    /// Lists, then watches until that fails. Returns how long to wait before listing again.
+    /// Lists, and watches until that fails. Returns how long to wait before listing again.
     async fn follow(&mut self, sink: &mut (dyn FnMut(Update) + Send)) -> Duration {
-        let mut events = if self.metadata_only { self.open::<true>() } else { self.open::<false>() };
-        let (mut listing, mut length) = (None::<HashSet<Name>>, 0);
-        loop {
-            let event = match listing {
-                Some(_) => timeout(PAGE_TIMEOUT, events.next()).await.ok().flatten(),
-                None => events.next().await,
-            };
+        let feed = self.feed.clone();
+        let mut news = match feed.open().await {
+            Ok(news) => news,
+            Err(error) => return self.fail(error, sink),
+        };
+        let (mut listing, mut length, mut may_watch) = (Some(Listing::default()), 0, true);
+        while let Some(next) = news.next().await {
             system::note_activity();
-            match event {
-                Some(Ok(Event::Init)) => listing = Some(HashSet::new()),
-                Some(Ok(Event::InitApply(wire))) => {
-                    listing.get_or_insert_default().insert(Name::of(&wire.metadata));
-                    sink(Update::Listed(wire));
-                }
-                Some(Ok(Event::InitDone)) => {
-                    let names = listing.take().unwrap_or_default();
-                    length = u32::try_from(names.len()).unwrap_or(u32::MAX);
-                    self.doubts_left = DOUBTS;
-                    self.report(None);
-                    sink(Update::ListEnded(names));
-                }
-                Some(Ok(Event::Apply(wire))) => sink(Update::Changed(wire)),
-                Some(Ok(Event::Delete(wire))) => sink(Update::Deleted(wire)),
-                Some(Err(watcher::Error::InitialListFailed(error))) => return self.fail(error.into(), sink),
-                None => return self.fail(ApiError::local("the API server did not answer in time"), sink),
-                Some(Err(watcher::Error::WatchStartFailed(kube::Error::Api(status)))) if status.code == 403 => {
-                    if !std::mem::replace(&mut self.is_polling, true) {
-                        warn!(resource = %self.resource, namespace = self.scope, "watching is forbidden, so this resource is polled");
+            match (next, &mut listing) {
+                (News::Page { items, is_last }, Some(under_way)) => {
+                    items.into_iter().filter_map(|wire| under_way.listed(wire)).for_each(&mut *sink);
+                    if let Some(names) = listing.take_if(|_| is_last).map(Listing::end) {
+                        length = u32::try_from(names.len()).unwrap_or(u32::MAX);
+                        self.doubts_left = DOUBTS;
+                        self.report(None);
+                        sink(Update::ListEnded(names));
                     }
-                    return (POLL_PER_OBJECT * length).clamp(RETRY, LONGEST_POLL);
                 }
-                // A broken connection: the watcher resumes from the version that it had reached.
-                Some(Err(watcher::Error::WatchFailed(kube::Error::ReadEvents(_)))) => sleep(RETRY / 10).await,
-                // The next list either mends this or says what is wrong.
-                Some(Err(_)) => return RETRY / 4,
+                (News::Page { .. }, None) => {}
+                (News::ListFailed(error), _) => return self.fail(error, sink),
+                (News::Changed(wire), Some(under_way)) => sink(under_way.changed(wire)),
+                (News::Changed(wire), None) => sink(Update::Changed(wire)),
+                (News::Deleted(wire), Some(under_way)) => sink(under_way.deleted(wire)),
+                (News::Deleted(wire), None) => sink(Update::Deleted(wire)),
+                (News::WatchFailed { is_forbidden }, _) => may_watch = !is_forbidden,
             }
         }
+        if may_watch {
+            // The next list either mends the watch or says what is wrong.
+            return RETRY / 4;
+        }
+        if !std::mem::replace(&mut self.is_polling, true) {
+            warn!(resource = %self.resource, namespace = self.scope, "watching is forbidden, so this resource is polled");
+        }
+        (POLL_PER_OBJECT * length).clamp(RETRY, LONGEST_POLL)
     }
 
     fn fail(&mut self, error: ApiError, sink: &mut (dyn FnMut(Update) + Send)) -> Duration {
@@ -168,7 +154,7 @@ impl Watch {
         }
         self.report(Some((&absence, &error)));
         // ACK's RBAC never allows reading CRDs, and each try is a line in the audit log.
-        let pause = if self.metadata_only && absence == Absence::Forbidden { 15 * RETRY } else { RETRY };
+        let pause = if self.feed.metadata_only && absence == Absence::Forbidden { 15 * RETRY } else { RETRY };
         sink(Update::Unavailable(absence));
         pause
     }
@@ -190,81 +176,5 @@ impl Watch {
             }
             None => info!(resource, namespace, "this resource can now be listed"),
         }
-    }
-
-    fn open<const METADATA_ONLY: bool>(&self) -> Events {
-        let resource = ApiResource {
-            group: self.resource.group.clone(),
-            version: self.resource.version.into(),
-            api_version: self.resource.api_version(),
-            kind: String::new(),
-            plural: self.resource.plural.clone(),
-        };
-        let client = self.api.client().clone();
-        let api: kube::Api<Item<METADATA_ONLY>> = match &self.scope {
-            Some(namespace) => kube::Api::namespaced_with(client, namespace, &resource),
-            None => kube::Api::all_with(client, &resource),
-        };
-        let unwrap = |event: Event<Item<METADATA_ONLY>>| match event {
-            Event::Init => Event::Init,
-            Event::InitApply(item) => Event::InitApply(item.wire),
-            Event::InitDone => Event::InitDone,
-            Event::Apply(item) => Event::Apply(item.wire),
-            Event::Delete(item) => Event::Delete(item.wire),
-        };
-        watcher::watcher(api, self.config.clone()).map(move |event| event.map(unwrap)).boxed()
-    }
-}
-
-/// A [`Wire`] in the shape that kube's watcher needs, which reads only the resource version.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Wire")]
-struct Item<const METADATA_ONLY: bool> {
-    meta: ObjectMeta,
-    wire: Wire,
-}
-
-impl<const METADATA_ONLY: bool> From<Wire> for Item<METADATA_ONLY> {
-    fn from(wire: Wire) -> Self {
-        Self {
-            meta: ObjectMeta {
-                resource_version: Some(wire.metadata.resource_version.clone()),
-                ..ObjectMeta::default()
-            },
-            wire,
-        }
-    }
-}
-
-impl<const METADATA_ONLY: bool> kube::Resource for Item<METADATA_ONLY> {
-    type DynamicType = ApiResource;
-    type Scope = DynamicResourceScope;
-
-    fn kind(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.kind)
-    }
-
-    fn group(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.group)
-    }
-
-    fn version(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.version)
-    }
-
-    fn plural(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.plural)
-    }
-
-    fn meta(&self) -> &ObjectMeta {
-        &self.meta
-    }
-
-    fn meta_mut(&mut self) -> &mut ObjectMeta {
-        &mut self.meta
-    }
-
-    fn metadata_api() -> bool {
-        METADATA_ONLY
     }
 }
