@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
 mod bind;
 pub mod compare;
 mod controls;

@@ -28,6 +28,8 @@ pub struct Memory {
     pub(crate) created: Option<Identity>,
     /// The last write that failed may have taken effect.
     pub(crate) in_doubt: bool,
+    /// A write to the object may have taken effect, so the cached object may be from before it.
+    pub(crate) object_in_doubt: bool,
     /// AWS accepted our delete.
     pub(crate) deleted: bool,
     /// Digests of a status that we wrote, and of what the CRD kept of it.
@@ -62,6 +64,7 @@ impl Memory {
             && self.missed.is_none()
             && self.written.is_empty()
             && self.created.is_none()
+            && !self.object_in_doubt
             && !self.deleted
             && self.pruned_status.is_none()
     }

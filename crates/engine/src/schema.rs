@@ -1,18 +1,21 @@
 //! Values against a kind's schema.
 
+use std::fmt::Write;
+
 use serde_json::Value;
 use tack_api::description::{Node, Type};
 
 use crate::compare::order;
+use crate::text::object;
 
 /// Every unknown field and wrong type in `value`, as a path such as `routes[0].gatewayID` and a problem.
 pub fn check_schema(node: &Node, value: &Value) -> Vec<(String, String)> {
     let mut problems = Vec::new();
-    check(node, value, "", &mut problems);
+    check(node, value, &mut String::new(), &mut problems);
     problems
 }
 
-fn check(node: &Node, value: &Value, path: &str, problems: &mut Vec<(String, String)>) {
+fn check(node: &Node, value: &Value, path: &mut String, problems: &mut Vec<(String, String)>) {
     let (fits, expected) = match node.r#type {
         Type::Document => return,
         Type::String | Type::Timestamp | Type::Blob => (value.is_string(), "a string"),
@@ -22,22 +25,25 @@ fn check(node: &Node, value: &Value, path: &str, problems: &mut Vec<(String, Str
         Type::List => (value.is_array(), "a list"),
         Type::Object | Type::Map => (value.is_object(), "a mapping"),
     };
+    let length = path.len();
     match (value, node.item.as_deref()) {
         (Value::Null, _) => {}
         _ if !fits => problems.push((path.to_owned(), format!("must be {expected}"))),
         (Value::Array(items), Some(item)) => {
-            items
-                .iter()
-                .enumerate()
-                .for_each(|(index, value)| check(item, value, &format!("{path}[{index}]"), problems));
+            for (index, value) in items.iter().enumerate() {
+                let _ = write!(path, "[{index}]");
+                check(item, value, path, problems);
+                path.truncate(length);
+            }
         }
         (Value::Object(members), item) => {
             for (name, value) in members {
-                let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+                path.extend([if length == 0 { "" } else { "." }, name]);
                 match item.or(node.members.get(name)) {
-                    Some(member) => check(member, value, &path, problems),
-                    None => problems.push((path, "is not a known field".into())),
+                    Some(member) => check(member, value, path, problems),
+                    None => problems.push((path.clone(), "is not a known field".into())),
                 }
+                path.truncate(length);
             }
         }
         _ => {}
@@ -59,8 +65,7 @@ pub(crate) fn for_status(node: &Node, value: &Value) -> Value {
             let known = members
                 .iter()
                 .filter_map(|(name, value)| Some((name, for_status(item.or(node.members.get(name))?, value))));
-            let kept: serde_json::Map<_, _> =
-                known.filter(|(_, it)| !it.is_null()).map(|(name, it)| (name.clone(), it)).collect();
+            let kept = object(known.filter(|(_, it)| !it.is_null()));
             if kept.is_empty() { Value::Null } else { kept.into() }
         }
         _ => value.clone(),

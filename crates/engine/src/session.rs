@@ -1,24 +1,16 @@
-//! One service in one account and region: calls, pages and batches.
+//! One service in one account and region: calls and pages.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures::FutureExt;
-use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Match, Operation, Path};
 
+use crate::batch::Batches;
 use crate::text::{items, plain};
 use crate::world::{Aws, AwsError, Fate};
 
-/// EC2 takes 200 filter values in a call. Half of that leaves room for other filters and keeps replies small.
-pub(crate) const BATCH_SIZE: usize = 100;
-/// How long a batch gathers behind the one before it, so that a hung call holds up nobody else for long.
-const LONGEST_QUEUE: Duration = Duration::from_secs(1);
-/// How long a batch gathers otherwise. Merely yielding would end as soon as a second reader polled the batch.
-const SHORTEST_QUEUE: Duration = Duration::from_millis(1);
 /// A server that never stops handing out tokens must not keep a pass forever.
 const MOST_PAGES: usize = 10_000;
 
@@ -30,25 +22,15 @@ pub struct Scope {
     pub partition: String,
 }
 
-/// The way to one service in one scope. Concurrent reads that differ only in one filter value share a call.
+/// The way to one service in one scope.
 pub struct Session {
     aws: Arc<dyn Aws>,
     scope: Scope,
-    batches: Mutex<HashMap<String, Batch>>,
+    batches: Batches,
     /// For each kind, a number of pages that its bulk listings are known to exceed.
     pub(crate) listing_pages: Mutex<HashMap<String, usize>>,
     /// For each kind whose bulk listing was refused, how many sweeps have wanted it since.
     pub(crate) refused_listings: Mutex<HashMap<String, usize>>,
-}
-
-type Partitioned = Result<Arc<HashMap<String, Vec<Value>>>, AwsError>;
-
-/// Taken when the call starts. Whoever joined before that gets a read that began after they asked.
-type Gathered = Arc<Mutex<Option<BTreeSet<String>>>>;
-
-struct Batch {
-    values: Gathered,
-    reply: futures::future::WeakShared<BoxFuture<'static, Partitioned>>,
 }
 
 /// A reading call, for all its pages.
@@ -65,7 +47,7 @@ impl Session {
         Self {
             aws,
             scope,
-            batches: Mutex::default(),
+            batches: Batches::default(),
             listing_pages: Mutex::default(),
             refused_listings: Mutex::default(),
         }
@@ -98,44 +80,13 @@ impl Session {
         key: &Match,
         value: &str,
     ) -> Result<Vec<Value>, AwsError> {
-        match self.join(&query, filters, key, value).await {
-            Ok(partitioned) => Ok(partitioned.get(value).cloned().unwrap_or_default()),
+        match self.batches.read(self.pages(query.clone()), filters, key, value).await {
             // Somebody else's value may be what AWS refused.
             Err(error) if error.fate == Fate::Rejected && error.code.starts_with("Invalid") => {
                 self.pages(filtered(query, filters, key, [value])).all().await
             }
-            Err(error) => Err(error),
+            result => result,
         }
-    }
-
-    fn join(&self, query: &Query, filters: &Path, key: &Match, value: &str) -> Shared<BoxFuture<'static, Partitioned>> {
-        let name = format!("{} {} {:?} {}", query.name, query.items, key.filter, query.input);
-        let mut batches = self.batches.lock();
-        let latest = batches.get(&name).and_then(|batch| Some((batch.reply.upgrade()?, batch.values.clone())));
-        if let Some((reply, values)) = &latest
-            && let Some(gathered) = values.lock().as_mut().filter(|gathered| gathered.len() < BATCH_SIZE)
-        {
-            gathered.insert(value.to_owned());
-            return reply.clone();
-        }
-        // Gathering while the call before is under way batches without delaying a read that is alone.
-        let before = latest.filter(|(_, values)| values.lock().is_none()).map(|(reply, _)| reply);
-        let values = Arc::new(Mutex::new(Some(BTreeSet::from([value.to_owned()]))));
-        let (mut pages, gathered, filters, key) =
-            (self.pages(query.clone()), values.clone(), filters.clone(), key.clone());
-        let reply = async move {
-            match before {
-                Some(before) => drop(tokio::time::timeout(LONGEST_QUEUE, before).await),
-                None => tokio::time::sleep(SHORTEST_QUEUE).await,
-            }
-            let values = gathered.lock().take().unwrap_or_default();
-            pages.query = filtered(pages.query, &filters, &key, values.iter().map(String::as_str));
-            Ok(Arc::new(partition(pages.all().await?, &key, &values)))
-        };
-        let reply = reply.boxed().shared();
-        batches.retain(|_, batch| batch.reply.upgrade().is_some());
-        batches.extend(reply.downgrade().map(|reply| (name, Batch { values, reply })));
-        reply
     }
 }
 
@@ -145,18 +96,6 @@ pub(crate) fn tested_texts(test: &Match, item: &Value) -> Vec<String> {
         Some(tag) => crate::tags::read(test.path.get(item).unwrap_or(&Value::Null)).remove(tag).into_iter().collect(),
         None => test.path.all(item).iter().map(|found| plain(found.value).into_owned()).collect(),
     }
-}
-
-fn partition(items: Vec<Value>, key: &Match, wanted: &BTreeSet<String>) -> HashMap<String, Vec<Value>> {
-    let mut partitioned = HashMap::<_, Vec<_>>::new();
-    for item in items {
-        let mut holders: BTreeSet<_> =
-            tested_texts(key, &item).into_iter().filter(|text| wanted.contains(text)).collect();
-        let Some(last) = holders.pop_last() else { continue };
-        holders.into_iter().for_each(|holder| partitioned.entry(holder).or_default().push(item.clone()));
-        partitioned.entry(last).or_default().push(item);
-    }
-    partitioned
 }
 
 /// Adds the filter of `test`. Wildcards in the values are escaped, since they come from users.
@@ -176,7 +115,7 @@ pub(crate) fn filtered<'v>(
 /// The pages of a query, one at a time.
 pub(crate) struct Pages {
     aws: Arc<dyn Aws>,
-    query: Query,
+    pub query: Query,
     more: bool,
     tokens: BTreeSet<String>,
 }

@@ -7,10 +7,11 @@ use futures::future::join_all;
 use serde_json::Value;
 use tack_api::description::Listing;
 
+use crate::batch::BATCH_SIZE;
 use crate::bind::Bindings;
 use crate::observation::Observation;
 use crate::read::{CallFailure, Reader};
-use crate::session::{BATCH_SIZE, Session};
+use crate::session::Session;
 use crate::world::Fate;
 use crate::{Identity, Reconciler};
 

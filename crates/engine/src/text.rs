@@ -75,6 +75,15 @@ pub(crate) fn items(value: &Value) -> &[Value] {
     }
 }
 
+/// `collect` would gather and sort the members first, which costs more than inserting the few that an object has.
+pub(crate) fn object<'n>(members: impl Iterator<Item = (&'n String, Value)>) -> Map<String, Value> {
+    let mut object = Map::new();
+    for (name, value) in members {
+        object.insert(name.clone(), value);
+    }
+    object
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

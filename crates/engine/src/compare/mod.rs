@@ -8,8 +8,10 @@ pub mod net;
 pub mod policy;
 
 use k8s_openapi::jiff::Timestamp;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tack_api::description::{Compare, Node, Type};
+
+use crate::text::object;
 
 /// The largest policy or configuration document, in bytes. IAM's own largest is 131,072.
 pub const LARGEST_DOCUMENT: usize = 256 * 1024;
@@ -30,7 +32,7 @@ pub fn tidy(node: &Node, value: &Value) -> Value {
             let known = members.iter().filter_map(|(name, value)| Some((name, node.members.get(name)?, value)));
             let tidied = known.map(|(name, member, value)| (name, member, tidy(member, value)));
             let kept = tidied.filter(|(_, member, value)| counts(member, value));
-            let mut kept: Map<_, _> = kept.map(|(name, _, value)| (name.clone(), value)).collect();
+            let mut kept = object(kept.map(|(name, _, value)| (name, value)));
             for (name, absent) in node.members.iter().filter_map(|(name, member)| Some((name, member.absent.as_ref()?)))
             {
                 kept.entry(name.as_str()).or_insert_with(|| absent.clone());
@@ -76,7 +78,7 @@ pub fn canonical(node: &Node, value: &Value) -> Value {
         (Value::Object(members), None) => {
             let known =
                 members.iter().filter_map(|(name, value)| Some((name, canonical(node.members.get(name)?, value))));
-            let kept: Map<_, _> = known.filter(|(_, it)| !it.is_null()).map(|(name, it)| (name.clone(), it)).collect();
+            let kept = object(known.filter(|(_, it)| !it.is_null()));
             let empty = kept.is_empty();
             or_null(kept.into(), empty)
         }

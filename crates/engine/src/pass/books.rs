@@ -25,6 +25,8 @@ pub(super) struct Books<'a> {
     pub dry_run: bool,
     /// The stored spec is newer than the one here, so a version check would no longer protect it.
     overtaken: bool,
+    /// A patch got no clear answer, so the stored ledger may not be the one here.
+    pub in_doubt: bool,
 }
 
 impl From<ClusterError> for Stop {
@@ -39,7 +41,7 @@ impl From<ClusterError> for Stop {
 
 impl<'a> Books<'a> {
     pub fn new(reconciler: Reconciler<'a>, cluster: &'a dyn Cluster, object: Object, dry_run: bool) -> Self {
-        Self { reconciler, cluster, object, dry_run, overtaken: false }
+        Self { reconciler, cluster, object, dry_run, overtaken: false, in_doubt: false }
     }
 
     pub fn has_finalizer(&self) -> bool {
@@ -112,7 +114,9 @@ impl<'a> Books<'a> {
             return Err(Stop::Stale);
         }
         patch["metadata"]["resourceVersion"] = self.object.metadata.resource_version.as_str().into();
-        let stored = self.cluster.patch(&self.object, patch).await?;
+        let stored = self.cluster.patch(&self.object, patch).await;
+        self.in_doubt |= matches!(stored, Err(ClusterError::Other(_)));
+        let stored = stored?;
         // After `record`, the stored object may hold an edit that this pass has not looked at.
         if writes_spec {
             self.object = stored;
@@ -140,17 +144,17 @@ impl<'a> Books<'a> {
         let stored = &self.object.status;
         // Our CRDs give `observedGeneration` a default, so a status without one is kept under ACK's.
         let kept = |name: &String| !stored["observedGeneration"].is_null() || !ADDED_STATUS.contains(&name.as_str());
-        let members = |status: &Value| status.as_object().cloned().into_iter().flatten().filter(|(name, _)| kept(name));
+        let same = |left: &Value, right: &Value| {
+            let [left, right] = [left, right].map(|it| it.as_object().into_iter().flatten().filter(|it| kept(it.0)));
+            left.eq(right)
+        };
         let digests = |stored: &Value| (digest(&status.to_string()), digest(&stored.to_string()));
-        if self.dry_run
-            || status == *stored
-            || members(&status).eq(members(stored))
-            || memory.pruned_status == Some(digests(stored))
-        {
+        let was_pruned_so = || memory.pruned_status.as_ref().is_some_and(|pruned| *pruned == digests(stored));
+        if self.dry_run || same(&status, stored) || was_pruned_so() {
             return Ok(false);
         }
         let written = self.cluster.write_status(&self.object, status.clone()).await?;
-        memory.pruned_status = (!members(&status).eq(members(&written.status))).then(|| digests(&written.status));
+        memory.pruned_status = (!same(&status, &written.status)).then(|| digests(&written.status));
         self.overtaken |= written.metadata.generation != self.object.metadata.generation;
         self.object.status = written.status;
         self.object.metadata.resource_version = written.metadata.resource_version;

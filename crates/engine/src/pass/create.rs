@@ -8,7 +8,7 @@ use crate::Identity;
 use crate::bind::Bindings;
 use crate::desired::Desired;
 use crate::ledger::Intent;
-use crate::observation::name_of;
+use crate::observation::{Observation, name_of};
 use crate::plan::{Change, assumed_after_create, create_step};
 use crate::references::field_filled_by;
 use crate::report::Problem;
@@ -40,7 +40,8 @@ impl Pass<'_, '_> {
         refusals
     }
 
-    pub(super) async fn create(&mut self) -> Flow<()> {
+    /// Gives the new resource, and whether that is assumed and not read. Nothing is returned if AWS refused it.
+    pub(super) async fn create(&mut self) -> Flow<Option<(Observation, bool)>> {
         let (kind, desired) = (self.reconciler.kind, self.desired(None));
         if !self.can_create(&desired) {
             return self.wait_for_spec(&desired);
@@ -73,7 +74,7 @@ impl Pass<'_, '_> {
             self.report.steps.push(step);
             let identity = named.or_else(|| self.identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
             self.digest_created_fields(&desired);
-            return self.converge(assumed_after_create(kind, &desired, identity, json!({})), true).await;
+            return Ok(Some((assumed_after_create(kind, &desired, identity, json!({})), true)));
         }
 
         let step = self.with_secrets(&step).await?;
@@ -84,7 +85,7 @@ impl Pass<'_, '_> {
         }
         self.note_applied(&desired);
         self.save().await?;
-        let reply = match self.call(&step).await {
+        let reply = match self.call(step).await {
             Ok(reply) => reply,
             Err(failure) if failure.error.fate == Fate::Unknown => {
                 return Err(Problem::Failed(failure.to_string()).into());
@@ -95,7 +96,7 @@ impl Pass<'_, '_> {
                     if in_doubt.is_some() { Problem::Failed(failure.to_string()) } else { self.judge(&failure) };
                 self.report.add(if let Problem::Busy(message) = problem { Problem::Failed(message) } else { problem });
                 self.ledger.intent = in_doubt;
-                return self.books.record(&self.ledger).await;
+                return self.books.record(&self.ledger).await.map(|()| None);
             }
         };
         let assigned = self.identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
@@ -109,10 +110,10 @@ impl Pass<'_, '_> {
         self.memory.created = None;
 
         if kind.create.starts_empty {
-            return self.converge(assumed_after_create(kind, &desired, identity, json!({})), true).await;
+            return Ok(Some((assumed_after_create(kind, &desired, identity, json!({})), true)));
         }
         match self.reader().observe(&identity).await? {
-            Some(observed) => self.converge(observed, false).await,
+            Some(observed) => Ok(Some((observed, false))),
             None => {
                 Err(Problem::Busy(format!("{} was created, and AWS does not show it yet", name_of(&identity))).into())
             }

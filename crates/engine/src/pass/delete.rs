@@ -89,7 +89,7 @@ impl Pass<'_, '_> {
             return Ok(Ok(Value::Null));
         }
         let sendable = self.with_secrets(step).await?;
-        Ok(self.call(&sendable).await)
+        Ok(self.call(sendable).await)
     }
 
     pub(super) async fn delete(&mut self) -> Flow<()> {

@@ -60,12 +60,12 @@ impl Pass<'_, '_> {
     }
 
     /// One write. Only operations that the hints declare can be called, whatever a hook plans.
-    pub(super) async fn call(&mut self, sendable: &Sendable<'_>) -> Result<Value, CallFailure> {
+    pub(super) async fn call(&mut self, sendable: Sendable<'_>) -> Result<Value, CallFailure> {
         let name = &sendable.step.operation;
         let Some(operation) = self.reconciler.operation(name) else {
             return Err(CallFailure::ours(name, "UndeclaredOperation", "the hints declare no such operation".into()));
         };
-        match self.session.call(name, operation, sendable.input.clone()).await {
+        match self.session.call(name, operation, sendable.input).await {
             Ok(reply) => {
                 self.report.steps.push(Step { operation: name.clone(), ..Step::default() });
                 Ok(reply)
@@ -101,7 +101,7 @@ impl Pass<'_, '_> {
         while let Some(step) = queue.pop_front() {
             let sendable = self.with_secrets(step).await.map_err(|problem| Setback { problem, in_doubt: false })?;
             let errors = &self.reconciler.kind.errors;
-            match self.call(&sendable).await {
+            match self.call(sendable).await {
                 Ok(reply) => self.note_pending(&step.operation, &reply, &planned.digest),
                 Err(failure)
                     if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) => {}

@@ -112,6 +112,11 @@ impl<'a> Reconciler<'a> {
 }
 
 async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, ending: &mut Ending) -> Flow<()> {
+    // A pass that finds nothing to record makes no version check, and would report from a ledger that is out of date.
+    if memory.object_in_doubt {
+        books.object = books.cluster.get(&books.object).await?;
+        memory.object_in_doubt = false;
+    }
     let (reconciler, deleting) = (books.reconciler, books.object.is_deleting());
     if deleting && !books.has_finalizer() {
         return Err(Stop::Released);
@@ -214,9 +219,14 @@ impl<'a> Pass<'a, '_> {
         if self.controls.read_only {
             return self.watch_only().await;
         }
-        match self.locate().await? {
-            Located::Owned(observed) => self.converge(*observed, false).await,
-            Located::Nothing => self.create().await,
+        // Each step returns before the next begins, so that a pass holds one step's copies of the spec at a time.
+        let resource = match self.locate().await? {
+            Located::Owned(observed) => Some((*observed, false)),
+            Located::Nothing => self.create().await?,
+        };
+        match resource {
+            Some((observed, assumed)) => self.converge(observed, assumed).await,
+            None => Ok(()),
         }
     }
 

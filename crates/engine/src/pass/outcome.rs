@@ -61,6 +61,7 @@ pub(super) async fn conclude(
     memory: &mut Memory,
     ending: Ending,
 ) -> Outcome {
+    memory.object_in_doubt |= books.in_doubt;
     let mut early = match flow {
         Err(Stop::Released) => Some(Verdict::Released),
         Err(Stop::Stale) => Some(Verdict::Waiting),

@@ -53,6 +53,8 @@ impl Pass<'_, '_> {
                 self.wait_for_clearings(&desired, &observed);
                 return self.finish(&observed, assumed).await;
             }
+            // These hold three copies of each changed field, which a burst of passes would keep through the read.
+            drop((plan, desired));
             (observed, assumed) = (self.observe_again(&observed).await?, false);
         }
         self.note(&observed);
@@ -171,12 +173,14 @@ impl Pass<'_, '_> {
     fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {
         let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
-        // AWS shows a change while it is still making it, and a later read may yet be from before.
-        let clearings: Vec<_> = self.clearings(desired, observed).map(|(_, mark)| mark).collect();
         match observed.phase {
+            // AWS shows a change while it is still making it, and a later read may yet be from before.
             Phase::Busy => self.memory.prolong_writes(self.books.cluster.now()),
             Phase::Impaired => self.memory.keep_recent_writes(self.books.cluster.now(), stands),
-            _ => self.memory.keep_writes(|written| stands(written) || clearings.iter().any(|mark| mark == written)),
+            _ => {
+                let clearings: Vec<_> = self.clearings(desired, observed).map(|(_, mark)| mark).collect();
+                self.memory.keep_writes(|written| stands(written) || clearings.iter().any(|mark| mark == written));
+            }
         }
         // A hook that plans nothing for a field has found that its write took effect.
         let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);

@@ -1,5 +1,6 @@
 //! Collections: add and replace first, remove last.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
@@ -73,19 +74,23 @@ impl<'a> Difference<'a> {
         let held = view.observed.members(view.reconciler, view.scope, field).map_err(Halt::Refuse)?;
         let keys: Vec<_> = held.iter().map(|member| key_of(node, &member.value)).collect();
         let by_key: HashMap<_, _> = keys.iter().zip(&held).collect();
-        let mut wanted = HashMap::new();
-        for member in members_of(node, view.wanted(path.as_str()).clone()) {
-            let key = key_of(node, &member);
+        let members = match view.wanted(path.as_str()) {
+            Value::Array(items) => Cow::Borrowed(&items[..]),
+            other => members_of(node, other.clone()).into(),
+        };
+        let mut wanted = HashMap::<_, &Value>::new();
+        for member in members.iter() {
+            let key = key_of(node, member);
             match (wanted.get(&key), by_key.get(&key)) {
-                (Some(twin), _) if holds(node, twin, &member) && holds(node, &member, twin) => {}
+                (Some(twin), _) if holds(node, twin, member) && holds(node, member, twin) => {}
                 (Some(twin), _) => {
-                    let (first, second) = (shown(twin), shown(&member));
+                    let (first, second) = (shown(twin), shown(member));
                     return Err(Halt::Refuse(format!(
                         "spec.{path} has two entries that AWS takes for one: {first} and {second}"
                     )));
                 }
                 (None, None) => difference.added.push(member.clone()),
-                (None, Some(held)) if holds(node, &member, &held.value) => {}
+                (None, Some(held)) if holds(node, member, &held.value) => {}
                 (None, Some(held)) => difference.changed.push((member.clone(), held.listed)),
             }
             wanted.insert(key, member);

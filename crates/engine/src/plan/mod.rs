@@ -81,9 +81,7 @@ pub(crate) struct RoutePlan<'k> {
 
 impl<'k> RoutePlan<'k> {
     fn new(route: Option<&'k Route>, changes: Vec<Change>, steps: Vec<Step>) -> Self {
-        let sides: Vec<_> = changes.iter().map(|it| (&it.field, sorted(&it.from), sorted(&it.to))).collect();
-        let operations: Vec<_> = steps.iter().map(|step| &step.operation).collect();
-        Self { route, digest: digest(&serde_json::json!([sides, operations]).to_string()), changes, steps }
+        Self { route, digest: digest_of(changes.iter(), &steps), changes, steps }
     }
 
     pub fn fields(&self) -> String {
@@ -95,6 +93,12 @@ impl<'k> RoutePlan<'k> {
         names.dedup();
         names.join(", ")
     }
+}
+
+fn digest_of<'c>(changes: impl Iterator<Item = &'c Change>, steps: &[Step]) -> String {
+    let sides: Vec<_> = changes.map(|it| (&it.field, sorted(&it.from), sorted(&it.to))).collect();
+    let operations: Vec<_> = steps.iter().map(|step| &step.operation).collect();
+    digest(&serde_json::to_string(&(sides, operations)).unwrap_or_default())
 }
 
 /// AWS may list the same things in another order each time.
@@ -148,15 +152,13 @@ pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
-                let changes = differing.iter().map(|path| view.change(path)).collect();
+                let changes: Vec<_> = differing.iter().map(|path| view.change(path)).collect();
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
-                let is_read = |path: &&Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
-                let read: Vec<_> = differing.iter().filter(is_read).map(|path| view.change(path)).collect();
-                plan.routes.push(if read.is_empty() {
-                    RoutePlan::new(Some(route), changes, steps)
-                } else {
-                    RoutePlan { changes, ..RoutePlan::new(Some(route), read, steps) }
-                });
+                let is_read = |path: &Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
+                let none_is_read = !differing.iter().any(is_read);
+                let telling = differing.iter().zip(&changes).filter(|(path, _)| none_is_read || is_read(path));
+                let digest = digest_of(telling.map(|(_, change)| change), &steps);
+                plan.routes.push(RoutePlan { route: Some(route), changes, steps, digest });
             }
             Err(halt) => plan.halts.push((differing, halt)),
         }

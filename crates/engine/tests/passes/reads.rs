@@ -1,10 +1,12 @@
 //! Batches, pages and drift sweeps.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::json;
 use tack_engine::{Settled, Trigger, Verdict};
+use tokio::time::{Instant, sleep};
 
 use crate::fake::PAGE_SIZE;
 use crate::tape::Channel;
@@ -43,6 +45,35 @@ async fn concurrent_creates_share_their_reads_and_each_gets_its_own_resource() {
     for key in &keys {
         assert_eq!(world.resource(world.object(key).status["id"].as_str().unwrap())["description"], key.name);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn readers_that_trickle_in_share_calls_and_one_that_is_alone_is_not_held_back() {
+    let world = World::new();
+    let settled = estate(&world, "Network", 60).await;
+    let read_after = async |milliseconds: usize, at: usize| {
+        sleep(Duration::from_millis(milliseconds as u64)).await;
+        world.reconciler("Network").sweep(&world.session, &settled[at..=at]).await
+    };
+    let began = Instant::now();
+    for at in 0..10 {
+        assert_eq!(read_after(0, at).await, [true]);
+    }
+    assert!(began.elapsed() < Duration::from_millis(50));
+    assert_eq!(world.take(Channel::AwsRead).len(), 10);
+
+    // Two at once, and then another every 20 ms.
+    let results = join_all((0..60).map(|at: usize| read_after(20 * at.saturating_sub(1), at))).await;
+    assert_eq!(results.concat(), [true; 60]);
+    assert!(world.take(Channel::AwsRead).len() <= 10);
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_readers_of_one_resource_both_get_it() {
+    let world = World::new();
+    let settled = estate(&world, "Network", 1).await;
+    let twice = [settled[0].clone(), settled[0].clone()];
+    assert_eq!(sweep(&world, "Network", &twice, ["DescribeNetworks", "GetRole"]).await, (vec![], [1, 0]));
 }
 
 #[tokio::test(start_paused = true)]

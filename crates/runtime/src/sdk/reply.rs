@@ -34,8 +34,15 @@ pub fn variant(text: &str) -> Value {
 
 /// An object of the members that are present.
 pub fn object<S>(members: &[(&str, &dyn ToJson<S>)]) -> Value {
-    let members = members.iter().map(|(key, value)| (key, value.to_json()));
-    members.filter(|(_, value)| !value.is_null()).map(|(key, value)| (*key, value)).collect()
+    // `collect` would gather and sort the members first, which costs more than inserting so few.
+    let mut object = Map::new();
+    for (key, member) in members {
+        let value = member.to_json();
+        if !value.is_null() {
+            object.insert((*key).to_owned(), value);
+        }
+    }
+    Value::Object(object)
 }
 
 macro_rules! scalars {

@@ -118,11 +118,12 @@ impl Worker {
 
     /// Takes in the reply to a pass's own request, which wakes nobody here.
     fn absorb(&self, name: &Name, reply: Wire) -> Object {
-        let (packed, object) = (reply.pack(), reply.decode());
         let mut cache = self.cache.lock();
-        // The watch may already have reported the object gone.
-        let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&object.metadata.uid));
-        if is_cached && !cache.has_seen(name, &object.metadata) {
+        // The watch may already have reported this version, or the object gone.
+        let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&reply.metadata.uid));
+        let packed = (is_cached && !cache.has_seen(name, &reply.metadata)).then(|| reply.pack());
+        let object = reply.decode();
+        if let Some(packed) = packed {
             cache.put(name, packed, &object);
             drop(cache);
             self.announce(name, Some(&object));

@@ -16,7 +16,9 @@ pub fn one_source_each(rules: Value, subject: Subject<'_>) -> Result<Value, Stri
         for list in ["ipRanges", "ipv6Ranges", "prefixListIDs", "userIDGroupPairs"] {
             for source in items(&rule[list]) {
                 let source = if list == "userIDGroupPairs" { pair(source, subject)? } else { with_network(source) };
-                single.push(json!({"ipProtocol": protocol, "fromPort": port("fromPort"), "toPort": port("toPort"), list: [source]}));
+                let mut one = json!({"ipProtocol": protocol, "fromPort": port("fromPort"), "toPort": port("toPort")});
+                one[list] = vec![source].into();
+                single.push(one);
             }
         }
         if single.len() == before {
