@@ -110,7 +110,7 @@ async fn start(
         settings,
         hooks: controller.hooks,
         api: api.clone(),
-        events: Events::new(api.clone(), service),
+        events: Events::start(api.clone(), service),
         placer: Placer { directory, sessions },
         relations: Relations::start(api.clone(), service, config, wake),
         exports: exports.clone(),

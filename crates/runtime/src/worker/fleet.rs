@@ -72,10 +72,13 @@ impl Workers {
         self.0.values().for_each(|worker| worker.set_active(active));
     }
 
-    /// Returns once no pass runs.
+    /// Returns once no pass runs, and their Events have been sent.
     pub async fn drained(&self) {
         for worker in self.0.values() {
             worker.scheduler.drained().await;
+        }
+        if let Some(worker) = self.0.values().next() {
+            worker.shared.events.flushed().await;
         }
     }
 
