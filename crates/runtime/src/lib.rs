@@ -30,6 +30,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::ExitCode;
 
 pub use commands::protocol;
+pub use system::Allocator;
 pub use tack_engine::{self as engine, hooks};
 pub use {futures, k8s_openapi, kube, serde, serde_json, tack_api as api};
 

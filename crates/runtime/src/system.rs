@@ -1,4 +1,4 @@
-//! The few calls into the C library.
+//! The allocator, and the few calls into the C library.
 
 #![allow(unsafe_code)]
 
@@ -13,26 +13,27 @@ const LONGEST_BURST: Duration = Duration::from_secs(60);
 
 static ACTIVITY: Notify = Notify::const_new();
 
-/// Gives freed memory back after each burst of work. glibc would otherwise keep the peak resident for good.
+/// The allocator that a controller's `main.rs` installs. With glibc's, a third of a burst's CPU time went to `malloc`
+/// and `free`, mostly on the small maps of JSON trees. This one saves about 13% of the whole, for 1 MiB more.
+pub use mimalloc::MiMalloc as Allocator;
+
+/// The environment in which the allocator maps memory only as it is needed, so that [`confine`] can limit it.
+pub const NO_RESERVE: [(&str, &str); 2] = [("MIMALLOC_ARENA_RESERVE", "0"), ("MIMALLOC_DISALLOW_ARENA_ALLOC", "1")];
+
+/// Gives freed memory back after each burst of work. The allocator would otherwise keep it until the next burst.
 pub fn keep_heap_small() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: mallopt takes plain numbers and may be called at any time.
     unsafe {
-        // The threads that resolve host names would each get an arena.
+        // The threads that resolve host names call glibc's malloc, and would each get an arena.
         libc::mallopt(libc::M_ARENA_MAX, 1);
-        // Left alone, this threshold rises to the largest reply yet seen, and list pages then fragment the heap.
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
     }
     tokio::spawn(async {
         loop {
             ACTIVITY.notified().await;
             let quiet = async { while timeout(QUIET, ACTIVITY.notified()).await.is_ok() {} };
             let _ = timeout(LONGEST_BURST, quiet).await;
-            #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            // SAFETY: malloc_trim touches only free memory.
-            unsafe {
-                libc::malloc_trim(0);
-            }
+            mimalloc::collect(true);
         }
     });
 }

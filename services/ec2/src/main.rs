@@ -2,6 +2,9 @@
 
 //! The controller for AWS EC2.
 
+#[global_allocator]
+static ALLOCATOR: tack_runtime::Allocator = tack_runtime::Allocator;
+
 fn main() -> std::process::ExitCode {
     tack_runtime::main(tack_ec2_controller::CONTROLLER)
 }

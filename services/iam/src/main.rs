@@ -2,6 +2,9 @@
 
 //! The controller for AWS IAM.
 
+#[global_allocator]
+static ALLOCATOR: tack_runtime::Allocator = tack_runtime::Allocator;
+
 fn main() -> std::process::ExitCode {
     tack_runtime::main(tack_iam_controller::CONTROLLER)
 }

@@ -2,6 +2,9 @@
 
 //! The controller for AWS SQS.
 
+#[global_allocator]
+static ALLOCATOR: tack_runtime::Allocator = tack_runtime::Allocator;
+
 fn main() -> std::process::ExitCode {
     tack_runtime::main(tack_sqs_controller::CONTROLLER)
 }

@@ -15,7 +15,8 @@ use tracing::Level;
 
 const BULK_RESYNC_SECONDS: u32 = 600;
 const SINGLE_RESYNC_SECONDS: u32 = 36_000;
-const CONCURRENT_PASSES: u32 = 64;
+/// Each running pass holds up to 200 KiB, so this sets the peak of memory. Twice as many cost 7 MiB more.
+const CONCURRENT_PASSES: u32 = 32;
 
 /// A flag whose value cannot be used.
 #[derive(Debug, thiserror::Error)]

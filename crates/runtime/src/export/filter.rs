@@ -1,7 +1,7 @@
 //! Evaluating a user's jq filter.
 //!
 //! A filter can loop, recurse or allocate without end, and no thread can be stopped from outside. So anything but a
-//! plain path runs in a child process of this binary, under the kernel's limits and with an empty environment.
+//! plain path runs in a child process of this binary, under the kernel's limits and with none of its environment.
 
 use std::io::{self, Read, Write};
 use std::process::Stdio;
@@ -68,7 +68,8 @@ async fn in_child(filter: &str, input: &Value) -> io::Result<Result<String, NoVa
     // The link still works after the file has been replaced.
     let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(program);
-    command.arg(FILTER_COMMAND).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.arg(FILTER_COMMAND).env_clear().envs(system::NO_RESERVE);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.kill_on_drop(true).spawn()?;
     let request = serde_json::to_vec(&(filter, input))?;
     let exchange = async {
