@@ -27,6 +27,8 @@ pub struct Session {
     aws: Arc<dyn Aws>,
     scope: Scope,
     batches: Batches,
+    /// Apart, since a batch waits for the one before it, and a sweep's are large.
+    urgent_batches: Batches,
     /// For each kind, a number of pages that its bulk listings are known to exceed.
     pub(crate) listing_pages: Mutex<HashMap<String, usize>>,
     /// For each kind whose bulk listing was refused, how many sweeps have wanted it since.
@@ -48,6 +50,7 @@ impl Session {
             aws,
             scope,
             batches: Batches::default(),
+            urgent_batches: Batches::default(),
             listing_pages: Mutex::default(),
             refused_listings: Mutex::default(),
         }
@@ -80,7 +83,8 @@ impl Session {
         key: &Match,
         value: &str,
     ) -> Result<Vec<Value>, AwsError> {
-        match self.batches.read(self.pages(query.clone()), filters, key, value).await {
+        let batches = if self.aws.is_urgent() { &self.urgent_batches } else { &self.batches };
+        match batches.read(self.pages(query.clone()), filters, key, value).await {
             // Somebody else's value may be what AWS refused.
             Err(error) if error.fate == Fate::Rejected && error.code.starts_with("Invalid") => {
                 self.pages(filtered(query, filters, key, [value])).all().await

@@ -19,6 +19,11 @@ pub trait Aws: Send + Sync {
     /// An implementation may repeat a read, and a write that was throttled. It must never repeat a write whose
     /// outcome it does not know.
     fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>>;
+
+    /// Whether the calling task answers an edit. Its reads then share no call with a sweep or a restart.
+    fn is_urgent(&self) -> bool {
+        false
+    }
 }
 
 /// A call that did not succeed.

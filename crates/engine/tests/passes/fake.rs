@@ -14,6 +14,10 @@ use crate::tape::{Channel, Tape, Timing};
 
 pub const PAGE_SIZE: usize = 40;
 
+tokio::task_local! {
+    pub static URGENT: ();
+}
+
 #[derive(Default)]
 pub struct Fake {
     pub tape: Tape,
@@ -46,6 +50,10 @@ impl Aws for Fake {
             let reply = if timing.from_past { &self.past } else { &self.account }.lock().answer(operation, &input);
             reply.map_err(|code| AwsError { code: code.into(), message: input.to_string(), fate: Fate::Rejected })
         }))
+    }
+
+    fn is_urgent(&self) -> bool {
+        URGENT.try_get().is_ok()
     }
 }
 

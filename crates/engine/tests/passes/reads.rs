@@ -8,7 +8,7 @@ use serde_json::json;
 use tack_engine::{Settled, Trigger, Verdict};
 use tokio::time::{Instant, sleep};
 
-use crate::fake::PAGE_SIZE;
+use crate::fake::{PAGE_SIZE, URGENT};
 use crate::tape::Channel;
 use crate::world::World;
 
@@ -66,6 +66,19 @@ async fn readers_that_trickle_in_share_calls_and_one_that_is_alone_is_not_held_b
     let results = join_all((0..60).map(|at: usize| read_after(20 * at.saturating_sub(1), at))).await;
     assert_eq!(results.concat(), [true; 60]);
     assert!(world.take(Channel::AwsRead).len() <= 10);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_does_not_join_the_batch_of_a_sweep() {
+    let world = World::new();
+    let settled = estate(&world, "Network", 30).await;
+    let (reconciler, edited) = (world.reconciler("Network"), world.ready("Network", "edited", json!({})).await);
+    tokio::join!(reconciler.sweep(&world.session, &settled), URGENT.scope((), world.pass(&edited, Trigger::Change)));
+    let entries = world.aws.tape.entries();
+    let mut sizes: Vec<_> =
+        entries.iter().map(|it| it.input["filters"][0]["values"].as_array().unwrap().len()).collect();
+    sizes.sort();
+    assert_eq!(sizes, [1, 30]);
 }
 
 #[tokio::test(start_paused = true)]

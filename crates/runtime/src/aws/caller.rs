@@ -10,7 +10,7 @@ use tack_engine::{Aws, AwsError, Fate};
 use tracing::debug;
 
 use super::credentials::{CredentialCache, not_sent};
-use super::limiter::Limiters;
+use super::limiter::{self, Limiters};
 use crate::fence::Fence;
 use crate::metrics::{METRICS, labels};
 use crate::sdk::{CallError, Client};
@@ -38,6 +38,10 @@ impl Aws for Caller {
             self.count(operation, purpose, result.as_ref().err());
             result.map_err(|failure| failure.error)
         })
+    }
+
+    fn is_urgent(&self) -> bool {
+        limiter::is_urgent()
     }
 }
 

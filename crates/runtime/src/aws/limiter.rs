@@ -16,6 +16,10 @@ tokio::task_local! {
     pub static URGENT: bool;
 }
 
+pub fn is_urgent() -> bool {
+    URGENT.try_with(|urgent| *urgent).unwrap_or(false)
+}
+
 /// Calls per second after the first throttle, when nothing is known yet.
 const FIRST_RATE: f64 = 5.0;
 const LOWEST_RATE: f64 = 0.2;
@@ -85,8 +89,7 @@ enum Rate {
 
 impl Limiter {
     async fn admit(&self) -> Permit {
-        let is_urgent = URGENT.try_with(|urgent| *urgent).unwrap_or(false);
-        let _outer = if is_urgent { None } else { Some(self.outer_queue.lock().await) };
+        let _outer = if is_urgent() { None } else { Some(self.outer_queue.lock().await) };
         let _inner = self.inner_queue.lock().await;
         let mut has_waited = false;
         loop {
