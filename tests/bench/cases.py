@@ -27,11 +27,11 @@ def costs(subject: Subject, workload: Workload, count: int) -> Figures:
 
 
 def growth(subject: Subject, workload: Workload, count: int) -> Figures:
-    """The costs of a larger fleet, and how it treats edits while it restarts."""
-    objects = workload.objects(count)
+    """The costs of a larger fleet, and how it treats edits while it restarts or sweeps."""
+    objects, period = workload.objects(count), max(SHORTEST_PERIOD, count // 50)
     with fresh_rig(subject) as rig:
-        figures = fleet.measure(rig, workload, objects, max(SHORTEST_PERIOD, count // 50))
-        return figures | fleet.edit_during_restart(rig, workload, objects)
+        figures = fleet.measure(rig, workload, objects, period)
+        return figures | fleet.edits_under_load(rig, workload, objects, period)
 
 
 def growth_of_peer(subject: Subject, workload: Workload, count: int) -> Figures:

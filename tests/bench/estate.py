@@ -139,7 +139,7 @@ def measure(subject: Subject, count: int) -> Figures:
         copies = Copies(original)
         _replay_reads(rig, original, copies)
         # The first sweep has to come after the restart's passes.
-        period = max(10, count // 150)
+        period = max(10, count // 100)
         with _api_stand_in(rig.kube, rig.kube.folder, original, copies, count) as kubeconfig:
             mark, began = rig.mark(), time.monotonic()
             with rig.controller("ec2", kubeconfig, reconcile_default_resync_seconds=period) as controller:

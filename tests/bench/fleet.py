@@ -1,4 +1,4 @@
-"""Many objects of one kind: idling, creating, sweeping for drift, and edits during a restart."""
+"""Many objects of one kind: idling, creating, sweeping for drift, and edits under load."""
 
 import time
 
@@ -49,23 +49,38 @@ def sweep(rig: Rig, workload: Workload, objects: list[Object], period: int) -> F
         return figures | {"peak memory, MiB": peak_mib(controller)}
 
 
-def edit_during_restart(rig: Rig, workload: Workload, objects: list[Object]) -> Figures:
-    """Edits the objects that are last in the queue, and times each until it is Ready at its new generation."""
+def _edit(rig: Rig, obj: Object, value: str) -> float:
+    """The seconds until the object is Ready at its new generation."""
+    began = time.monotonic()
+    rig.kube.patch(obj, {"spec": {"tags": [{"key": "edited", "value": value}]}})
+    rig.wait_ready([obj])
+    return time.monotonic() - began
+
+
+def edits_under_load(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
+    """Edits the objects that are last in the queue during a restart, and again during the sweep that follows."""
     mark = rig.mark()
-    with rig.controller(workload.service) as controller:
+    with rig.controller(workload.service, reconcile_default_resync_seconds=period) as controller:
+
+        def swept() -> float:
+            return controller.metric("tack_swept_objects_total", kind=objects[0]["kind"])
+
         eventually(lambda: controller.metric("controller_runtime_active_workers"), "passes to start", PATIENCE)
-        waits = []
-        for obj in objects[-EDITS:]:
-            began = time.monotonic()
-            rig.kube.patch(obj, {"spec": {"tags": [{"key": "edited", "value": "during-restart"}]}})
-            rig.wait_ready([obj])
-            waits.append(time.monotonic() - began)
+        during_restart = [_edit(rig, obj, "during-restart") for obj in objects[-EDITS:]]
         backlog = controller.metric("workqueue_depth")
         rig.wait_quiet()
+        restart = rig.aws.calls[-1].at - rig.aws.calls[mark.aws_calls].at
+        # The prerequisites are swept too, in a few calls.
+        calls, before = len(rig.aws.calls), swept()
+        eventually(lambda: len(rig.aws.calls) > calls + 6 * len(workload.prerequisites), "a sweep to start", PATIENCE)
+        during_sweep = [_edit(rig, obj, "during-sweep") for obj in objects[-EDITS:] if swept() == before]
+        if not during_sweep:
+            raise RuntimeError("the sweep ended before the first edit: use more objects")
         return {
-            "slowest edit during restart, s": max(waits),
+            "restart, s": restart,
+            "slowest edit during restart, s": max(during_restart),
             "objects still queued after the edits": backlog,
-            "restart, s": rig.aws.calls[-1].at - rig.aws.calls[mark.aws_calls].at,
+            "slowest edit during a sweep, s": max(during_sweep),
         }
 
 
