@@ -1,9 +1,9 @@
 """Pinned Kubernetes programs, installed from conda-forge on first use."""
 
-import asyncio
 import fcntl
 import hashlib
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def tools_folder() -> Path:
             fcntl.flock(lock, fcntl.LOCK_EX)  # parallel test workers all get here at once
             if not complete.exists():
                 print(f"Installing {', '.join(PINS)} into {prefix}", file=sys.stderr)
-                asyncio.run(_install(prefix))
+                _install(prefix)
                 complete.touch()
     return prefix / "bin"
 
@@ -33,8 +33,7 @@ def tool(name: str) -> Path:
     return tools_folder() / name
 
 
-async def _install(prefix: Path) -> None:
-    import rattler  # slow to load, and needed once
-
-    packages = await rattler.solve(["conda-forge"], PINS, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(packages, prefix, cache_dir=cache_folder() / "packages", show_progress=False)
+def _install(prefix: Path) -> None:
+    script = Path(__file__).with_name("install.py")
+    # -P keeps the harness's modules from hiding standard ones of the same name.
+    subprocess.run([sys.executable, "-P", script, prefix, cache_folder() / "packages", *PINS], check=True)
