@@ -416,7 +416,7 @@ kinds:
       - "`groupName` works only in a default VPC, and AWS returns an ID for it. It counts only beside `groupID`, and is refused alone."
       - A group that is in use is not deleted, and keeps its rules.
     identity: [{name: id}]
-    create: {operation: CreateSecurityGroup, unique: true}
+    create: {operation: CreateSecurityGroup, unique: true, startsEmpty: true}
     read: {operation: DescribeSecurityGroups, filter: group-id}
     reads:
       rules: {operation: DescribeSecurityGroupRules, match: [{path: groupID, is: id, filter: group-id}]}

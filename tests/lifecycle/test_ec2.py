@@ -1,5 +1,7 @@
 """What is special to EC2's kinds."""
 
+import pytest
+
 from harness import manifest, ref
 
 
@@ -26,6 +28,26 @@ def test_groups_that_refer_to_each_other_are_created_and_deleted(prepare, stage,
             assert [pair["GroupId"] for rule in found[direction] for pair in rule["UserIdGroupPairs"]] == [other]
     stage.delete(*groups)
     assert aws.inventory() == without
+
+
+ALL_IPV6 = {"ipProtocol": "-1", "ipv6Ranges": [{"cidrIPv6": "::/0"}]}
+
+
+@pytest.mark.parametrize(
+    ("egress", "destinations"),
+    [([], set()), ([ALL_IPV6, tcp(443, ipRanges=[{"cidrIP": "10.0.0.0/8"}])], {"::/0", "10.0.0.0/8"})],
+    ids=["none", "one-that-aws-adds"],
+)
+def test_a_new_group_in_an_ipv6_vpc_is_ready_with_only_its_own_outbound_rules(
+    prepare, stage, aws, egress, destinations
+):
+    prepare("ec2-VPC", {"amazonProvidedIPv6CIDRBlock": True}).create()
+    spec = {"name": "app", "description": "app", "vpcRef": ref("main"), "egressRules": egress}
+    group = manifest("SecurityGroup", "app", spec)
+    stage.create(group)
+    of_group = [{"Name": "group-id", "Values": [stage.kube.get(group)["status"]["id"]]}]
+    rules = aws.client("ec2").describe_security_group_rules(Filters=of_group)["SecurityGroupRules"]
+    assert {rule.get("CidrIpv4") or rule["CidrIpv6"] for rule in rules} == destinations
 
 
 def test_a_rule_that_stays_wanted_is_never_revoked(prepare):

@@ -35,14 +35,21 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Desired {
     /// The fields that are set and usable, in tidy form.
     pub spec: Value,
-    /// The value of each managed field. An empty one asks for the field to be cleared.
-    pub wanted: BTreeMap<Path, Value>,
+    pub managed: BTreeMap<Path, Wanted>,
     /// Fields that cannot be applied now. Unknown is never taken for empty.
     pub unknown: BTreeSet<Path>,
     pub blocked: Vec<Blocked>,
     pub refusals: Vec<String>,
     pub advisories: Vec<String>,
     pub tags: TagMap,
+}
+
+/// What a managed field should hold.
+#[derive(Clone, Debug)]
+pub(crate) enum Wanted {
+    AsInSpec,
+    /// An empty value asks for the field to be cleared.
+    Instead(Value),
 }
 
 impl Request<'_> {
@@ -78,8 +85,8 @@ impl Request<'_> {
         }
         for field in kind.fields.iter().filter(|field| !ignored.iter().any(|path| field.path.below(path).is_some())) {
             let wanted = self.wanted(field, &desired.spec).filter(|_| !desired.unknown.contains(&field.path));
-            match wanted.map(|wanted| self.with_given_members(field, wanted, observed)) {
-                Some(Ok(wanted)) => drop(desired.wanted.insert(field.path.clone(), wanted)),
+            match wanted.map(|wanted| self.with_given_members(field, wanted, &desired.spec, observed)) {
+                Some(Ok(wanted)) => drop(desired.managed.insert(field.path.clone(), wanted)),
                 Some(Err(refusal)) => desired.refuse(&field.path, refusal),
                 None => {}
             }
@@ -112,14 +119,15 @@ impl Request<'_> {
     fn with_given_members(
         &self,
         field: &Field,
-        wanted: Value,
+        wanted: Wanted,
+        spec: &Value,
         observed: Option<&Observation>,
-    ) -> Result<Value, String> {
+    ) -> Result<Wanted, String> {
         let Some(observed) = observed.filter(|_| field.permanent.is_some() || field.implied.is_some()) else {
             return Ok(wanted);
         };
-        let (held, mut members) =
-            (field.path.get(&observed.spec).map(items).unwrap_or_default(), items(&wanted).to_vec());
+        let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
+        let mut members = items(wanted.value(&field.path, spec)).to_vec();
         let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
             let member = source.as_ref().map(|source| observed.bindings(self.scope).value(source));
             member.filter(|member| held.contains(member) && !members.contains(member))
@@ -128,28 +136,29 @@ impl Request<'_> {
             return Err(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path));
         }
         members.extend(permanent.into_iter().chain(implied));
-        Ok(members.into())
+        Ok(Wanted::Instead(members.into()))
     }
 
-    fn wanted(&self, field: &Field, spec: &Value) -> Option<Value> {
+    fn wanted(&self, field: &Field, spec: &Value) -> Option<Wanted> {
         let kind = self.reconciler.kind;
         let written = field.path.get(spec);
         match written {
             _ if field.edit == Edit::Option => None,
             Some(Value::Bool(false)) if field.one_way => None,
-            Some(value) if !is_empty(kind.node(&field.path), value) => Some(value.clone()),
+            Some(value) if !is_empty(kind.node(&field.path), value) => Some(Wanted::AsInSpec),
             _ => {
                 // A clearing call may leave a default of AWS's behind, so it is made once, not for as long as the field is empty.
                 let asked =
                     self.applied.contains(&field.path) || (written.is_some() && !has_clearing_call(kind, field));
-                (field.exclusive || (field.clearable && asked)).then(|| field.default.clone().unwrap_or_default())
+                let cleared = || Wanted::Instead(field.default.clone().unwrap_or_default());
+                (field.exclusive || (field.clearable && asked)).then(cleared)
             }
         }
     }
 
     fn add_tags(&self, desired: &mut Desired, observed: Option<&Observation>) {
         let Some(form) = &self.reconciler.kind.tags else { return };
-        let written = form.field.get(&self.object.spec).unwrap_or(&Value::Null);
+        let written = form.field.get(&self.resolved.spec).unwrap_or(&Value::Null);
         let keyless = |pair: &Value| tags::read(&vec![pair.clone()].into()).is_empty();
         if form.pair.is_some() && items(written).iter().any(keyless) {
             desired.advisories.push(format!("spec.{} has a tag without a key, which is skipped", form.field));
@@ -168,7 +177,21 @@ impl Request<'_> {
     }
 }
 
+impl Wanted {
+    fn value<'v>(&'v self, field: &Path, spec: &'v Value) -> &'v Value {
+        match self {
+            Self::AsInSpec => field.get(spec).unwrap_or(&Value::Null),
+            Self::Instead(value) => value,
+        }
+    }
+}
+
 impl Desired {
+    /// What a field should hold, if it is managed.
+    pub fn wanted(&self, field: &Path) -> Option<&Value> {
+        Some(self.managed.get(field)?.value(field, &self.spec))
+    }
+
     fn refuse(&mut self, field: &Path, message: String) {
         self.unknown.insert(field.clone());
         self.refusals.push(message);

@@ -1,6 +1,6 @@
 //! Reads a resource's record from AWS, and looks for resources whose identity is unknown.
 
-use futures::future::try_join_all;
+use futures::future::{join, try_join_all};
 use serde_json::Value;
 use tack_api::description::{Path, Read, Search, Source};
 
@@ -109,19 +109,37 @@ impl Reader<'_> {
                 format!("the identity has no {}", key.name),
             ));
         }
-        let main = self.items(&self.reconciler.kind.read, Bindings::new(self.scope(), identity)).await?;
-        match main.into_iter().next() {
-            Some(record) => self.complete(identity, record).await.map(Some),
-            None => Ok(None),
+        // A shared call costs next to nothing if the resource turns out to be missing, and waiting for a second batch
+        // would double the time for which a pass holds its slot.
+        let kind = self.reconciler.kind;
+        let (early, late) =
+            self.extras().partition(|read| read.batch_key().is_some() && used_by(read).next().is_none());
+        let (bindings, mut beside) = (Bindings::new(self.scope(), identity), Value::Null);
+        let (main, extended) = join(self.items(&kind.read, bindings), self.extend(identity, &mut beside, early)).await;
+        let Some(mut record) = main?.into_iter().next() else { return Ok(None) };
+        if !Phase::of(kind, self.scope(), &record).is_over() {
+            extended?;
+            for (name, result) in beside.as_object_mut().into_iter().flatten() {
+                Path::new(name).set(&mut record, result.take());
+            }
         }
+        self.complete(identity, record, late).await.map(Some)
     }
 
-    /// Adds the extra reads to what the main read gave.
-    pub(crate) async fn complete(&self, identity: &Identity, mut record: Value) -> Result<Observation, CallFailure> {
-        let kind = self.reconciler.kind;
-        if !Phase::of(kind, self.scope(), &record).is_over() {
-            let extras: Vec<_> = kind.reads.iter().filter(|read| !read.on_demand).collect();
-            self.extend(identity, &mut record, extras).await?;
+    /// The reads beyond the main one that every observation needs.
+    pub(crate) fn extras(&self) -> impl Iterator<Item = &Read> {
+        self.reconciler.kind.reads.iter().filter(|read| !read.on_demand)
+    }
+
+    /// Adds the reads that are `left` to what the main read gave.
+    async fn complete(
+        &self,
+        identity: &Identity,
+        mut record: Value,
+        left: Vec<&Read>,
+    ) -> Result<Observation, CallFailure> {
+        if !Phase::of(self.reconciler.kind, self.scope(), &record).is_over() {
+            self.extend(identity, &mut record, left).await?;
         }
         self.interpret(identity, record).await
     }
@@ -169,7 +187,9 @@ impl Reader<'_> {
         mut reads: Vec<&Read>,
     ) -> Result<(), CallFailure> {
         while !reads.is_empty() {
-            let waits = |read: &&Read| reads.iter().any(|other| other.name != read.name && uses(read, &other.name));
+            let waits = |read: &&Read| {
+                reads.iter().any(|other| other.name != read.name && used_by(read).any(|name| name == other.name))
+            };
             let (later, now): (Vec<&Read>, Vec<&Read>) = reads.iter().partition(|read| waits(read));
             let (later, now) = if now.is_empty() { (now, later) } else { (later, now) };
             let bindings = Bindings { record, ..Bindings::new(self.scope(), identity) };
@@ -209,18 +229,24 @@ impl Reader<'_> {
         let key =
             |(name, source): &(String, Source)| Some((name.clone(), with_item.value(source).as_str()?.to_owned()));
         let Some(identity) = search.keys.iter().map(key).collect::<Option<Identity>>() else { return Ok(None) };
-        if search.gives_record { self.complete(&identity, item).await.map(Some) } else { self.observe(&identity).await }
+        if search.gives_record {
+            self.complete(&identity, item, self.extras().collect()).await.map(Some)
+        } else {
+            self.observe(&identity).await
+        }
     }
 }
 
-fn uses(read: &Read, name: &str) -> bool {
-    fn names(source: &Source, name: &str) -> bool {
+/// The members of the record that `read` draws on.
+fn used_by(read: &Read) -> impl Iterator<Item = &str> {
+    fn member(source: &Source) -> Option<&str> {
         match source {
-            Source::Observed(path) => path.segments().next() == Some(name),
-            Source::Via(_, inner) => names(inner, name),
-            _ => false,
+            Source::Observed(path) => Some(path.segments().next().unwrap_or_default()),
+            Source::Via(_, inner) => member(inner),
+            _ => None,
         }
     }
     let inputs = read.call.input.iter().map(|(_, source)| source);
-    inputs.chain(read.matches.iter().map(|test| &test.is)).chain(&read.each).any(|source| names(source, name))
+    let exceptions = read.except.iter().flat_map(|pattern| pattern.values().flatten());
+    inputs.chain(read.matches.iter().map(|test| &test.is)).chain(&read.each).chain(exceptions).filter_map(member)
 }

@@ -61,7 +61,7 @@ impl Session {
     }
 
     /// One call. A failure that is listed inside a successful reply is an error.
-    pub(crate) async fn call(&self, name: &str, operation: &Operation, input: Value) -> Result<Value, AwsError> {
+    pub(crate) async fn call(&self, name: &str, operation: &Operation, input: &Value) -> Result<Value, AwsError> {
         let reply = self.aws.call(name, input).await?;
         let failures = operation.failures.iter().flat_map(|path| path.all(&reply));
         let failure = failures.map(|found| found.value).next().map(|failure| {
@@ -130,7 +130,7 @@ impl Pages {
         if !std::mem::take(&mut self.more) {
             return Ok(None);
         }
-        let reply = self.aws.call(&self.query.name, self.query.input.clone()).await?;
+        let reply = self.aws.call(&self.query.name, &self.query.input).await?;
         if let Some(paging) = &self.query.operation.paging
             && let Some(token) = paging.output.texts(&reply).find(|token| !token.is_empty())
             && self.tokens.insert(token.to_owned())

@@ -59,9 +59,8 @@ impl Reconciler<'_> {
         if let Some(unchanged) = self.sweep_in_bulk(reader, settled).await {
             return unchanged;
         }
-        let batches = self.kind.bulk.is_empty() && self.kind.reads_in_bulk();
         let mut unchanged = Vec::with_capacity(settled.len());
-        for chunk in settled.chunks(if batches { BATCH_SIZE } else { SINGLE_READS }) {
+        for chunk in settled.chunks(if self.kind.reads_in_batches() { BATCH_SIZE } else { SINGLE_READS }) {
             let check = async |settled: &Arc<Settled>| {
                 let observed = reader.observe(&settled.identity(*self)).await;
                 observed.ok().flatten().is_some_and(|it| it.fingerprint(self.kind) == settled.fingerprint)
@@ -74,7 +73,7 @@ impl Reconciler<'_> {
     /// Lists the account, unless that costs more than reading each resource. The account's size is learned by
     /// listing until the budget runs out, and remembered.
     async fn sweep_in_bulk(&self, reader: Reader<'_>, settled: &[Arc<Settled>]) -> Option<Vec<bool>> {
-        let reads = 1 + self.kind.reads.iter().filter(|read| !read.on_demand).count();
+        let reads = 1 + reader.extras().count();
         let budget = settled.len() * reads / PAGE_COST;
         let exceeded =
             reader.session.listing_pages.lock().get(&self.kind.kind).copied().unwrap_or(self.kind.bulk.len());

@@ -18,7 +18,7 @@ pub trait Aws: Send + Sync {
     ///
     /// An implementation may repeat a read, and a write that was throttled. It must never repeat a write whose
     /// outcome it does not know.
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>>;
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>>;
 
     /// Whether the calling task answers an edit. Its reads then share no call with a sweep or a restart.
     fn is_urgent(&self) -> bool {
@@ -60,7 +60,8 @@ pub trait Cluster: Send + Sync {
     fn patch<'a>(&'a self, object: &'a Object, patch: Value) -> BoxFuture<'a, Result<Object, ClusterError>>;
 
     /// Replaces the whole status, if the object still has the same UID.
-    fn write_status<'a>(&'a self, object: &'a Object, status: Value) -> BoxFuture<'a, Result<Object, ClusterError>>;
+    fn write_status<'a>(&'a self, object: &'a Object, status: &'a Value)
+    -> BoxFuture<'a, Result<Object, ClusterError>>;
 
     /// Records an Event. Failing to is not an error of the pass.
     fn publish<'a>(&'a self, object: &'a Object, event: Event) -> BoxFuture<'a, ()>;

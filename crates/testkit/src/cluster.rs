@@ -168,14 +168,18 @@ impl Cluster for View<'_> {
         })
     }
 
-    fn write_status<'a>(&'a self, object: &'a Object, status: Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
+    fn write_status<'a>(
+        &'a self,
+        object: &'a Object,
+        status: &'a Value,
+    ) -> BoxFuture<'a, Result<Object, ClusterError>> {
         Box::pin(async move {
             let replace = |store: &mut Store| {
                 let stored = store.objects.get(self.key).filter(|it| it.metadata.uid == object.metadata.uid);
                 let stored = stored.cloned().ok_or(ClusterError::Gone)?;
                 Ok(store.put(self.key, Object { status: status.clone(), ..stored }))
             };
-            self.write((Channel::Kubernetes, "status"), &status, replace).await
+            self.write((Channel::Kubernetes, "status"), status, replace).await
         })
     }
 

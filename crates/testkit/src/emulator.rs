@@ -136,7 +136,7 @@ pub struct Unlinked {
 }
 
 impl Aws for Unlinked {
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
         let Self { emulator, service, description } = self;
         Box::pin(async move {
             let mut answer = emulator.ask(

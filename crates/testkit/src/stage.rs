@@ -60,21 +60,21 @@ pub struct Watch {
 struct Direct(Box<dyn Client>);
 
 impl Aws for Direct {
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
-        Box::pin(async move { self.0.call(operation, input).await.map_err(|failure| failure.error) })
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+        Box::pin(async move { self.0.call(operation, input.clone()).await.map_err(|failure| failure.error) })
     }
 }
 
 impl Aws for Taped {
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
         let reads = self.service.operations.get(operation).is_some_and(|known| known.purpose.is_read());
         let channel = if reads { Channel::AwsRead } else { Channel::AwsWrite };
-        Box::pin(self.tape.call(channel, operation, input, move |input, timing: Timing| async move {
+        Box::pin(self.tape.call(channel, operation, input.clone(), move |input, timing: Timing| async move {
             if timing.remember {
                 self.emulator.order("remember");
             }
             self.emulator.from_past.store(timing.from_past, Ordering::Relaxed);
-            let reply = self.direct.call(operation, input).await;
+            let reply = self.direct.call(operation, &input).await;
             if !reads && reply.is_ok() {
                 self.look_after(operation).await;
             }

@@ -177,7 +177,12 @@ impl Kind {
 
     /// Whether a drift sweep costs far fewer calls than there are objects.
     pub fn reads_in_bulk(&self) -> bool {
+        !self.bulk.is_empty() || self.reads_in_batches()
+    }
+
+    /// Whether resources that are read at the same time share all their calls.
+    pub fn reads_in_batches(&self) -> bool {
         let mut reads = std::iter::once(&self.read).chain(self.reads.iter().filter(|read| !read.on_demand));
-        !self.bulk.is_empty() || reads.all(|read| read.batch_key().is_some())
+        reads.all(|read| read.batch_key().is_some())
     }
 }

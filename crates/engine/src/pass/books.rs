@@ -153,7 +153,7 @@ impl<'a> Books<'a> {
         if self.dry_run || same(&status, stored) || was_pruned_so() {
             return Ok(false);
         }
-        let written = self.cluster.write_status(&self.object, status.clone()).await?;
+        let written = self.cluster.write_status(&self.object, &status).await?;
         memory.pruned_status = (!same(&status, &written.status)).then(|| digests(&written.status));
         self.overtaken |= written.metadata.generation != self.object.metadata.generation;
         self.object.status = written.status;

@@ -14,7 +14,7 @@ use super::locate::Located;
 use super::{Flow, Pass, PreviewAction, Stop};
 use crate::bind::is_one_of;
 use crate::controls::{Controls, retains};
-use crate::desired::Desired;
+use crate::desired::{Desired, Wanted};
 use crate::hooks::Hook;
 use crate::ledger::recorded_identity;
 use crate::observation::{Observation, Phase};
@@ -188,13 +188,14 @@ impl Pass<'_, '_> {
         }
         if !delete.apply_first.is_empty() && observed.phase == Phase::Ready {
             let mut desired = self.desired(Some(observed));
-            desired.wanted.retain(|path, _| delete.apply_first.contains(path));
+            desired.managed.retain(|path, _| delete.apply_first.contains(path));
             if self.apply_fields(&delete.apply_first, &desired, observed).await? {
                 return Err(Problem::Busy("an edit is applied before the delete".into()).into());
             }
         }
         for path in &emptied {
-            let desired = Desired { wanted: [(path.clone(), Value::Null)].into(), ..Desired::default() };
+            let managed = [(path.clone(), Wanted::Instead(Value::Null))].into();
+            let desired = Desired { managed, ..Desired::default() };
             self.apply_fields(std::slice::from_ref(path), &desired, observed).await?;
         }
         let Some((name, needs)) = &delete.hook else { return Ok(()) };

@@ -1,5 +1,7 @@
 //! Makes planned calls, and says what their errors mean.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 use tack_api::description::{Action, ErrorPattern};
 
@@ -17,7 +19,7 @@ use crate::world::Fate;
 /// A step that is ready to be sent.
 pub(super) struct Sendable<'s> {
     step: &'s Step,
-    input: Value,
+    input: Cow<'s, Value>,
     secrets: Vec<String>,
 }
 
@@ -56,6 +58,7 @@ impl Pass<'_, '_> {
             *place = secret.as_str().into();
             secrets.push(secret);
         }
+        let input = if secrets.is_empty() { Cow::Borrowed(&step.input) } else { Cow::Owned(input) };
         Ok(Sendable { step, input, secrets })
     }
 
@@ -65,7 +68,7 @@ impl Pass<'_, '_> {
         let Some(operation) = self.reconciler.operation(name) else {
             return Err(CallFailure::ours(name, "UndeclaredOperation", "the hints declare no such operation".into()));
         };
-        match self.session.call(name, operation, sendable.input).await {
+        match self.session.call(name, operation, &sendable.input).await {
             Ok(reply) => {
                 self.report.steps.push(Step { operation: name.clone(), ..Step::default() });
                 Ok(reply)
@@ -85,6 +88,8 @@ impl Pass<'_, '_> {
         match () {
             () if error.fate != Fate::Rejected || is_one_of(error, &errors.retry) => Problem::Failed(message),
             () if is_one_of(error, &errors.busy) => Problem::Busy(message),
+            // The first writes can reach AWS before the news of the create does.
+            () if is_one_of(error, &self.reconciler.kind.read.empty_on) && self.is_unseen() => Problem::Busy(message),
             () if is_one_of(error, &errors.terminal) || error.code == "InvalidSpec" => Problem::Refused(message),
             () => Problem::Failed(message),
         }

@@ -48,7 +48,7 @@ impl Pass<'_, '_> {
         if !deleting {
             self.check_names(identity)?;
         }
-        let unseen = !self.status_shows(identity) && self.ledger.created_at.is_some_and(|at| self.may_lag(at));
+        let unseen = self.is_unseen();
         match self.reader().observe(identity).await? {
             Some(observed) if observed.phase != Phase::Gone => {
                 self.memory.forget_absence();
@@ -150,7 +150,7 @@ impl Pass<'_, '_> {
         if !asked && !deleting && !self.ledger.is_bound() && !self.can_create(&desired) {
             return self.wait_for_spec(&desired);
         }
-        let mut found = self.candidates(named.clone(), &desired).await?;
+        let mut found = self.candidates(named.clone(), desired).await?;
         if found.iter().any(|observed| observed.owner() == Some(&self.owner)) {
             found.retain(|observed| observed.owner() == Some(&self.owner));
         }
@@ -201,17 +201,18 @@ impl Pass<'_, '_> {
     }
 
     /// The live resources that the object could stand for.
-    async fn candidates(&self, asked: Option<Identity>, desired: &Desired) -> Flow<Vec<Observation>> {
+    async fn candidates(&self, asked: Option<Identity>, desired: Desired) -> Flow<Vec<Observation>> {
         let (kind, reader) = (self.reconciler.kind, self.reader());
         let intended = self.ledger.intent.as_ref().and_then(|intent| intent.identity.clone());
         let mut identities: Vec<_> = intended.into_iter().chain(asked.clone()).collect();
         let only_asked =
             asked.is_some() && (self.controls.adoption == Some(Adoption::Adopt) || self.controls.read_only);
+        let named = self.named_identity(&desired);
         // A target that is not ready, or is being deleted, still says where to look.
-        let mut spec = desired.spec.clone();
+        let mut spec = desired.spec;
         fill_in(&mut spec, &self.resolved.spec);
         if !only_asked {
-            identities.extend(self.named_identity(desired));
+            identities.extend(named);
             if let Some(Hook::Identify(identify)) = self.reconciler.hook(&kind.hooks.identify) {
                 identities.extend(identify(reader, &spec).await?);
             }
@@ -253,7 +254,7 @@ impl Pass<'_, '_> {
         }
         let name = known.as_ref().map_or_else(|| "nothing identifies it".into(), name_of);
         let adopts = self.controls.adoption == Some(Adoption::Adopt);
-        let mut found = self.candidates(known, &desired).await?;
+        let mut found = self.candidates(known, desired).await?;
         let Some(observed) = found.pop().filter(|_| found.is_empty()) else {
             return Err(Problem::Failed(format!(
                 "{} resource not found: {name}",

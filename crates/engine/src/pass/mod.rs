@@ -216,6 +216,10 @@ impl<'a> Pass<'a, '_> {
             self.report.add(Problem::Refused(message));
         }
         self.report.uses_references = self.resolved.uses_references;
+        // From here on only an adoption reads the spec as it was written. Each copy costs a burst of passes 1 MiB.
+        if self.controls.adoption.is_none() {
+            self.books.object.spec.take();
+        }
         if self.controls.read_only {
             return self.watch_only().await;
         }

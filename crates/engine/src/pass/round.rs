@@ -63,7 +63,8 @@ impl Pass<'_, '_> {
         for planned in &plan.routes {
             let obstacle = self.obstacle(planned, observed, &stalled, &summary);
             if self.books.dry_run {
-                self.report.changes.extend(planned.changes.iter().cloned());
+                let changes = planned.changes(&self.view(desired, observed));
+                self.report.changes.extend(changes);
                 self.report.steps.extend(planned.steps.iter().cloned());
                 round.waits.extend(obstacle);
                 continue;
@@ -76,7 +77,7 @@ impl Pass<'_, '_> {
                 }
                 None => {
                     let calls = self.report.steps.len();
-                    let complete = self.attempt(planned, desired, failed).await?;
+                    let complete = self.attempt(planned, desired, observed, failed).await?;
                     round.wrote |= complete || self.report.steps.len() > calls;
                     if planned.route.is_some()
                         && self.reconciler.kind.one_at_a_time
@@ -103,15 +104,14 @@ impl Pass<'_, '_> {
         &mut self,
         planned: &RoutePlan<'_>,
         desired: &Desired,
+        observed: &Observation,
         failed: &mut BTreeSet<String>,
     ) -> Flow<bool> {
         let (kind, digests, calls) = (self.reconciler.kind, self.ledger.digests.clone(), self.report.steps.len());
-        let changes =
-            |path: &Path| planned.changes.iter().any(|it| it.field.strip_prefix("spec.") == Some(path.as_str()));
-        let unread = kind.fields.iter().filter(|field| field.read.is_none() && changes(&field.path));
+        let unread = kind.fields.iter().filter(|field| field.read.is_none() && planned.paths.contains(&field.path));
         // No read can lag behind a write of fields that AWS never returns, and repeating one is harmless.
         let may_lag =
-            unread.clone().count() < planned.changes.len() || planned.route.is_some_and(|route| route.versioned);
+            unread.clone().count() < planned.paths.len() || planned.route.is_some_and(|route| route.versioned);
         self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
         if self.ledger.digests != digests {
             self.save().await?;
@@ -141,14 +141,13 @@ impl Pass<'_, '_> {
             self.memory.wrote(&planned.digest, now, true);
         }
         let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
-        for field in paths.filter(|path| desired.wanted.contains_key(*path)).filter_map(|path| kind.field(path)) {
+        for field in paths.filter(|path| desired.managed.contains_key(*path)).filter_map(|path| kind.field(path)) {
             self.set_digest(&field.path, desired);
             if has_clearing_call(kind, field) && desired.given(kind, &field.path).is_none() {
                 self.ledger.applied.remove(&field.path);
-                planned
-                    .changes
-                    .iter()
-                    .for_each(|change| self.memory.wrote(&clearing_mark(&field.path, &change.from), now, true));
+                for change in planned.changes(&self.view(desired, observed)) {
+                    self.memory.wrote(&clearing_mark(&field.path, &change.from), now, true);
+                }
             }
         }
         Ok(complete)

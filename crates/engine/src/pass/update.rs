@@ -53,7 +53,7 @@ impl Pass<'_, '_> {
                 self.wait_for_clearings(&desired, &observed);
                 return self.finish(&observed, assumed).await;
             }
-            // These hold three copies of each changed field, which a burst of passes would keep through the read.
+            // These hold copies of the spec, which a burst of passes would keep through the read.
             drop((plan, desired));
             (observed, assumed) = (self.observe_again(&observed).await?, false);
         }
@@ -68,7 +68,8 @@ impl Pass<'_, '_> {
         observed: &'s Observation,
     ) -> impl Iterator<Item = (&'s Path, String)> {
         let kind = self.reconciler.kind;
-        let unmanaged = kind.fields.iter().filter(|field| field.clearable && !desired.wanted.contains_key(&field.path));
+        let unmanaged =
+            kind.fields.iter().filter(|field| field.clearable && !desired.managed.contains_key(&field.path));
         let cleared = unmanaged.filter(|field| has_clearing_call(kind, field));
         cleared.filter_map(|field| Some((&field.path, clearing_mark(&field.path, field.path.get(&observed.spec)?))))
     }
@@ -184,7 +185,7 @@ impl Pass<'_, '_> {
         }
         // A hook that plans nothing for a field has found that its write took effect.
         let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
-        let mut done: Vec<Path> = begun.filter(|path| desired.wanted.contains_key(*path)).cloned().collect();
+        let mut done: Vec<Path> = begun.filter(|path| desired.managed.contains_key(*path)).cloned().collect();
         done.retain(|path| {
             !plan.routes.iter().filter_map(|planned| planned.route).any(|route| route.fields.contains(path))
                 && !plan.halts.iter().any(|(fields, _)| fields.contains(path))
@@ -193,7 +194,7 @@ impl Pass<'_, '_> {
         let at_rest = matches!(observed.phase, Phase::Ready | Phase::Impaired) && self.ledger.pending.is_none();
         self.ledger.held.retain(|held| held.generation == generation && (stands(&held.difference) || !at_rest));
         let is_cleared = |path: &&Path| {
-            let is_removed = desired.wanted.contains_key(*path) && desired.given(kind, path).is_none();
+            let is_removed = desired.managed.contains_key(*path) && desired.given(kind, path).is_none();
             at_rest && is_removed && !self.view(desired, observed).differs(path.as_str())
         };
         self.ledger.applied = self.ledger.applied.iter().filter(|path| !is_cleared(path)).cloned().collect();

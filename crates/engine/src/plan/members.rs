@@ -67,7 +67,7 @@ fn holds(node: &Node, wanted: &Value, held: &Value) -> bool {
 impl<'a> Difference<'a> {
     pub(super) fn of(view: &View<'a>, path: &Path) -> Result<Self, Halt> {
         let (kind, mut difference) = (view.reconciler.kind, Self::default());
-        let Some(field) = kind.field(path).filter(|_| view.desired.wanted.contains_key(path)) else {
+        let Some(field) = kind.field(path).filter(|_| view.desired.managed.contains_key(path)) else {
             return Ok(difference);
         };
         let node = kind.node(path);

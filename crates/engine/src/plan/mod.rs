@@ -73,19 +73,22 @@ pub struct Change {
 pub(crate) struct RoutePlan<'k> {
     /// None for tags.
     pub route: Option<&'k Route>,
-    pub changes: Vec<Change>,
+    /// The fields that differ.
+    pub paths: Vec<Path>,
     pub steps: Vec<Step>,
     /// Stands for the difference, so that a write that leaves the same one is noticed.
     pub digest: String,
 }
 
-impl<'k> RoutePlan<'k> {
-    fn new(route: Option<&'k Route>, changes: Vec<Change>, steps: Vec<Step>) -> Self {
-        Self { route, digest: digest_of(changes.iter(), &steps), changes, steps }
+impl RoutePlan<'_> {
+    /// Made on demand, because a pass keeps its plan through every call and these copy the fields.
+    pub fn changes(&self, view: &View<'_>) -> Vec<Change> {
+        let change = |path| if self.route.is_some() { view.change(path) } else { tags::change(view, path) };
+        self.paths.iter().map(change).collect()
     }
 
     pub fn fields(&self) -> String {
-        self.changes.iter().map(|change| change.field.as_str()).collect::<Vec<_>>().join(", ")
+        self.paths.iter().map(|path| format!("spec.{path}")).collect::<Vec<_>>().join(", ")
     }
 
     pub fn operations(&self) -> String {
@@ -95,8 +98,9 @@ impl<'k> RoutePlan<'k> {
     }
 }
 
-fn digest_of<'c>(changes: impl Iterator<Item = &'c Change>, steps: &[Step]) -> String {
-    let sides: Vec<_> = changes.map(|it| (&it.field, sorted(&it.from), sorted(&it.to))).collect();
+/// `changes` holds each field with its observed and its wanted value. The digest is stored, so the method must not change.
+fn digest_of<'c>(changes: impl Iterator<Item = (&'c Path, &'c Value, &'c Value)>, steps: &[Step]) -> String {
+    let sides: Vec<_> = changes.map(|(path, from, to)| (format!("spec.{path}"), sorted(from), sorted(to))).collect();
     let operations: Vec<_> = steps.iter().map(|step| &step.operation).collect();
     digest(&serde_json::to_string(&(sides, operations)).unwrap_or_default())
 }
@@ -152,13 +156,13 @@ pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
-                let changes: Vec<_> = differing.iter().map(|path| view.change(path)).collect();
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
                 let is_read = |path: &Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
                 let none_is_read = !differing.iter().any(is_read);
-                let telling = differing.iter().zip(&changes).filter(|(path, _)| none_is_read || is_read(path));
-                let digest = digest_of(telling.map(|(_, change)| change), &steps);
-                plan.routes.push(RoutePlan { route: Some(route), changes, steps, digest });
+                let telling = differing.iter().filter(|path| none_is_read || is_read(path));
+                let changes = telling.map(|path| (path, view.observed(path.as_str()), view.wanted(path.as_str())));
+                let digest = digest_of(changes, &steps);
+                plan.routes.push(RoutePlan { route: Some(route), paths: differing, steps, digest });
             }
             Err(halt) => plan.halts.push((differing, halt)),
         }

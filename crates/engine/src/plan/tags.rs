@@ -1,19 +1,16 @@
 //! The route of tags.
 
 use serde_json::{Value, json};
-use tack_api::description::Tags;
+use tack_api::description::{Path, Tags};
 
-use super::{Change, RoutePlan, Step, View};
+use super::{Change, RoutePlan, Step, View, digest_of};
 use crate::bind::Bindings;
 use crate::tags::{TagMap, is_ignored, written};
 
 /// Unwanted keys go first. That leaves no gap, makes room under the limit of 50, and works where keys ignore case.
 pub(super) fn plan<'k>(view: &View<'_>) -> Option<RoutePlan<'k>> {
     let form = view.reconciler.kind.tags.as_ref()?;
-    let (wanted, held) = (&view.desired.tags, &view.observed.tags);
-    let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && !is_ignored(view.reconciler.settings, key));
-    let unwanted: Vec<_> = unwanted.map(String::as_str).collect();
-    let added: TagMap = wanted.clone().into_iter().filter(|(key, value)| held.get(key) != Some(value)).collect();
+    let (unwanted, added) = difference(view);
     let mut steps = Vec::new();
     if !unwanted.is_empty() {
         steps.push(untag_step(form, view.bindings(), &unwanted));
@@ -22,10 +19,28 @@ pub(super) fn plan<'k>(view: &View<'_>) -> Option<RoutePlan<'k>> {
         let input = Bindings { item: &written(form, &added), ..view.bindings() }.input(&form.add);
         steps.push(Step::new(&form.add.operation, input));
     }
-    let replaced = held.iter().filter(|(key, _)| added.contains_key(*key) || unwanted.contains(&key.as_str()));
+    (!steps.is_empty()).then(|| {
+        let Change { from, to, .. } = change(view, &form.field);
+        let digest = digest_of([(&form.field, &from, &to)].into_iter(), &steps);
+        RoutePlan { route: None, paths: vec![form.field.clone()], steps, digest }
+    })
+}
+
+/// Only the tags that differ.
+pub(super) fn change(view: &View<'_>, field: &Path) -> Change {
+    let (unwanted, added) = difference(view);
+    let replaced =
+        view.observed.tags.iter().filter(|(key, _)| added.contains_key(*key) || unwanted.contains(&key.as_str()));
     let from = replaced.map(|(key, value)| (key.clone(), value.clone())).collect();
-    let change = Change { field: format!("spec.{}", form.field), from, to: json!(added) };
-    (!steps.is_empty()).then(|| RoutePlan::new(None, vec![change], steps))
+    Change { field: format!("spec.{field}"), from, to: json!(added) }
+}
+
+/// The keys to remove, and the tags to set.
+fn difference<'a>(view: &View<'a>) -> (Vec<&'a str>, TagMap) {
+    let (wanted, held) = (&view.desired.tags, &view.observed.tags);
+    let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && !is_ignored(view.reconciler.settings, key));
+    let added = wanted.iter().filter(|(key, value)| held.get(*key) != Some(value));
+    (unwanted.map(String::as_str).collect(), added.map(|(key, value)| (key.clone(), value.clone())).collect())
 }
 
 /// `keys` must not be empty: EC2 would take that for every tag.

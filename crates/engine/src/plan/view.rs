@@ -35,7 +35,7 @@ impl<'a> View<'a> {
 
     /// What a field should become. Null if it is unmanaged, or is to be cleared.
     pub fn wanted(&self, field: &str) -> &'a Value {
-        self.desired.wanted.get(&Path::new(field)).unwrap_or(&Value::Null)
+        self.desired.wanted(&Path::new(field)).unwrap_or(&Value::Null)
     }
 
     /// What AWS holds for a field, or its default if AWS says nothing.
@@ -47,13 +47,13 @@ impl<'a> View<'a> {
 
     /// What a field will hold: the wanted value if it is managed, else the observed one.
     pub fn outcome(&self, field: &str) -> &'a Value {
-        self.desired.wanted.get(&Path::new(field)).unwrap_or(self.observed(field))
+        self.desired.wanted(&Path::new(field)).unwrap_or(self.observed(field))
     }
 
     /// Whether a field is managed, and AWS does not hold what is wanted.
     pub fn differs(&self, field: &str) -> bool {
         let (kind, path) = (self.reconciler.kind, Path::new(field));
-        let (Some(described), Some(wanted)) = (kind.field(&path), self.desired.wanted.get(&path)) else { return false };
+        let (Some(described), Some(wanted)) = (kind.field(&path), self.desired.wanted(&path)) else { return false };
         match described.read {
             Some(_) => !matches(kind.node(&path), wanted, self.observed(field)),
             None => self.desired.digest_of(kind, described).as_ref() != self.digests.get(&path),

@@ -171,3 +171,18 @@ async fn a_write_only_edit_made_while_the_create_is_in_doubt_is_applied() {
     assert_eq!(world.settle(&key).await, Verdict::Ready);
     assert_eq!(world.resource("net-1")["note"], "new");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_write_that_misses_a_resource_just_created_waits_once_before_it_counts_as_a_failure() {
+    let mut world = World::new();
+    world.service.kinds.iter_mut().for_each(|kind| kind.create.starts_empty = true);
+    world.account().rejected.insert("AddRule", "NotFound");
+    let key = world.apply("Network", "main", json!({"rules": ["10.0.0.0/8"]}));
+    for verdict in [Verdict::Waiting, Verdict::Failed] {
+        assert_eq!(world.pass(&key, Trigger::Wake).await.unwrap().verdict, verdict);
+        assert_says(&world.message(&key), "NotFound");
+    }
+    world.account().rejected.clear();
+    assert_eq!(world.settle(&key).await, Verdict::Ready);
+    assert_eq!(world.writes(), ["CreateNetwork", "AddRule"]);
+}

@@ -40,10 +40,10 @@ pub struct Account {
 }
 
 impl Aws for Fake {
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
         let reads = ["Describe", "Get", "List"].iter().any(|verb| operation.starts_with(verb));
         let channel = if reads { Channel::AwsRead } else { Channel::AwsWrite };
-        Box::pin(self.tape.call(channel, operation, input, move |input, timing: Timing| async move {
+        Box::pin(self.tape.call(channel, operation, input.clone(), move |input, timing: Timing| async move {
             if timing.remember {
                 *self.past.lock() = self.account.lock().clone();
             }

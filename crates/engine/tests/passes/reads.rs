@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::json;
+use tack_api::description::{Read, Source};
 use tack_engine::{Settled, Trigger, Verdict};
 use tokio::time::{Instant, sleep};
 
 use crate::fake::{PAGE_SIZE, URGENT};
 use crate::tape::Channel;
-use crate::world::World;
+use crate::world::{World, assert_says};
 
 /// Objects `0`, `1` and so on, as their last passes left them.
 async fn estate(world: &World, kind: &str, size: usize) -> Vec<Arc<Settled>> {
@@ -149,4 +150,38 @@ async fn a_read_that_fails_never_counts_as_unchanged() {
     let settled = estate(&world, "Role", 2).await;
     world.account().rejected.insert("GetRole", "AccessDenied");
     assert_eq!(sweep(&world, "Role", &settled, ROLE_READS).await.0, [0, 1]);
+}
+
+/// A world whose Networks have a second batched read, of the item with the ID that `id` gives.
+fn with_second_read(id: Source) -> World {
+    let mut world = World::new();
+    let network = &mut world.service.kinds[0];
+    let mut read = Read { name: "second".into(), items: "roles".into(), ..network.read.clone() };
+    (read.call.operation, read.matches[0].is) = ("ListRoles".into(), id);
+    network.reads.push(read);
+    network.status_fields = vec![("id".into(), "second.id".into())];
+    world
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_batched_read_waits_for_the_main_one_only_if_it_needs_its_reply() {
+    for (id, calls_when_missing) in [(Source::Id("id".into()), [1, 1]), (Source::Observed("id".into()), [1, 0])] {
+        let world = with_second_read(id);
+        let settled = estate(&world, "Network", 1).await;
+        assert_eq!(world.store.lock().objects.values().next().unwrap().status["id"], "net-1");
+        world.account().resources.clear();
+        let swept = sweep(&world, "Network", &settled, ["DescribeNetworks", "ListRoles"]).await;
+        assert_eq!(swept, (vec![0], calls_when_missing));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_second_read_matters_only_while_the_resource_exists() {
+    let world = with_second_read(Source::Id("id".into()));
+    let key = world.ready("Network", "main", json!({})).await;
+    world.account().rejected.insert("ListRoles", "AccessDenied");
+    assert_eq!(world.pass(&key, Trigger::Resync).await.unwrap().verdict, Verdict::Failed);
+    assert_says(&world.message(&key), "(from ListRoles)");
+    world.account().resources.clear();
+    assert_eq!(world.delete(&key).await, Verdict::Released);
 }

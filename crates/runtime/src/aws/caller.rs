@@ -7,6 +7,7 @@ use futures::future::BoxFuture;
 use serde_json::Value;
 use tack_api::description::{Purpose, Service};
 use tack_engine::{Aws, AwsError, Fate};
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tracing::debug;
 
 use super::credentials::{CredentialCache, not_sent};
@@ -18,19 +19,25 @@ use crate::sdk::{CallError, Client};
 /// Few, because the pass holds a slot meanwhile and its object says nothing. The engine backs off after that.
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
+/// Each call in flight costs 55 KiB, mostly for its connection, and this many already outrun AWS's rate limits.
+pub const CALLS_AT_ONCE: usize = 24;
+/// A call that has waited this long goes anyway, so that calls that hang hold up nobody else for long.
+const LONGEST_QUEUE: Duration = Duration::from_secs(1);
 
 pub struct Caller {
     pub service: &'static Service,
     pub client: Box<dyn Client>,
     pub credentials: CredentialCache,
     pub limiters: Arc<Limiters>,
+    /// Has [`CALLS_AT_ONCE`] permits.
+    pub turns: Semaphore,
     pub fence: Arc<Fence>,
     pub account: String,
     pub region: String,
 }
 
 impl Aws for Caller {
-    fn call<'a>(&'a self, operation: &'a str, input: Value) -> BoxFuture<'a, Result<Value, AwsError>> {
+    fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
         Box::pin(async move {
             // An operation that the description lacks counts as a write.
             let purpose = self.service.operations.get(operation).map(|known| known.purpose).unwrap_or_default();
@@ -46,7 +53,7 @@ impl Aws for Caller {
 }
 
 impl Caller {
-    async fn persist(&self, operation: &str, purpose: Purpose, input: Value) -> Result<Value, CallError> {
+    async fn persist(&self, operation: &str, purpose: Purpose, input: &Value) -> Result<Value, CallError> {
         let limiter = self.limiters.of(operation);
         let unsent = |error| CallError { error, http_status: None };
         let (mut attempt, mut last_failure) = (1, None);
@@ -56,8 +63,9 @@ impl Caller {
                 let code = limiter.code();
                 return Err(last_failure.unwrap_or(unsent(AwsError { code, message, fate: Fate::Throttled })));
             };
+            let turn = self.turn().await;
             self.credentials.get().await.map_err(unsent)?;
-            // Last, because both waits above can outlast the Lease.
+            // Last, because the waits above can outlast the Lease.
             if !purpose.is_read() {
                 self.fence.check().map_err(|why| unsent(not_sent("WritesStopped", why)))?;
             }
@@ -65,6 +73,7 @@ impl Caller {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
+            drop(turn);
             let error = &failure.error;
             if error.fate == Fate::Throttled {
                 let series = [
@@ -88,6 +97,14 @@ impl Caller {
             tokio::time::sleep((FIRST_PAUSE * (1 << attempt)).mul_f64(0.25 + fastrand::f64() / 2.0)).await;
             (attempt, last_failure) = (attempt + 1, Some(failure));
         }
+    }
+
+    /// An edit waits for no turn.
+    async fn turn(&self) -> Option<SemaphorePermit<'_>> {
+        if limiter::is_urgent() {
+            return None;
+        }
+        tokio::time::timeout(LONGEST_QUEUE, self.turns.acquire()).await.ok()?.ok()
     }
 
     fn count(&self, operation: &str, purpose: Purpose, failure: Option<&CallError>) {
@@ -145,6 +162,7 @@ mod tests {
                 "a", "b", None, None, "test",
             )))),
             limiters: Arc::default(),
+            turns: Semaphore::new(CALLS_AT_ONCE),
             fence,
             account: String::new(),
             region: String::new(),
@@ -155,7 +173,7 @@ mod tests {
     /// How many attempts reach AWS, and the fate that the engine hears of.
     async fn attempts(operation: &str, fate: Fate, leads: bool) -> (u32, Fate) {
         let (caller, count) = failing(fate, leads);
-        let error = caller.call(operation, Value::Null).await.unwrap_err();
+        let error = caller.call(operation, &Value::Null).await.unwrap_err();
         (count.load(Ordering::Relaxed), error.fate)
     }
 
@@ -171,11 +189,43 @@ mod tests {
         let (caller, _) = failing(Fate::Throttled, true);
         for _ in 0..5 {
             let began = tokio::time::Instant::now();
-            for result in futures::future::join_all((0..64).map(|_| caller.call("Write", Value::Null))).await {
+            for result in futures::future::join_all((0..64).map(|_| caller.call("Write", &Value::Null))).await {
                 assert!(matches!(result, Err(AwsError { code, fate: Fate::Throttled, .. }) if code == "Failure"));
             }
             assert!(began.elapsed() < Duration::from_secs(6));
         }
+    }
+
+    /// Takes as many milliseconds as its input says.
+    struct Slow;
+
+    impl Client for Slow {
+        fn call<'a>(&'a self, _: &'a str, input: Value) -> BoxFuture<'a, Result<Value, CallError>> {
+            Box::pin(async move {
+                tokio::time::sleep(Duration::from_millis(input.as_u64().unwrap())).await;
+                Ok(input)
+            })
+        }
+    }
+
+    /// How long an instant call waits behind `ahead` calls that take `milliseconds` each.
+    async fn wait_behind(ahead: usize, milliseconds: u64, is_urgent: bool) -> Duration {
+        let caller = Caller { client: Box::new(Slow), ..failing(Fate::Unknown, true).0 };
+        let (slow, began) = (milliseconds.into(), tokio::time::Instant::now());
+        let others = futures::future::join_all((0..ahead).map(|_| caller.call("Write", &slow)));
+        let last = limiter::URGENT.scope(is_urgent, async {
+            caller.call("Read", &0.into()).await.unwrap();
+            began.elapsed()
+        });
+        futures::future::join(others, last).await.1
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn calls_take_turns_but_neither_an_edit_nor_for_long() {
+        assert_eq!(wait_behind(CALLS_AT_ONCE - 1, 100, false).await, Duration::ZERO);
+        assert_eq!(wait_behind(CALLS_AT_ONCE, 100, false).await, Duration::from_millis(100));
+        assert_eq!(wait_behind(CALLS_AT_ONCE, 100, true).await, Duration::ZERO);
+        assert_eq!(wait_behind(CALLS_AT_ONCE, 60_000, false).await, LONGEST_QUEUE);
     }
 
     #[tokio::test(start_paused = true)]

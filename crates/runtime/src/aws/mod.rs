@@ -18,8 +18,9 @@ use aws_types::origin::Origin;
 use parking_lot::Mutex;
 use tack_api::description::Service;
 use tack_engine::{AwsError, Scope, Session};
+use tokio::sync::Semaphore;
 
-use self::caller::Caller;
+use self::caller::{CALLS_AT_ONCE, Caller};
 use self::credentials::{Cached, CredentialCache, not_sent};
 use self::limiter::Limiters;
 use crate::Controller;
@@ -146,6 +147,7 @@ impl Sessions {
             client: (self.controller.connect)(&self.sdk_config(&credentials, region, endpoint)),
             credentials: credentials.clone(),
             limiters: self.limiters.lock().entry((account.clone(), region.clone())).or_default().clone(),
+            turns: Semaphore::new(CALLS_AT_ONCE),
             fence: self.fence.clone(),
             account: account.clone(),
             region: region.clone(),

@@ -122,7 +122,7 @@ impl Cluster for ReadOnly<'_> {
         refused()
     }
 
-    fn write_status<'a>(&'a self, _: &'a Object, _: Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
+    fn write_status<'a>(&'a self, _: &'a Object, _: &'a Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
         refused()
     }
 

@@ -73,7 +73,7 @@ pub struct Flags {
     /// The same for one kind; repeatable
     #[arg(long, value_name = "KIND=SECONDS", help_heading = "Pace")]
     pub reconcile_resource_resync_seconds: Vec<String>,
-    /// Passes at once for each kind, account and region [default: 32]
+    /// Passes at once for each kind, account and region [default: 64 for kinds whose reads share calls, else 32]
     #[arg(long, value_name = "N", help_heading = "Pace")]
     pub reconcile_default_max_concurrent_syncs: Option<String>,
     /// The same for one kind; repeatable

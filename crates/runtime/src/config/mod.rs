@@ -15,8 +15,10 @@ use tracing::Level;
 
 const BULK_RESYNC_SECONDS: u32 = 600;
 const SINGLE_RESYNC_SECONDS: u32 = 36_000;
-/// Each running pass holds up to 200 KiB, so this sets the peak of memory. Twice as many cost 7 MiB more.
+/// Each running pass holds three copies of its spec, so this sets the peak of memory.
 const CONCURRENT_PASSES: u32 = 32;
+/// These passes spend much of their time waiting for a batch, and the more wait together, the fewer calls are made.
+const CONCURRENT_BATCHED_PASSES: u32 = 64;
 
 /// A flag whose value cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -80,7 +82,7 @@ pub struct Shard {
 pub struct Pace {
     resync: Option<u32>,
     resync_by_kind: BTreeMap<String, u32>,
-    concurrency: u32,
+    concurrency: Option<u32>,
     concurrency_by_kind: BTreeMap<String, u32>,
 }
 
@@ -137,7 +139,8 @@ impl Config {
 
     /// How many passes over `kind` may run at once in one account and region.
     pub fn concurrency(&self, kind: &Kind) -> usize {
-        self.pace.concurrency_by_kind.get(&kind.kind).copied().unwrap_or(self.pace.concurrency) as usize
+        let default = if kind.reads_in_batches() { CONCURRENT_BATCHED_PASSES } else { CONCURRENT_PASSES };
+        self.pace.concurrency_by_kind.get(&kind.kind).copied().or(self.pace.concurrency).unwrap_or(default) as usize
     }
 }
 
@@ -219,7 +222,7 @@ impl Pace {
         Ok(Self {
             resync: resync.filter(|period| *period > 0),
             resync_by_kind: per_kind("reconcile-resource-resync-seconds", &flags.reconcile_resource_resync_seconds)?,
-            concurrency: concurrency.unwrap_or(CONCURRENT_PASSES),
+            concurrency,
             concurrency_by_kind: per_kind(
                 "reconcile-resource-max-concurrent-syncs",
                 &flags.reconcile_resource_max_concurrent_syncs,

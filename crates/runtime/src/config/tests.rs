@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tack_api::description::Listing;
+use tack_api::description::{Listing, Match, Read, Source};
 
 use super::*;
 use crate::commands::Cli;
@@ -79,6 +79,19 @@ fn resync_follows_the_kind_then_the_flag_then_the_cost() {
     assert_eq!(
         periods(&["--reconcile-default-resync-seconds=7", "--reconcile-resource-resync-seconds=Policy=9"]),
         [7, 9]
+    );
+}
+
+#[test]
+fn concurrency_follows_the_kind_then_the_flag_then_how_reads_are_made() {
+    let by_filter = Match { filter: Some("id".into()), is: Source::Id("id".into()), ..Match::default() };
+    let mut kinds = service().kinds;
+    kinds[1].read = Read { matches: vec![by_filter], ..Read::default() };
+    let slots = |words| kinds.iter().map(|kind| config(words).unwrap().concurrency(kind)).collect::<Vec<_>>();
+    assert_eq!(slots(&[]), [32, 64]);
+    assert_eq!(
+        slots(&["--reconcile-default-max-concurrent-syncs=7", "--reconcile-resource-max-concurrent-syncs=Role=9"]),
+        [9, 7]
     );
 }
 

@@ -190,7 +190,7 @@ impl Exports {
             let conditions = wanted.map(|(name, message)| json!({"type": name, "status": "True", "message": message, "lastTransitionTime": timestamp(0)}));
             let written = self
                 .api
-                .write_status(&self.resource, &export.metadata, json!({"conditions": conditions.as_slice()}))
+                .write_status(&self.resource, &export.metadata, &json!({"conditions": conditions.as_slice()}))
                 .await?;
             self.note_written(written.decode());
         }

@@ -12,26 +12,31 @@ use tack_api::description::Service;
 use tack_api::names::VERSION;
 use tack_engine::{Event, Metadata};
 use tokio::sync::mpsc::error::TrySendError;
-use tokio::sync::{mpsc, oneshot};
-use tokio::time::Instant;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, timeout_at};
 use tracing::{debug, warn};
 
-use super::{ApiServer, JSON, Resource};
+use super::{ApiServer, Body, JSON, Resource};
 
 const LONGEST_MESSAGE: usize = 1024;
 /// Leaves room for a suffix in a name of at most 253 characters.
 const LONGEST_STEM: usize = 200;
 const SILENCE: Duration = Duration::from_secs(600);
 const QUEUE: usize = 512;
+/// From this many running passes on, Events wait. They are an eighth of what a create costs the API server.
+const BURST: usize = 16;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Sends Events one at a time, behind their passes, so that in a burst the writes that make progress go first.
 pub struct Events {
     sender: Arc<Sender>,
     queue: mpsc::Sender<Queued>,
+    running_passes: watch::Sender<usize>,
 }
 
 enum Queued {
-    Note(Note),
+    /// With the time past which it does not wait for a burst to end.
+    Note(Note, Instant),
     /// Is told when everything before it has been sent.
     Mark(oneshot::Sender<()>),
 }
@@ -59,15 +64,26 @@ impl Events {
         let api_version = format!("{}/{VERSION}", service.group);
         let sender = Arc::new(Sender { api, api_version, silenced: Mutex::default() });
         let ((queue, mut queued), behind) = (mpsc::channel(QUEUE), sender.clone());
+        let (running_passes, mut running) = watch::channel(0);
         tokio::spawn(async move {
             while let Some(next) = queued.recv().await {
                 match next {
-                    Queued::Note(note) => behind.send(note).await,
+                    Queued::Note(note, due) => {
+                        let _ = timeout_at(due, running.wait_for(|passes| *passes < BURST)).await;
+                        behind.send(note).await;
+                    }
                     Queued::Mark(mark) => drop(mark.send(())),
                 }
             }
         });
-        Self { sender, queue }
+        Self { sender, queue, running_passes }
+    }
+
+    /// Runs `pass`, counting it towards a burst.
+    pub async fn behind(&self, pass: impl Future<Output = ()>) {
+        self.running_passes.send_modify(|passes| *passes += 1);
+        pass.await;
+        self.running_passes.send_modify(|passes| *passes -= 1);
     }
 
     /// When the queue is full the caller sends its own, so that a long burst loses none.
@@ -81,7 +97,8 @@ impl Events {
             event,
             at: Timestamp::now(),
         };
-        if let Err(TrySendError::Full(Queued::Note(note))) = self.queue.try_send(Queued::Note(note)) {
+        let queued = Queued::Note(note, Instant::now() + LONGEST_WAIT);
+        if let Err(TrySendError::Full(Queued::Note(note, _))) = self.queue.try_send(queued) {
             Box::pin(self.sender.send(note)).await;
         }
     }
@@ -120,7 +137,7 @@ impl Sender {
             "count": 1,
         });
         let path = Resource::built_in("", "events").collection(&namespace);
-        match self.api.write(Method::POST, &path, JSON, &body).await {
+        match self.api.write(Method::POST, &path, Body::new(JSON, &body)).await {
             Ok(_) => {}
             // A namespace that is being deleted refuses new objects with the same status.
             Err(error) if error.code == Some(403) && !error.message.contains("being terminated") => {
@@ -137,4 +154,61 @@ impl Sender {
 
 fn prefix(text: &str, bytes: usize) -> &str {
     text.get(..text.floor_char_boundary(bytes)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use futures::FutureExt;
+    use futures::future::join_all;
+
+    use super::*;
+    use crate::fence::Fence;
+    use crate::kubernetes::stand_in;
+
+    /// Events, and how many have reached the API server.
+    async fn events() -> (Events, impl Fn() -> usize) {
+        let (received, fence) = (Arc::new(AtomicUsize::new(0)), Arc::new(Fence::closed("standby")));
+        let count = received.clone();
+        let client = stand_in::client(move |_| Some(count.fetch_add(1, Ordering::Relaxed).to_string())).await;
+        fence.open();
+        let service = Service::default();
+        (Events::start(ApiServer::new(client, &service, fence), &service), move || received.load(Ordering::Relaxed))
+    }
+
+    async fn publish(events: &Events) {
+        let event = Event { warning: false, reason: "Applied", message: String::new() };
+        events.publish("Role", &Metadata::default(), event).await;
+    }
+
+    #[tokio::test]
+    async fn a_burst_holds_back_what_fits_the_queue_and_loses_nothing() {
+        let ((events, received), (end, ended)) = (events().await, oneshot::channel::<()>());
+        let ended = ended.map(drop).shared();
+        let burst = join_all((0..BURST).map(|_| events.behind(ended.clone())));
+        let overflow = async {
+            // One more than the queue holds is in the sender's hands.
+            for _ in 0..QUEUE + 1 + 5 {
+                publish(&events).await;
+            }
+            assert_eq!(received(), 5);
+            drop(end);
+        };
+        futures::future::join(burst, overflow).await;
+        events.flushed().await;
+        assert_eq!(received(), QUEUE + 1 + 5);
+    }
+
+    #[tokio::test]
+    async fn a_burst_that_never_ends_holds_an_event_back_only_so_long() {
+        let (events, received) = events().await;
+        events.running_passes.send_replace(BURST);
+        publish(&events).await;
+        tokio::time::pause();
+        tokio::time::advance(LONGEST_WAIT).await;
+        tokio::time::resume();
+        events.flushed().await;
+        assert_eq!(received(), 1);
+    }
 }

@@ -76,8 +76,7 @@ impl Feed {
         let request = Request::new(&self.path);
         let request = if self.metadata_only { request.list_metadata(&params) } else { request.list(&params) };
         let request = request.map_err(kube::Error::BuildRequest)?;
-        let reply = timeout(PAGE_TIMEOUT, Box::pin(self.client.request_text(request))).await;
-        super::decode(&reply.map_err(|_| ApiError::local("the API server did not answer in time"))??)
+        super::decode(&super::exchange(&self.client, request, PAGE_TIMEOUT).await?)
     }
 
     fn pages(&self, first: Page) -> BoxStream<'_, News> {
@@ -170,29 +169,12 @@ impl Cursor {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
-    use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-    use tokio::net::TcpListener;
 
     use super::*;
+    use crate::kubernetes::stand_in;
 
-    /// A feed from an API server that gives `reply` to each request line, and hangs where there is none.
     async fn feed(reply: fn(&str) -> Option<String>) -> Feed {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
-        tokio::spawn(async move {
-            let mut hung = Vec::new();
-            loop {
-                let (mut stream, mut head) = (BufReader::new(listener.accept().await.unwrap().0), String::new());
-                while stream.read_line(&mut head).await.unwrap() > 2 {}
-                match reply(head.lines().next().unwrap_or_default()) {
-                    Some(body) => {
-                        stream.write_all(format!("HTTP/1.0 200 OK\r\n\r\n{body}\n").as_bytes()).await.unwrap()
-                    }
-                    None => hung.push(stream),
-                }
-            }
-        });
-        let client = kube::Config::new(url).try_into().unwrap();
+        let client = stand_in::client(reply).await;
         Feed { client, path: "/roles".into(), labels: None, fields: None, metadata_only: false, page_size: 1 }
     }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tack_api::description::Path;
 use tracing::{info, warn};
 
-use super::{ApiError, ApiServer, JSON, Resource, decode};
+use super::{ApiError, ApiServer, Body, JSON, Resource, decode};
 
 const RETRY: Duration = Duration::from_secs(10);
 const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
@@ -46,12 +46,12 @@ async fn ensure(api: &ApiServer, yaml: &str) -> Result<(), ApiError> {
             let upgraded = upgrade(&installed, &ours);
             if upgraded != installed {
                 // It carries the version that was read, so a concurrent change is never overwritten.
-                api.send(Method::PUT, &path, Some((JSON, &upgraded))).await?;
+                api.send(Method::PUT, &path, Some(Body::new(JSON, &upgraded))).await?;
                 info!(crd = name, "upgraded a CRD");
             }
         }
         Err(error) if error.is_not_found() => {
-            api.send(Method::POST, &Resource::crds().collection(""), Some((JSON, &ours))).await?;
+            api.send(Method::POST, &Resource::crds().collection(""), Some(Body::new(JSON, &ours))).await?;
             info!(crd = name, "installed a CRD");
         }
         Err(error) => return Err(error),

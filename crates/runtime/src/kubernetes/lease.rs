@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
-use super::{ApiError, ApiServer, JSON, Resource, decode, timestamp};
+use super::{ApiError, ApiServer, Body, JSON, Resource, decode, timestamp};
 use crate::config::Config;
 use crate::fence::Fence;
 use crate::metrics::{METRICS, labels};
@@ -141,7 +141,7 @@ impl Lease {
         for (member, value) in changes.as_object().into_iter().flatten() {
             tack_api::description::Path::from("spec").join(member).set(&mut lease, value.clone());
         }
-        match self.api.send(method, &path, Some((JSON, &lease))).await {
+        match self.api.send(method, &path, Some(Body::new(JSON, &lease))).await {
             Ok(reply) => self.note(decode(&reply)?),
             Err(error) if error.code == Some(409) || (is_update && error.is_not_found()) => return Ok(false),
             Err(error) => return Err(error),

@@ -8,26 +8,25 @@ use super::{Name, Update, Wire};
 #[derive(Default)]
 pub struct Listing {
     present: HashSet<Name>,
-    overtaken: HashSet<Name>,
+    deleted: HashSet<Name>,
 }
 
 impl Listing {
     pub fn listed(&mut self, wire: Wire) -> Option<Update> {
         let name = Name::of(&wire.metadata);
-        (!self.overtaken.contains(&name) && self.present.insert(name)).then_some(Update::Listed(wire))
+        (!self.deleted.contains(&name) && self.present.insert(name)).then_some(Update::Listed(wire))
     }
 
     /// The first word of an object counts as listed, since what is held of it may be from before a restore of etcd.
     pub fn changed(&mut self, wire: Wire) -> Update {
         let name = Name::of(&wire.metadata);
-        self.overtaken.insert(name.clone());
         if self.present.insert(name) { Update::Listed(wire) } else { Update::Changed(wire) }
     }
 
     pub fn deleted(&mut self, wire: Wire) -> Update {
         let name = Name::of(&wire.metadata);
         self.present.remove(&name);
-        self.overtaken.insert(name);
+        self.deleted.insert(name);
         Update::Deleted(wire)
     }
 

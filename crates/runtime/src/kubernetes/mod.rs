@@ -6,6 +6,8 @@ pub(crate) mod install;
 mod lease;
 mod listing;
 pub mod names;
+#[cfg(test)]
+mod stand_in;
 mod watch;
 mod wire;
 
@@ -17,9 +19,9 @@ use http::Method;
 use http::header::CONTENT_TYPE;
 pub(crate) use lease::Lease;
 pub use names::{Name, Resource};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tack_api::description::Service;
 use tack_engine::{ClusterError, Metadata};
 use tokio::sync::{Semaphore, broadcast};
@@ -75,6 +77,18 @@ impl From<ApiError> for ClusterError {
     }
 }
 
+/// What a request carries, as bytes, which take a tenth of a JSON tree's room while it waits its turn.
+struct Body {
+    media_type: &'static str,
+    bytes: serde_json::Result<Vec<u8>>,
+}
+
+impl Body {
+    fn new(media_type: &'static str, content: &impl Serialize) -> Self {
+        Self { media_type, bytes: serde_json::to_vec(content) }
+    }
+}
+
 /// A connection to the cluster. Clones share it.
 #[derive(Clone)]
 pub struct ApiServer(Arc<Connection>);
@@ -114,7 +128,7 @@ impl ApiServer {
 
     /// Applies a merge patch.
     pub async fn merge(&self, path: &str, patch: &Value) -> Result<Wire, ApiError> {
-        decode(&self.write(Method::PATCH, path, MERGE_PATCH, patch).await?)
+        decode(&self.write(Method::PATCH, path, Body::new(MERGE_PATCH, patch)).await?)
     }
 
     /// The object that `metadata` describes, and not a later one of the same name.
@@ -140,14 +154,18 @@ impl ApiServer {
         &self,
         resource: &Resource,
         metadata: &Metadata,
-        status: Value,
+        status: &Value,
     ) -> Result<Wire, ClusterError> {
-        let mut replacement = json!({"op": "add", "path": "/status"});
-        replacement["value"] = status;
-        let patch =
-            Value::Array(vec![json!({"op": "test", "path": "/metadata/uid", "value": metadata.uid}), replacement]);
+        #[derive(Serialize)]
+        struct Edit<T> {
+            op: &'static str,
+            path: &'static str,
+            value: T,
+        }
+        let same_object = Edit { op: "test", path: "/metadata/uid", value: &metadata.uid };
+        let patch = Body::new(JSON_PATCH, &(same_object, Edit { op: "add", path: "/status", value: status }));
         let path = resource.path(&metadata.namespace, &metadata.name) + "/status";
-        let written = self.write(Method::PATCH, &path, JSON_PATCH, &patch).await.and_then(|reply| decode(&reply));
+        let written = self.write(Method::PATCH, &path, patch).await.and_then(|reply| decode(&reply));
         self.unless_replaced(resource, metadata, written).await
     }
 
@@ -199,27 +217,35 @@ impl ApiServer {
         let _ = self.0.relists.send(resource);
     }
 
-    async fn write(&self, method: Method, path: &str, media_type: &str, body: &Value) -> Result<String, ApiError> {
+    async fn write(&self, method: Method, path: &str, body: Body) -> Result<String, ApiError> {
         let _turn = self.0.turns.acquire().await;
         self.0.fence.check().map_err(ApiError::local)?;
-        self.send(method, path, Some((media_type, body))).await
+        self.send(method, path, Some(body)).await
     }
 
     /// Neither waits its turn nor asks the fence, which suits only the Lease and the installing of CRDs.
-    async fn send(&self, method: Method, path: &str, body: Option<(&str, &Value)>) -> Result<String, ApiError> {
+    async fn send(&self, method: Method, path: &str, body: Option<Body>) -> Result<String, ApiError> {
         let request = http::Request::builder().method(method);
         let request = match body {
-            Some((media_type, body)) => {
+            Some(Body { media_type, bytes }) => {
                 let uri = format!("{path}?fieldManager={}", self.0.field_manager);
-                let bytes = serde_json::to_vec(body).map_err(|error| ApiError::local(error.to_string()))?;
+                let bytes = bytes.map_err(|error| ApiError::local(error.to_string()))?;
                 request.uri(uri).header(CONTENT_TYPE, media_type).body(bytes)
             }
             None => request.uri(path).body(Vec::new()),
         };
         let request = request.map_err(|error| ApiError::local(error.to_string()))?;
-        let reply = tokio::time::timeout(REQUEST_TIMEOUT, Box::pin(self.0.client.request_text(request))).await;
-        Ok(reply.map_err(|_| ApiError::local("the API server did not answer in time"))??)
+        exchange(&self.0.client, request, REQUEST_TIMEOUT).await
     }
+}
+
+async fn exchange(
+    client: &kube::Client,
+    request: http::Request<Vec<u8>>,
+    patience: Duration,
+) -> Result<String, ApiError> {
+    let reply = tokio::time::timeout(patience, Box::pin(client.request_text(request))).await;
+    Ok(reply.map_err(|_| ApiError::local("the API server did not answer in time"))??)
 }
 
 /// The error gives a position only, since serde's own text quotes the value, which may be a Secret's.

@@ -1,11 +1,17 @@
 //! Which object runs next. It does no waiting of its own: the caller supplies the time.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::time::Duration;
 
 use tack_engine::Trigger;
 use tokio::time::Instant;
 
 use crate::kubernetes::Name;
+
+/// A burst begins with this many passes, and gains one at each step. Passes that begin together stay together, so
+/// that the API server and AWS would each stand idle while all of them wait for the other.
+const FIRST_SLOTS: usize = 8;
+const RAMP_STEP: Duration = Duration::from_millis(15);
 
 /// Stands for an account and region. Each has its own slots.
 pub type Lane = u64;
@@ -69,6 +75,8 @@ struct Item {
 struct Line {
     waiting: [VecDeque<Name>; 3],
     running: [usize; 3],
+    /// When the first job began since the lane was last idle.
+    busy_since: Option<Instant>,
 }
 
 impl Queue {
@@ -101,7 +109,7 @@ impl Queue {
 
     /// The next job for which there is a slot.
     pub fn start(&mut self, now: Instant) -> Option<Job> {
-        while self.next_timer().is_some_and(|at| at <= now) {
+        while self.timers.first().is_some_and(|(at, _)| *at <= now) {
             let (_, name) = self.timers.pop_first()?;
             if let Some(item) = self.items.get_mut(&name) {
                 item.timer = None;
@@ -110,7 +118,8 @@ impl Queue {
             }
         }
         for priority in [Priority::Live, Priority::Unsettled, Priority::Background] {
-            for (&lane, line) in self.lanes.iter_mut().filter(|(_, line)| line.has_room(priority, self.slots)) {
+            let may_start = |line: &Line| line.has_room(priority, self.slots) && line.ramp(priority) <= Some(now);
+            for (&lane, line) in self.lanes.iter_mut().filter(|(_, line)| may_start(line)) {
                 while let Some(name) = line.waiting[priority as usize].pop_front() {
                     if let Some(item) = self.items.get_mut(&name).filter(|item| item.lane == lane && !item.is_running)
                         && let Some((_, cause)) = item.due.take_if(|due| due.0 == priority)
@@ -120,6 +129,7 @@ impl Queue {
                             self.timers.remove(&(timer, name.clone()));
                         }
                         line.running[priority as usize] += 1;
+                        line.busy_since.get_or_insert(now);
                         return Some(Job { name, priority, cause, lane });
                     }
                 }
@@ -164,8 +174,18 @@ impl Queue {
         }
     }
 
+    /// When time alone may next give [`start`](Self::start) a job.
     pub fn next_timer(&self) -> Option<Instant> {
-        self.timers.first().map(|(at, _)| *at)
+        let ramps = self.lanes.values().flat_map(|line| {
+            let waits = |priority: &Priority| {
+                !line.waiting[*priority as usize].is_empty() && line.has_room(*priority, self.slots)
+            };
+            [Priority::Unsettled, Priority::Background]
+                .into_iter()
+                .filter(waits)
+                .filter_map(|priority| line.ramp(priority))
+        });
+        ramps.chain(self.timers.first().map(|(at, _)| *at)).min()
     }
 
     pub fn is_running(&self, name: &Name) -> bool {
@@ -189,12 +209,17 @@ impl Line {
             && (priority == Priority::Live || unsettled + background < slots - slots / 16)
             && (priority != Priority::Background || background < (slots * 3 / 4).max(1))
     }
+
+    /// The time before which no further job may begin, if there is one. An edit never waits for it.
+    fn ramp(&self, priority: Priority) -> Option<Instant> {
+        let steps = (self.running.iter().sum::<usize>() + 1).saturating_sub(FIRST_SLOTS);
+        let since = self.busy_since.filter(|_| priority != Priority::Live)?;
+        since.checked_add(RAMP_STEP * u32::try_from(steps).unwrap_or(u32::MAX))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::Priority::{Background, Live, Unsettled};
     use super::*;
 
@@ -203,7 +228,11 @@ mod tests {
     }
 
     fn start_all(queue: &mut Queue) -> Vec<Job> {
-        std::iter::from_fn(|| queue.start(Instant::now())).collect()
+        start_all_at(queue, Instant::now())
+    }
+
+    fn start_all_at(queue: &mut Queue, now: Instant) -> Vec<Job> {
+        std::iter::from_fn(|| queue.start(now)).collect()
     }
 
     fn names(jobs: &[Job]) -> Vec<&str> {
@@ -228,7 +257,7 @@ mod tests {
         let mut queue = Queue::new(64);
         let started = [Background, Unsettled, Live].map(|priority| {
             (0..100).for_each(|n| queue.wake(&name(format!("{priority:?}{n}")), 0, priority, Cause::Wake));
-            start_all(&mut queue).len()
+            start_all(&mut queue).len() + start_all_at(&mut queue, Instant::now() + 64 * RAMP_STEP).len()
         });
         assert_eq!(started, [48, 12, 4]);
     }
@@ -274,5 +303,22 @@ mod tests {
         queue.wake(&name("a"), 0, Live, Cause::Change);
         assert!(queue.start(after(6)).is_some());
         assert_eq!(queue.next_timer(), None);
+    }
+
+    #[test]
+    fn a_burst_ramps_up_but_neither_an_edit_nor_a_freed_slot_waits() {
+        let (mut queue, began) = (Queue::new(64), Instant::now());
+        (0..100).for_each(|number| queue.wake(&name(number), 0, Unsettled, Cause::Change));
+        let mut first = start_all_at(&mut queue, began);
+        assert_eq!((first.len(), queue.next_timer()), (FIRST_SLOTS, Some(began + RAMP_STEP)));
+
+        queue.finish(first.remove(0));
+        assert_eq!(start_all_at(&mut queue, began).len(), 1);
+        assert_eq!(start_all_at(&mut queue, began + 3 * RAMP_STEP).len(), 3);
+        queue.wake(&name("edited"), 0, Live, Cause::Change);
+        assert_eq!(start_all_at(&mut queue, began + 3 * RAMP_STEP).len(), 1);
+
+        start_all_at(&mut queue, began + 64 * RAMP_STEP);
+        assert_eq!((queue.running(), queue.next_timer()), (61, None));
     }
 }

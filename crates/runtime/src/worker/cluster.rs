@@ -56,7 +56,11 @@ impl Cluster for View<'_> {
         })
     }
 
-    fn write_status<'a>(&'a self, object: &'a Object, status: Value) -> BoxFuture<'a, Result<Object, ClusterError>> {
+    fn write_status<'a>(
+        &'a self,
+        object: &'a Object,
+        status: &'a Value,
+    ) -> BoxFuture<'a, Result<Object, ClusterError>> {
         Box::pin(async {
             let reply = self.shared.api.write_status(&self.worker.resource, &object.metadata, status).await?;
             Ok(self.worker.absorb(self.name, reply))

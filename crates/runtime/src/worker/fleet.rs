@@ -19,19 +19,22 @@ use crate::schedule::Cause;
 const GATHER: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(600);
 
-/// By each kind's place in the service's description.
-pub struct Workers(BTreeMap<usize, Arc<Worker>>);
+pub struct Workers {
+    shared: Arc<Shared>,
+    /// By each kind's place in the service's description.
+    by_kind: BTreeMap<usize, Arc<Worker>>,
+}
 
 impl Workers {
     pub fn start(shared: &Arc<Shared>, mut woken: mpsc::UnboundedReceiver<Wake>) -> Arc<Self> {
         let served = shared.service.kinds.iter().enumerate().filter(|(_, kind)| shared.config.shard.serves(kind));
-        let workers =
-            Arc::new(Self(served.map(|(number, kind)| (number, Worker::start(shared, number, kind))).collect()));
+        let by_kind = served.map(|(number, kind)| (number, Worker::start(shared, number, kind))).collect();
+        let workers = Arc::new(Self { shared: shared.clone(), by_kind });
 
         let all = workers.clone();
         tokio::spawn(async move {
             while let Some(Wake { key, can_wait }) = woken.recv().await {
-                match all.0.get(&key.kind) {
+                match all.by_kind.get(&key.kind) {
                     Some(worker) if can_wait => worker.wake_after(&key.name, GATHER),
                     Some(worker) => worker.wake(&key.name, None, Cause::Wake),
                     None => {}
@@ -47,7 +50,7 @@ impl Workers {
                     Err(RecvError::Lagged(_)) => None,
                     Err(RecvError::Closed) => return,
                 };
-                for worker in all.0.values() {
+                for worker in all.by_kind.values() {
                     worker.reroute(namespace.as_deref()).await;
                 }
             }
@@ -58,33 +61,32 @@ impl Workers {
             loop {
                 tokio::time::sleep(TIDY_EVERY).await;
                 relations.forget_gone_askers(|Key { kind, name }| {
-                    all.0.get(kind).is_some_and(|worker| worker.with_entry(name, |_| ()).is_some())
+                    all.by_kind.get(kind).is_some_and(|worker| worker.with_entry(name, |_| ()).is_some())
                 });
             }
         });
 
         let all = workers.clone();
-        let _ = METRICS.before_scrape.set(Box::new(move || all.0.values().for_each(|worker| worker.set_gauges())));
+        let _ =
+            METRICS.before_scrape.set(Box::new(move || all.by_kind.values().for_each(|worker| worker.set_gauges())));
         workers
     }
 
     pub fn set_active(&self, active: bool) {
-        self.0.values().for_each(|worker| worker.set_active(active));
+        self.by_kind.values().for_each(|worker| worker.set_active(active));
     }
 
     /// Returns once no pass runs, and their Events have been sent.
     pub async fn drained(&self) {
-        for worker in self.0.values() {
+        for worker in self.by_kind.values() {
             worker.scheduler.drained().await;
         }
-        if let Some(worker) = self.0.values().next() {
-            worker.shared.events.flushed().await;
-        }
+        self.shared.events.flushed().await;
     }
 
     /// Cuts short every back-off, after something that all objects depend on has healed.
     pub fn retry_unsettled(&self) {
-        for worker in self.0.values() {
+        for worker in self.by_kind.values() {
             for name in worker.names(|_, entry| entry.settled.is_none()) {
                 worker.wake(&name, None, Cause::Wake);
             }
@@ -93,7 +95,7 @@ impl Workers {
 
     /// An object of this shard.
     pub fn cached(&self, kind: &str, name: &Name) -> Option<Object> {
-        self.0.values().find(|worker| worker.kind.kind == kind)?.unpack(name).map(Wire::decode)
+        self.by_kind.values().find(|worker| worker.kind.kind == kind)?.unpack(name).map(Wire::decode)
     }
 }
 

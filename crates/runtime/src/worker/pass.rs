@@ -28,7 +28,7 @@ impl Worker {
             let job = self.scheduler.next().await;
             let (worker, due_for) = (self.clone(), self.with_entry(&job.name, |entry| entry.intent));
             tokio::spawn(URGENT.scope(job.priority == Priority::Live, async move {
-                worker.run(&job, due_for).await;
+                worker.shared.events.behind(worker.run(&job, due_for)).await;
                 worker.scheduler.finish(job);
                 system::note_activity();
             }));
@@ -102,7 +102,7 @@ impl Worker {
         let mut status = object.status.clone();
         Path::from("conditions").set(&mut status, json!(conditions));
         Path::from("observedGeneration").set(&mut status, object.metadata.generation.into());
-        if view.write_status(&object, status).await.is_ok() {
+        if view.write_status(&object, &status).await.is_ok() {
             view.publish(&object, Event { warning: true, reason: "InternalError", message: message.into() }).await;
         }
     }
