@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import ROOT
 
 from . import cases, estate
-from .report import Result, chart, table
+from .report import Result, chart, medians, table
 from .rig import Figures, Subject
 from .workloads import workloads
 
@@ -33,6 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     add, release = parser.add_argument, ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
     add("--only", action="append", choices=USUAL + LONG, help=f"a case; repeatable (default: {', '.join(USUAL)})")
     add("--objects", type=_count, default=300, help=f"roles or groups; growth takes {GROWTH} times as many")
+    add("--rounds", type=_count, default=1, help="repeat the creates of roles and groups, and give the medians")
     add("--estate", type=_count, default=50_000, help="groups in the estate case")
     add("--binaries", type=Path, default=release, help="the folder of Tack's binaries")
     add("--peer", default=os.environ.get("PEER"), help="a path with {service} in it (default: $PEER)")
@@ -82,10 +83,11 @@ def _results(options: argparse.Namespace, tack: Subject, peer: Subject | None) -
             case [name, "growth"]:
                 workload, count = workloads()[name], GROWTH * options.objects
                 ours = partial(cases.growth, workload=workload, count=count)
-                yield compare(f"{count} {name}", ours, partial(cases.growth_of_peer, workload=workload, count=count))
+                yield compare(f"{count} {name}", ours, partial(cases.creates, workload=workload, count=count))
             case [name]:
-                costs = partial(cases.costs, workload=workloads()[name], count=options.objects)
-                yield compare(f"{options.objects} {name}", costs, costs)
+                kinds_of_round = [cases.costs] + [cases.creates] * (options.rounds - 1)
+                rounds = [partial(each, workload=workloads()[name], count=options.objects) for each in kinds_of_round]
+                yield medians([compare(f"{options.objects} {name}", each, each) for each in rounds])
 
 
 def main() -> None:

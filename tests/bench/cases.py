@@ -34,8 +34,8 @@ def growth(subject: Subject, workload: Workload, count: int) -> Figures:
         return figures | fleet.edits_under_load(rig, workload, objects, period)
 
 
-def growth_of_peer(subject: Subject, workload: Workload, count: int) -> Figures:
-    """Creates only: ACK's sweeps of this many objects would take a quarter of an hour."""
+def creates(subject: Subject, workload: Workload, count: int) -> Figures:
+    """The costs without those of sweeps, which take minutes."""
     with fresh_rig(subject) as rig:
         return fleet.idle(rig, workload) | fleet.create(rig, workload, workload.objects(count))
 

@@ -1,6 +1,7 @@
 """Results as text and as a chart."""
 
 from dataclasses import dataclass
+from statistics import median
 from xml.sax.saxutils import escape
 
 from .rig import Figures
@@ -16,6 +17,15 @@ class Result:
 
     def shares(self) -> Figures:
         return {name: value / self.peers[name] for name, value in self.ours.items() if self.peers.get(name)}
+
+
+def medians(rounds: list[Result]) -> Result:
+    """Of each figure, over the rounds that have it."""
+
+    def of(runs: list[Figures]) -> Figures:
+        return {name: median(run[name] for run in runs if name in run) for name in runs[0]}
+
+    return Result(rounds[0].case, of([each.ours for each in rounds]), of([each.peers for each in rounds]))
 
 
 def _number(value: float) -> str:

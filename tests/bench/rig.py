@@ -83,8 +83,17 @@ class Rig:
         eventually(lambda: time.monotonic() > self.aws.calls[-1].at + QUIET_SECONDS, "AWS calls to stop", PATIENCE)
 
 
+def _uncache(program: Path) -> None:
+    """Linux may cache a file that was just written in large pieces, and count each whole as resident."""
+    with program.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 @contextmanager
 def fresh_rig(subject: Subject) -> Iterator[Rig]:
+    for program in filter(Path.is_file, map(subject.program, ("iam", "ec2", "eks"))):
+        _uncache(program)
     with ExitStack() as running:
         kube = running.enter_context(Cluster(Path(running.enter_context(TemporaryDirectory(prefix="tack-bench-")))))
         if subject.crds:
