@@ -14,7 +14,7 @@ const LONGEST_CAUSE: usize = 300;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Peer {
     pub readiness: Readiness,
-    pub values: Vec<(Path, String)>,
+    pub values: Box<[(Path, String)]>,
 }
 
 /// Whether an object may be put to use.

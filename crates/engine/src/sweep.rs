@@ -114,7 +114,7 @@ impl Reconciler<'_> {
         let places: HashMap<&str, usize> =
             settled.iter().enumerate().filter_map(|(at, it)| Some((&**it.keys.last()?, at))).collect();
         // Records wait for the next listing as bytes, which take a tenth of the room.
-        let mut partial = vec![Vec::new(); settled.len()];
+        let mut partial = vec![Box::<[u8]>::default(); settled.len()];
         let mut unchanged = vec![false; settled.len()];
         for (round, listing) in self.kind.bulk.iter().enumerate() {
             let call = &listing.read.call;
@@ -133,7 +133,7 @@ impl Reconciler<'_> {
                     let Some(&at) = listing.key.texts(&item).next().and_then(|key| places.get(key)) else { continue };
                     let record = merged(&std::mem::take(&mut partial[at]), listing, item);
                     if round + 1 < self.kind.bulk.len() {
-                        partial[at] = serde_json::to_vec(&record).unwrap_or_default();
+                        partial[at] = serde_json::to_vec(&record).unwrap_or_default().as_slice().into();
                     } else if let Ok(observed) = reader.interpret(&settled[at].identity(*self), record).await {
                         unchanged[at] = observed.fingerprint(self.kind) == settled[at].fingerprint;
                     }

@@ -26,7 +26,7 @@ use tack_api::description::Service;
 use tack_engine::{ClusterError, Metadata};
 use tokio::sync::{Semaphore, broadcast};
 pub use watch::{Update, Watch};
-pub use wire::{Packed, Wire};
+pub use wire::Wire;
 
 use crate::explain;
 use crate::fence::Fence;

@@ -43,20 +43,8 @@ impl Wire {
         Self { spec: None, ..self }.decode()
     }
 
-    pub fn pack(&self) -> Packed {
-        let json = serde_json::to_vec(self).unwrap_or_default();
-        // Copied, because shrinking the oversized buffer in place would leave a hole after every cached object.
-        Packed(lz4_flex::compress_prepend_size(&json).as_slice().into())
-    }
-}
-
-/// An object as compressed JSON.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Packed(Box<[u8]>);
-
-impl Packed {
-    pub fn unpack(&self) -> Option<Wire> {
-        serde_json::from_slice(&lz4_flex::decompress_size_prepended(&self.0).ok()?).ok()
+    pub fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(self).unwrap_or_default()
     }
 }
 
@@ -126,13 +114,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn packing_keeps_all_but_the_bookkeeping_of_others() {
+    fn the_kept_form_has_all_but_the_bookkeeping_of_others() {
         let sent = json!({
             "metadata": {"name": "a", "managedFields": [{}], "annotations": {LAST_APPLIED: "{}", "kept": "yes"}},
             "spec": {"rules": [1, 2]},
         });
         let wire: Wire = serde_json::from_str(&sent.to_string()).unwrap();
-        let object = wire.pack().unpack().unwrap().decode();
+        let object = serde_json::from_slice::<Wire>(&wire.to_json()).unwrap().decode();
         assert_eq!(object.metadata.annotations, BTreeMap::from([("kept".into(), "yes".into())]));
         assert_eq!((object.spec, object.status), (sent["spec"].clone(), Value::Null));
     }

@@ -206,7 +206,7 @@ mod tests {
     fn an_asker_is_woken_only_when_the_answer_changes() {
         let mut graph = Graph::default();
         let node =
-            |readiness| Some(Node { peer: Some(Arc::new(Peer { readiness, values: Vec::new() })), ..Node::default() });
+            |readiness| Some(Node { peer: Some(Arc::new(Peer { readiness, values: [].into() })), ..Node::default() });
         for (next, expected) in
             [(node(Readiness::Ready), "s"), (node(Readiness::Ready), ""), (node(Readiness::Deleting), "s"), (None, "s")]
         {

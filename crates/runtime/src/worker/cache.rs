@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled};
 
+use super::packing::{Packed, Packer};
 use crate::digest;
-use crate::kubernetes::{Name, Packed};
+use crate::kubernetes::{Name, Wire};
 use crate::schedule::{Lane, Priority};
 
 pub struct Entry {
-    pub packed: Packed,
+    packed: Packed,
     version: Option<u64>,
     pub uid: u64,
     pub intent: u64,
@@ -53,6 +54,7 @@ pub enum Difference {
 #[derive(Default)]
 pub struct Cache {
     pub entries: HashMap<Name, Entry>,
+    packer: Packer,
 }
 
 impl Cache {
@@ -63,11 +65,29 @@ impl Cache {
         cached.zip(version(metadata)).is_some_and(|(cached, offered)| offered <= cached)
     }
 
-    /// Stores `object`, of which `packed` is the packed form. What a pass left behind survives, unless the UID is new.
-    pub fn put(&mut self, name: &Name, packed: Packed, object: &Object) -> Difference {
+    /// Whether exactly this is cached.
+    pub fn holds(&self, name: &Name, json: &[u8]) -> bool {
+        self.json(name).is_some_and(|cached| cached == json)
+    }
+
+    pub fn get(&self, name: &Name) -> Option<Wire> {
+        serde_json::from_slice(&self.json(name)?).ok()
+    }
+
+    fn json(&self, name: &Name) -> Option<Vec<u8>> {
+        self.packer.unpack(&self.entries.get(name)?.packed)
+    }
+
+    /// Stores `object`, of which `json` is the text. What a pass left behind survives, unless the UID is new.
+    pub fn put(&mut self, name: &Name, json: &[u8], object: &Object) -> Difference {
         let metadata = &object.metadata;
         let (version, uid, intent, standing) =
             (version(metadata), digest(&metadata.uid), intent(metadata), Standing::of(object));
+        // Most objects are ready most of the time.
+        if standing == Standing::Ready {
+            self.packer.offer_sample(json);
+        }
+        let packed = self.packer.pack(json);
         if let Some(entry) = self.entries.get_mut(name).filter(|entry| entry.uid == uid) {
             let difference = if entry.intent == intent { Difference::Touched } else { Difference::Edited };
             (entry.packed, entry.version, entry.intent, entry.standing) = (packed, version, intent, standing);
@@ -123,8 +143,9 @@ impl Standing {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
-    use crate::kubernetes::Wire;
 
     fn object(uid: &str, version: &str, generation: i64) -> Object {
         let metadata =
@@ -135,7 +156,7 @@ mod tests {
     #[test]
     fn versions_are_compared_as_numbers_and_only_within_one_uid() {
         let (mut cache, name) = (Cache::default(), Name::new("default", "a"));
-        cache.put(&name, Wire::default().pack(), &object("u", "10", 1));
+        cache.put(&name, b"{}", &object("u", "10", 1));
         let seen = [("u", "9"), ("u", "10"), ("u", "11"), ("other", "9"), ("u", "opaque")];
         assert_eq!(
             seen.map(|(uid, version)| cache.has_seen(&name, &object(uid, version, 1).metadata)),
@@ -144,10 +165,29 @@ mod tests {
     }
 
     #[test]
+    fn an_object_is_still_recognised_after_the_first_one_turns_ready_and_goes() {
+        let mut cache = Cache::default();
+        let synced = json!({"observedGeneration": 1, "conditions": [{"type": "ACK.ResourceSynced", "status": "True"}]});
+        let stored = [("early", json!({})), ("sample", synced.clone()), ("late", synced)].map(|(name, status)| {
+            let sent = json!({"metadata": {"name": name, "generation": 1}, "spec": {"name": name}, "status": status});
+            let wire: Wire = serde_json::from_str(&sent.to_string()).unwrap();
+            let (name, json) = (Name::of(&wire.metadata), wire.to_json());
+            cache.put(&name, &json, &wire.decode());
+            (name, json)
+        });
+        let [early, sample, late] = &stored;
+        assert_eq!(cache.entries.remove(&sample.0).unwrap().standing, Standing::Ready);
+        for (name, json) in [early, late] {
+            assert!(cache.holds(name, json) && !cache.holds(name, &sample.1));
+            assert_eq!(cache.get(name).unwrap().decode().spec["name"], name.name());
+        }
+    }
+
+    #[test]
     fn an_edit_is_told_from_a_status_write_and_from_a_namesake() {
         let (mut cache, name) = (Cache::default(), Name::new("default", "a"));
         let history = [object("u", "1", 1), object("u", "2", 1), object("u", "3", 2), object("other", "4", 2)];
-        let differences = history.map(|object| cache.put(&name, Wire::default().pack(), &object));
+        let differences = history.map(|object| cache.put(&name, b"{}", &object));
         assert_eq!(differences, [Difference::New, Difference::Touched, Difference::Edited, Difference::New]);
     }
 }

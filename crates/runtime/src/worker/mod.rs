@@ -3,6 +3,7 @@
 mod cache;
 mod cluster;
 mod fleet;
+mod packing;
 mod pass;
 mod resync;
 
@@ -96,12 +97,12 @@ impl Worker {
 
     /// Takes in a version that came from a list or a watch.
     fn observe(&self, wire: Wire) {
-        let (name, packed) = (Name::of(&wire.metadata), wire.pack());
-        if self.with_entry(&name, |entry| entry.packed == packed) == Some(true) {
+        let (name, json) = (Name::of(&wire.metadata), wire.to_json());
+        if self.cache.lock().holds(&name, &json) {
             return;
         }
         let object = wire.decode();
-        let difference = self.cache.lock().put(&name, packed, &object);
+        let difference = self.cache.lock().put(&name, &json, &object);
         self.announce(&name, Some(&object));
         // This may be the echo of a write whose reply is still on its way. The pass checks for edits as it ends.
         if difference != Difference::New && self.scheduler.inspect(|queue| queue.is_running(&name)) {
@@ -121,10 +122,10 @@ impl Worker {
         let mut cache = self.cache.lock();
         // The watch may already have reported this version, or the object gone.
         let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&reply.metadata.uid));
-        let packed = (is_cached && !cache.has_seen(name, &reply.metadata)).then(|| reply.pack());
+        let json = (is_cached && !cache.has_seen(name, &reply.metadata)).then(|| reply.to_json());
         let object = reply.decode();
-        if let Some(packed) = packed {
-            cache.put(name, packed, &object);
+        if let Some(json) = json {
+            cache.put(name, &json, &object);
             drop(cache);
             self.announce(name, Some(&object));
         }
@@ -210,7 +211,7 @@ impl Worker {
     }
 
     fn unpack(&self, name: &Name) -> Option<Wire> {
-        self.with_entry(name, |entry| entry.packed.unpack())?
+        self.cache.lock().get(name)
     }
 
     fn names(&self, wanted: impl Fn(&Name, &Entry) -> bool) -> Vec<Name> {
