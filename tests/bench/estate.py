@@ -9,7 +9,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -27,23 +27,40 @@ from .workloads import group, workloads
 RULES = 60
 NAME = "bench-original"
 READS = "DescribeSecurityGroups|DescribeSecurityGroupRules"
+# Rule IDs, ports and ranges: how to find the original's, what a copy draws from, and how a draw is written.
+VARIED: list[tuple[bytes, range, Callable[[int], bytes]]] = [
+    (rb"sgr-[0-9a-f]+", range(2**62), lambda drawn: b"sgr-%017x" % drawn),
+    (rb'(?:(?<=Port":)|(?<=Port>))5\d{3}', range(1024, 10_000), lambda drawn: b"%d" % drawn),
+    (rb"172\.\d+\.\d+\.0/24", range(2**16), lambda drawn: b"10.%d.%d.0/24" % divmod(drawn, 256)),
+]
 
 
 class Copies:
-    """Turns text about the original group into text about copy number n."""
+    """Turns text about the original group into text about copy number n.
+
+    The controller compresses objects against one another, so copies with the same rules would flatter it.
+    """
 
     def __init__(self, original: Object) -> None:
         self._id, self._uid = original["status"]["id"].encode(), original["metadata"]["uid"].encode()
-        # Real IDs are random, and so do not compress. They are handed out in order, in case anything sorts by them.
-        rules, random = sorted(rule["securityGroupRuleID"].encode() for rule in original["status"]["rules"]), Random(0)
-        self._rule_ids = dict(zip(rules, sorted(b"sgr-%017x" % random.getrandbits(64) for _ in rules), strict=True))
+        text = _as_listed(original)
+        self._originals = [sorted(set(re.findall(pattern, text))) for pattern, _, _ in VARIED]
 
     def template(self, text: bytes) -> bytes:
-        return re.sub(rb"sgr-[0-9a-f]+", lambda found: self._rule_ids[found[0]], text)
+        varied = b"|".join(pattern for pattern, _, _ in VARIED)
+        return re.sub(varied, rb"%(\g<0>)b", text.replace(b"%", b"%%"))
 
     def stamp(self, template: bytes, number: int) -> bytes:
-        text = template.replace(NAME.encode(), b"bench-%06d" % number).replace(self._id, b"sg-%017x" % number)
-        return text.replace(self._uid, b"%b%012x" % (self._uid[:-12], number))
+        random, values = Random(number), dict[bytes, bytes]()
+        for originals, (_, choices, spell) in zip(self._originals, VARIED, strict=True):
+            # Handed out in order, in case anything sorts by them.
+            values.update(zip(originals, sorted(map(spell, random.sample(choices, len(originals)))), strict=True))
+        text = (template % values).replace(NAME.encode(), b"bench-%06d" % number)
+        return text.replace(self._id, b"sg-%017x" % number).replace(self._uid, b"%b%012x" % (self._uid[:-12], number))
+
+
+def _as_listed(obj: Object) -> bytes:
+    return json.dumps(obj, separators=(",", ":")).encode()
 
 
 def _replay_reads(rig: Rig, original: Object, copies: Copies) -> None:
@@ -73,7 +90,7 @@ def _replay_reads(rig: Rig, original: Object, copies: Copies) -> None:
 @contextmanager
 def _api_stand_in(kube: Client, folder: Path, original: Object, copies: Copies, count: int) -> Iterator[Path]:
     """Lists the copies, passes other reads on, and keeps watches silent. Yields a kubeconfig."""
-    template, closing = copies.template(json.dumps(original, separators=(",", ":")).encode()), threading.Event()
+    template, closing = copies.template(_as_listed(original)), threading.Event()
 
     def page(query: dict[str, str]) -> bytes:
         start = int(query.get("continue", 0))
@@ -149,7 +166,7 @@ def measure(subject: Subject, count: int) -> Figures:
                 if any(call.is_write for call in rig.aws.calls[mark.aws_calls :]):
                     raise RuntimeError("the controller wrote to AWS, so the copies were not settled")
                 return {
-                    "object as listed, KiB": len(json.dumps(original, separators=(",", ":"))) / 1024,
+                    "object as listed, KiB": len(_as_listed(original)) / 1024,
                     "restart, s": seconds,
                     "restart CPU, s": cpu,
                     "sweep CPU, s": cpu_seconds(controller) - cpu,
