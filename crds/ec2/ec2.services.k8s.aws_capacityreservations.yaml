@@ -264,6 +264,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createDate:
                   description: The date and time the Capacity Reservation was created.
                   format: date-time

@@ -138,6 +138,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 dhcpOptionsID:
                   description: The ID of the set of DHCP options.
                   type: string

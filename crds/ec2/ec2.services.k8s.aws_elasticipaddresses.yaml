@@ -132,6 +132,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 customerOwnedIP:
                   description: The customer-owned IP address.
                   type: string

@@ -200,6 +200,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 flowLogID:
                   description: The ID of the flow log.
                   type: string

@@ -186,6 +186,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createTime:
                   description: The date and time the NAT gateway was created.
                   format: date-time

@@ -44,7 +44,7 @@ spec:
                   description: "A description for the security group. Constraints: Up to 255 characters in length Valid characters: a-z, A-Z, 0-9, spaces, and ._-:/()#,@[]+=&;{}!$*"
                   type: string
                 egressRules:
-                  description: The outbound rules. Any other is revoked.
+                  description: The outbound rules. While this is set, any other is revoked.
                   items:
                     properties:
                       fromPort:
@@ -184,7 +184,7 @@ spec:
                     type: object
                   type: array
                 ingressRules:
-                  description: The inbound rules. Any other is revoked.
+                  description: The inbound rules. While this is set, any other is revoked.
                   items:
                     properties:
                       fromPort:
@@ -408,6 +408,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 id:
                   description: The ID of the security group.
                   type: string

@@ -117,7 +117,7 @@ spec:
                     type: object
                   type: array
                 routeTables:
-                  description: The route table that the subnet uses. Without one, it uses the VPC's main table.
+                  description: The route table that the subnet uses. With `[]`, it uses the VPC's main table.
                   items:
                     type: string
                   type: array
@@ -206,6 +206,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 defaultForAZ:
                   description: Indicates whether this is the default subnet for the Availability Zone.
                   type: boolean

@@ -264,6 +264,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 expirationTime:
                   description: The time that an unaccepted VPC peering connection will expire.
                   format: date-time

@@ -189,6 +189,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The date and time, in JavaScript date format, when the repository was created.
                   format: date-time

@@ -44,7 +44,9 @@ spec:
               description: The desired state of the AccessEntry.
               properties:
                 accessPolicies:
-                  description: The access policies that are associated. Any other is disassociated.
+                  description: >-
+                    The access policies that are associated. While this is set, any other is
+                    disassociated.
                   items:
                     properties:
                       accessScope:
@@ -181,6 +183,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The Unix epoch timestamp at object creation.
                   format: date-time

@@ -696,6 +696,9 @@ spec:
                         the connected Kubernetes cluster.
                       type: string
                   type: object
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The Unix epoch timestamp at object creation.
                   format: date-time

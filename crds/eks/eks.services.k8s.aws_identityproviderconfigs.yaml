@@ -173,6 +173,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 lateInitialized:
                   description: What AWS chose for fields that the spec leaves unset.
                   type: object

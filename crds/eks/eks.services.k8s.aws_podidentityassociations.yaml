@@ -197,6 +197,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The timestamp that the association was created at.
                   format: date-time

@@ -42,7 +42,7 @@ spec:
                 inlinePolicies:
                   additionalProperties:
                     type: string
-                  description: The inline policies, as JSON by name. Any other is deleted.
+                  description: The inline policies, as JSON by name. While this is set, any other is deleted.
                   type: object
                 name:
                   description: >-
@@ -62,7 +62,9 @@ spec:
                     punctuation characters, digits, and upper and lowercased letters.
                   type: string
                 policies:
-                  description: The ARNs of the managed policies that are attached. Any other is detached.
+                  description: >-
+                    The ARNs of the managed policies that are attached. While this is set, any
+                    other is detached.
                   items:
                     type: string
                   type: array
@@ -134,6 +136,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createDate:
                   description: The date and time, in ISO 8601 date-time format, when the group was created.
                   format: date-time

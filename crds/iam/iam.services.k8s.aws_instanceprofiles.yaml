@@ -136,6 +136,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createDate:
                   description: The date when the instance profile was created.
                   format: date-time

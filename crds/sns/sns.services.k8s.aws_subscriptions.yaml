@@ -151,6 +151,9 @@ spec:
                   type: array
                 confirmationWasAuthenticated:
                   type: string
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 effectiveDeliveryPolicy:
                   type: string
                 lateInitialized:

@@ -358,6 +358,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 effectiveDeliveryPolicy:
                   type: string
                 lateInitialized:

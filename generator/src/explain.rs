@@ -81,7 +81,7 @@ fn field(kind: &Kind, crd: &Crd, field: &Field) -> ExplainedField {
         },
         unset: match () {
             () if schema.is_some_and(|schema| schema.required) => "required".into(),
-            () if field.exclusive => format!("kept {default}"),
+            () if field.initial.is_some() && field.exclusive => format!("{default} at first, and once removed"),
             () if field.clearable => format!("{default} once removed"),
             () => "left to AWS".into(),
         },
@@ -95,7 +95,7 @@ pub fn kind(kind: &Kind, crd: &Crd) -> Explained {
         r#type: crd.spec.at(&tags.field).map(|schema| schema.type_name()).unwrap_or_default(),
         read: read_from(kind, &tags.read),
         edit: format!("{}, {}", tags.add.operation, tags.remove.operation),
-        unset: "kept to the controller's".into(),
+        unset: "removed if Tack applied them".into(),
     }));
     let reference = |reference: &tack_api::description::Reference| ExplainedReference {
         path: reference.path.to_string(),

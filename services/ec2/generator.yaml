@@ -33,7 +33,7 @@ shared:
   fixed: &fixed {fixed: true}
   createOnly: &createOnly {fixed: true, writeOnly: true}
   vpc: &vpc {fixed: true, ref: VPC}
-  off: &off {default: false, exclusive: true}
+  off: &off {default: false}
   inVPC: &inVPC {path: vpcID, is: id, filter: vpc-id}
   state: &state {name: state, path: status.state}
   interfaces: &interfaces [networkInterfaceID]
@@ -69,7 +69,7 @@ kinds:
         permanent: observed.cidrBlock
         compare: cidr
         neverCleared: true
-      enableDNSSupport: {read: dnsSupport.enableDNSSupport.value, default: true, exclusive: true}
+      enableDNSSupport: {read: dnsSupport.enableDNSSupport.value, default: true}
       enableDNSHostnames: {read: dnsHostnames.enableDNSHostnames.value, <<: *off}
       enableNetworkAddressUsageMetrics: {read: usageMetrics.enableNetworkAddressUsageMetrics.value, default: false, lateInit: true}
       disallowSecurityGroupDefaultRules:
@@ -166,11 +166,10 @@ kinds:
       customerOwnedIPv4Pool:
       routeTables:
         type: list of string
-        description: The route table that the subnet uses. Without one, it uses the VPC's main table.
+        description: The route table that the subnet uses. With `[]`, it uses the VPC's main table.
         read: tables.associations.routeTableID
         only: {subnetID: {is: id}}
         except: [{associationState.state: *ended}]
-        exclusive: true
         ref: RouteTable
     status:
       <<: {availableIPAddressCount, defaultForAZ, enableLniAtDeviceIndex, ipv6CIDRBlockAssociationSet, mapCustomerOwnedIPOnLaunch}
@@ -221,7 +220,7 @@ kinds:
     description: A route table of a VPC.
     notes:
       - Routes that AWS makes are left alone, in the table and in the spec. These are local, propagated, gateway endpoint and VPC Lattice routes.
-      - Other routes that an AWS service adds, to an interface of its own, look like any route. List them in `routes`, or they are deleted.
+      - Other routes that an AWS service adds, to an interface of its own, look like any route. If `routes` is set, list them there or name it in `shared-fields`, or they are deleted.
       - A table that is still associated is not deleted, and its associations are named.
     identity: [{name: routeTableID}]
     create: {operation: CreateRouteTable}
@@ -232,7 +231,7 @@ kinds:
       vpcID: *vpc
       routes:
         type: list of CreateRouteRequest
-        description: The routes, each with one destination and one target. Any other is deleted.
+        description: The routes, each with one destination and one target. While this is set, any other is deleted.
         omit: [dryRun, routeTableID]
         key: [destinationCIDRBlock, destinationIPv6CIDRBlock, destinationPrefixListID]
         except:
@@ -240,7 +239,6 @@ kinds:
           - {origin: [EnableVgwRoutePropagation, Advertisement]}
           - {destinationPrefixListID: pl-*, gatewayID: vpce-*}
         normalise: route_table::one_target
-        exclusive: true
       routes.destinationCIDRBlock: {compare: cidr}
       routes.destinationIPv6CIDRBlock: {compare: cidr}
       routes.gatewayID: {ref: InternetGateway}
@@ -273,10 +271,9 @@ kinds:
     spec:
       vpc:
         type: string
-        description: The VPC that the gateway is attached to. Without one, it is detached.
+        description: The VPC that the gateway is attached to. Removing this detaches it.
         read: attachments.vpcID
         except: [{state: [detaching, detached]}]
-        exclusive: true
         ref: VPC
       routeTables:
         type: list of string
@@ -284,7 +281,6 @@ kinds:
         read: tables.associations.routeTableID
         only: {gatewayID: {is: id}}
         except: [{associationState.state: *ended}]
-        exclusive: true
         ref: RouteTable
     status: {attachments, internetGatewayID, ownerID}
     tags: {<<: *tags, resourceType: internet-gateway}
@@ -398,7 +394,7 @@ kinds:
     spec:
       dhcpConfigurations: *fixed
       dhcpConfigurations.values: {compare: commaList}
-      vpc: {type: list of string, description: The VPCs that use the options., read: vpcs.vpcID, exclusive: true, ref: VPC}
+      vpc: {type: list of string, description: The VPCs that use the options., read: vpcs.vpcID, ref: VPC}
     status: {dhcpOptionsID, ownerID}
     tags: {<<: *tags, resourceType: dhcp-options}
     update:
@@ -411,7 +407,8 @@ kinds:
   SecurityGroup:
     description: A security group and its rules.
     notes:
-      - No `egressRules` means no outbound traffic. The rule that AWS starts a group with is revoked.
+      - Without `egressRules`, a new group has no outbound traffic, because the rule that AWS starts it with is revoked. Write `[]` to keep it so.
+      - Rules that the AWS Load Balancer Controller or Kubernetes' own NLB support marks as its own are never revoked.
       - Rules are compared one source at a time, so an edit touches only the rules that change. A pair that names no group means the group itself.
       - "`groupName` works only in a default VPC, and AWS returns an ID for it. It counts only beside `groupID`, and is refused alone."
       - A group that is in use is not deleted, and keeps its rules.
@@ -430,19 +427,24 @@ kinds:
       description: *fixed
       vpcID: *vpc
       ingressRules: &rules
-        description: The inbound rules. Any other is revoked.
+        description: The inbound rules. While this is set, any other is revoked.
         read: ipPermissions
         normalise: security_group::one_source_each
         key: [ipProtocol, fromPort, toPort, ipRanges.cidrIP, ipv6Ranges.cidrIPv6, prefixListIDs.prefixListID, userIDGroupPairs.groupID]
         compare: exact
-        exclusive: true
+        marks:
+          - ipRanges.description: &balancerMarks [elbv2.k8s.aws/*, kubernetes.io/rule/nlb/*]
+          - ipv6Ranges.description: *balancerMarks
+          - prefixListIDs.description: *balancerMarks
+          - userIDGroupPairs.description: *balancerMarks
       ingressRules.userIDGroupPairs.groupID: &peer {ref: {to: SecurityGroup, deferred: true}}
       ingressRules.userIDGroupPairs.userID: &derived {compare: unchecked}
       ingressRules.userIDGroupPairs.vpcID: {ref: VPC}
       egressRules:
         <<: *rules
-        description: The outbound rules. Any other is revoked.
+        description: The outbound rules. While this is set, any other is revoked.
         read: ipPermissionsEgress
+        exclusive: true
         initial: [{ipProtocol: "-1", ipRanges: [{cidrIP: 0.0.0.0/0}]}]
       egressRules.userIDGroupPairs.groupID: *peer
       egressRules.userIDGroupPairs.userID: *derived
@@ -498,12 +500,11 @@ kinds:
         except: [{ruleNumber: [32767, 32768]}]
         normalise: network_acl::meaningful_parts
         compare: exact
-        exclusive: true
       entries.egress: {absent: false}
       entries.cidrBlock: {compare: cidr}
       entries.ipv6CIDRBlock: {compare: cidr}
       entries.protocol: {compare: protocol}
-      associations: {key: [subnetID], exclusive: true}
+      associations: {key: [subnetID], default: []}
       associations.subnetID: {ref: Subnet}
       associations.networkACLAssociationID: {compare: never}
       associations.networkACLID: {compare: never}
@@ -535,7 +536,7 @@ kinds:
       name: {create: prefixListName}
       addressFamily: *fixed
       maxEntries:
-      entries: {key: [cidr], compare: exact, createLimit: 100, exclusive: true}
+      entries: {key: [cidr], compare: exact, createLimit: 100}
       entries.cidr: {compare: cidr}
     status: {id: prefixListID, ownerID, state, stateMessage, version}
     columns: [{name: ID, path: status.id}, {name: STATE, path: status.state}, {name: VERSION, path: status.version}]
@@ -633,9 +634,8 @@ kinds:
         lateInit: true
       allowedPrincipals:
         type: list of string
-        description: The ARNs of the principals that may connect, or `*`. Any other is removed.
+        description: The ARNs of the principals that may connect, or `*`. While this is set, any other is removed.
         read: permissions.principal
-        exclusive: true
     status:
       <<: {availabilityZones, baseEndpointDNSNames, managesVPCEndpoints, payerResponsibility, privateDNSNameConfiguration}
       serviceID:

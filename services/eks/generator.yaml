@@ -153,7 +153,8 @@ kinds:
     description: A managed group of nodes in an EKS cluster.
     notes:
       - A change of `version`, `releaseVersion` and the launch template's version together takes one rollout. The annotation `eks.services.k8s.aws/force-update-version` overrides disruption budgets.
-      - "With the annotation `eks.services.k8s.aws/desired-size-managed-by: external-autoscaler`, `desiredSize` counts only at creation, and the size is moved only to stay between `minSize` and `maxSize`."
+      - "`desiredSize` is sent at creation and when it is edited. Otherwise the size is moved only to stay between `minSize` and `maxSize`, so an autoscaler can set it."
+      - "With the annotation `eks.services.k8s.aws/desired-size-managed-by: ack-eks-controller`, the size is kept at `desiredSize`. With `external-autoscaler`, even an edit is not sent."
       - A launch template version of `$Latest` or `$Default` is resolved by EKS at creation and at each rollout, and starts no rollout by itself.
     identity: *childIdentity
     create: {operation: CreateNodegroup}
@@ -167,7 +168,7 @@ kinds:
       capacityType: {fixed: true, default: ON_DEMAND}
       diskSize: {<<: *locked, default: 20}
       instanceTypes: *locked
-      labels: {exclusive: true}
+      labels: {marks: [{key: alpha.eksctl.io/*}]}
       launchTemplate:
       launchTemplate.id: {fixed: true}
       launchTemplate.name: {fixed: true}
@@ -176,10 +177,11 @@ kinds:
       remoteAccess: *locked
       remoteAccess.sourceSecurityGroups: {ref: *group}
       scalingConfig: {lateInit: true}
+      scalingConfig.desiredSize: {autoscaled: {unless: {eks.services.k8s.aws/desired-size-managed-by: ack-eks-controller}}}
       subnets: {<<: *locked, ref: *subnet}
-      taints: {exclusive: true, key: [key, effect], compare: exact}
+      taints: {key: [key, effect], compare: exact}
       updateConfig: {default: {maxUnavailable: 1}, lateInit: true}
-      version:
+      version: {lateInit: true}
     status:
       desiredSize: scalingConfig.desiredSize
       <<: {createdAt, health, modifiedAt, resources, status}
@@ -224,7 +226,7 @@ kinds:
       name: {create: addonName}
       addonVersion: {lateInit: true}
       configurationValues: {compare: document, default: "{}"}
-      podIdentityAssociations: {read: associations, default: []}
+      podIdentityAssociations: {read: associations, default: [], key: [serviceAccount]}
       podIdentityAssociations.roleARN: {ref: *role}
       resolveConflicts: {option: true}
       serviceAccountRoleARN: {ref: *role}
@@ -279,12 +281,11 @@ kinds:
       principalARN:
       accessPolicies:
         type: list of AssociateAccessPolicyRequest
-        description: The access policies that are associated. Any other is disassociated.
+        description: The access policies that are associated. While this is set, any other is disassociated.
         omit: [clusterName, principalARN]
         read: policies
         key: [policyARN]
         compare: exact
-        exclusive: true
       kubernetesGroups: {default: []}
       type: {fixed: true, default: STANDARD, lateInit: true}
       username: {lateInit: true}

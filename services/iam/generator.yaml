@@ -18,18 +18,16 @@ shared:
   policies: &policies
     policies:
       type: list of string
-      description: The ARNs of the managed policies that are attached. Any other is detached.
+      description: The ARNs of the managed policies that are attached. While this is set, any other is detached.
       read: attached.policyARN
-      exclusive: true
       ref: {to: Policy, unite: true}
     inlinePolicies:
       type: map of string
-      description: The inline policies, as JSON by name. Any other is deleted.
+      description: The inline policies, as JSON by name. While this is set, any other is deleted.
       read: inline
       entries: {key: policyName, value: policyDocument}
       encoded: true
       compare: policy
-      exclusive: true
   boundary: &boundary
     permissionsBoundary: {read: permissionsBoundary.permissionsBoundaryARN, exclusive: true, ref: Policy}
   attachment: &attachment {policyARN: item}
@@ -213,7 +211,7 @@ kinds:
     spec:
       name: {create: instanceProfileName}
       path: {<<: *fixedPath, locked: true}
-      role: {type: string, read: roles.roleName, exclusive: true, ref: Role}
+      role: {type: string, read: roles.roleName, ref: Role}
     status: {createDate, instanceProfileID}
     tags: {add: TagInstanceProfile, remove: UntagInstanceProfile}
     update:
@@ -235,7 +233,7 @@ kinds:
     list: {operation: ListOpenIDConnectProviders}
     spec:
       url: {compare: httpsUrl, fixed: true, locked: true}
-      clientIDs: {create: clientIDList, exclusive: true}
+      clientIDs: {create: clientIDList}
       thumbprints: {create: thumbprintList, compare: ignoreCase, lateInit: true}
     tags: {add: TagOpenIDConnectProvider, remove: UntagOpenIDConnectProvider}
     update:
@@ -252,6 +250,7 @@ kinds:
       - The role has no owner tag, so after the cluster is lost it has to be adopted again.
       - The deletion is followed to its end. If it fails, the condition has IAM's reason.
     identity: [{name: roleName}]
+    uniqueID: roleID
     create: {operation: CreateServiceLinkedRole, unique: true}
     read: {operation: GetRole}
     list: {operation: ListRoles, input: {pathPrefix: {value: /aws-service-role/}}}

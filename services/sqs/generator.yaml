@@ -11,13 +11,15 @@ kinds:
   Queue:
     description: An SQS queue.
     notes:
-      - Deleting the object deletes the queue with its messages. SQS keeps the name blocked for a minute afterwards.
+      - A queue that holds messages, also delayed ones or ones in flight, is not deleted until it is empty or `delete-data` is set.
+      - SQS keeps a deleted queue's name blocked for a minute.
     identity: [{name: queueURL}]
     create: {operation: CreateQueue, unique: true}
     read: {operation: GetQueueAttributes, input: {attributeNames: {value: All}}}
     reads:
       tagged: {operation: ListQueueTags}
     arn: attributes.QueueArn
+    uniqueID: attributes.CreatedTimestamp
     list: {operation: ListQueues}
     find:
       - {operation: GetQueueUrl, input: {queueName: spec.queueName}}
@@ -63,4 +65,10 @@ kinds:
           - redrivePolicy
           - sqsManagedSSEEnabled
           - visibilityTimeout
-    delete: {operation: DeleteQueue}
+    delete:
+      operation: DeleteQueue
+      data:
+        messages:
+          - attributes.ApproximateNumberOfMessages
+          - attributes.ApproximateNumberOfMessagesDelayed
+          - attributes.ApproximateNumberOfMessagesNotVisible

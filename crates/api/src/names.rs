@@ -7,6 +7,9 @@ pub const VERSION: &str = "v1alpha1";
 /// The tag that proves which object owns a resource.
 pub const OWNER_TAG: &str = "services.k8s.aws/owner";
 
+/// The status field that holds a copy of the state annotation.
+pub const STATUS_STATE: &str = "controllerState";
+
 /// The finalizer of a kind in `group`.
 pub fn finalizer(group: &str, kind: &str) -> String {
     format!("finalizers.{group}/{kind}")
@@ -17,15 +20,33 @@ pub mod annotation {
     pub const ADOPTED: &str = "services.k8s.aws/adopted";
     pub const ADOPTION_FIELDS: &str = "services.k8s.aws/adoption-fields";
     pub const ADOPTION_POLICY: &str = "services.k8s.aws/adoption-policy";
+    pub const DELETE_DATA: &str = "services.k8s.aws/delete-data";
     pub const DELETION_POLICY: &str = "services.k8s.aws/deletion-policy";
     pub const DELETION_PROTECTION: &str = "services.k8s.aws/deletion-protection";
     pub const IGNORE_FIELD_DRIFT: &str = "services.k8s.aws/ignore-field-drift";
     pub const PAUSED: &str = "services.k8s.aws/paused";
     pub const READ_ONLY: &str = "services.k8s.aws/read-only";
     pub const REGION: &str = "services.k8s.aws/region";
-    /// The safety annotation, which only the controller writes.
+    pub const SHARED_FIELDS: &str = "services.k8s.aws/shared-fields";
+    /// The state annotation, which only the controller writes.
     pub const STATE: &str = "services.k8s.aws/state";
     pub const TAKE_OWNERSHIP: &str = "services.k8s.aws/take-ownership";
+    /// All of the above.
+    pub const ON_OBJECTS: [&str; 13] = [
+        ADOPTED,
+        ADOPTION_FIELDS,
+        ADOPTION_POLICY,
+        DELETE_DATA,
+        DELETION_POLICY,
+        DELETION_PROTECTION,
+        IGNORE_FIELD_DRIFT,
+        PAUSED,
+        READ_ONLY,
+        REGION,
+        SHARED_FIELDS,
+        STATE,
+        TAKE_OWNERSHIP,
+    ];
     /// On a CRD: its references, as [`DeclaredReferences`](crate::common::DeclaredReferences).
     pub const REFERENCES: &str = "services.k8s.aws/references";
 }

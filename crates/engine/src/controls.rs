@@ -1,14 +1,21 @@
 //! The annotations by which a user steers one object.
 
-use tack_api::description::Path;
+use std::collections::BTreeSet;
+
+use tack_api::description::{Kind, Path, Type};
 use tack_api::names::annotation::*;
 
+use crate::bind::last_segment;
+use crate::decide::members::is_collection;
 use crate::object::Object;
+use crate::references::field_filled_by;
 use crate::text::shortened;
 use crate::{Identity, Settings};
 
-/// The most bytes in `adoption-fields` or `ignore-field-drift`.
+/// The most bytes in `adoption-fields`, `ignore-field-drift` or `shared-fields`.
 pub const LARGEST_ANNOTATION: usize = 16 * 1024;
+/// An advisory names this many paths that lead nowhere.
+const MOST_STRAY_PATHS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Adoption {
@@ -24,12 +31,17 @@ pub(crate) struct Controls {
     pub paused: bool,
     pub protected: bool,
     pub take_ownership: bool,
+    pub delete_data: bool,
     pub ignored: Vec<Path>,
+    /// Fields from which Tack removes only what it added.
+    pub shared: BTreeSet<Path>,
+    /// Annotations that have no effect, and why.
+    pub advisories: Vec<String>,
 }
 
 impl Controls {
     /// Fails on a value that is not understood: guessing could delete something.
-    pub fn of(object: &Object, settings: &Settings) -> Result<Self, String> {
+    pub fn of(kind: &Kind, object: &Object, settings: &Settings) -> Result<Self, String> {
         let flag = |name: &str| match object.annotation(name).map(|value| (value, value.trim().to_ascii_lowercase())) {
             None => Ok(false),
             Some((_, word)) if matches!(word.as_str(), "true" | "false" | "") => Ok(word == "true"),
@@ -48,7 +60,18 @@ impl Controls {
                 ));
             }
         };
-        let ignored = object.annotation(IGNORE_FIELD_DRIFT).filter(|_| settings.ignore_field_drift_gate);
+        let ignored =
+            if settings.ignore_field_drift_gate { spec_paths(object, IGNORE_FIELD_DRIFT)? } else { Vec::new() };
+        let gated = [
+            (ADOPTION_POLICY, "ResourceAdoption", settings.adoption_gate),
+            (IGNORE_FIELD_DRIFT, "IgnoreFieldDrift", settings.ignore_field_drift_gate),
+            (READ_ONLY, "ReadOnlyResources", settings.read_only_gate),
+        ];
+        let shut_out = gated.iter().filter(|(name, _, is_on)| !is_on && object.annotation(name).is_some());
+        let shut_out =
+            shut_out.map(|(name, gate, _)| format!("annotation {name} has no effect: feature gate {gate} is off"));
+        let stray = ignored.iter().filter(|path| !names_something(kind, path));
+        let stray = stray.map(|path| format!("annotation {IGNORE_FIELD_DRIFT} names spec.{path}, which is no field"));
         Ok(Self {
             adoption: adoption.filter(|_| settings.adoption_gate),
             adopted: flag(ADOPTED)?,
@@ -56,9 +79,36 @@ impl Controls {
             paused: flag(PAUSED)?,
             protected: flag(DELETION_PROTECTION)?,
             take_ownership: flag(TAKE_OWNERSHIP)?,
-            ignored: ignored.map_or(Ok(Vec::new()), ignored_paths)?,
+            delete_data: flag(DELETE_DATA)? || settings.delete_data,
+            shared: spec_paths(object, SHARED_FIELDS)?
+                .iter()
+                .map(|it| shared_field(kind, it))
+                .collect::<Result<_, _>>()?,
+            advisories: shut_out.chain(stray.take(MOST_STRAY_PATHS)).collect(),
+            ignored,
         })
     }
+}
+
+/// Whether `path` is a field of the spec, a member of one, or a key of a map or of the tags.
+fn names_something(kind: &Kind, path: &Path) -> bool {
+    let is_keyed = kind.spec.at(&path.parent()).is_some_and(|parent| parent.r#type == Type::Map);
+    kind.spec.at(path).is_some() || is_keyed || kind.tags.as_ref().is_some_and(|tags| path.below(&tags.field).is_some())
+}
+
+/// A reference stands for the field that it fills. A slip here would remove what others keep, so it is an error.
+fn shared_field(kind: &Kind, path: &Path) -> Result<Path, String> {
+    let reference = kind.references.iter().find(|reference| reference.path == *path);
+    let path = reference.map_or_else(|| path.clone(), |reference| field_filled_by(kind, reference));
+    let collections = kind.fields.iter().filter(|field| is_collection(kind, field)).map(|field| &field.path);
+    let known: Vec<_> = collections.chain(kind.tags.iter().map(|tags| &tags.field)).collect();
+    if known.contains(&&path) {
+        return Ok(path);
+    }
+    let known: Vec<_> = known.iter().map(|path| format!("spec.{path}")).collect();
+    let known = if known.is_empty() { "nothing".into() } else { known.join(", ") };
+    let path = shortened(path.as_str(), 64);
+    Err(format!("annotation {SHARED_FIELDS} names spec.{path}, but a {} can share only {known}", kind.kind))
 }
 
 fn within_limit(name: &str, text: &str) -> Result<(), String> {
@@ -68,8 +118,10 @@ fn within_limit(name: &str, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn ignored_paths(text: &str) -> Result<Vec<Path>, String> {
-    within_limit(IGNORE_FIELD_DRIFT, text)?;
+/// The paths in an annotation, relative to the spec.
+fn spec_paths(object: &Object, annotation: &str) -> Result<Vec<Path>, String> {
+    let text = object.annotation(annotation).unwrap_or_default();
+    within_limit(annotation, text)?;
     let is_name = |name: &str| {
         name.starts_with(|first: char| first.is_ascii_alphabetic())
             && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
@@ -78,11 +130,13 @@ fn ignored_paths(text: &str) -> Result<Vec<Path>, String> {
     let (paths, malformed): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.split('.').all(is_name));
     if !malformed.is_empty() {
         return Err(format!(
-            "ignore-field-drift annotation contains malformed paths [{}]; fix the annotation before reconciliation can proceed",
+            "{} annotation contains malformed paths [{}]; fix the annotation before reconciliation can proceed",
+            last_segment(annotation),
             shortened(&malformed.join(" "), 256)
         ));
     }
-    Ok(paths.into_iter().filter_map(|path| Path::new(path).below(&"spec".into())).collect())
+    // People leave out the `spec.`, and ignoring such a path would repair the very drift that it was to spare.
+    Ok(paths.into_iter().map(Path::new).map(|path| path.below(&"spec".into()).unwrap_or(path)).collect())
 }
 
 /// The identifiers in `adoption-fields`, if the annotation is there.
@@ -117,15 +171,20 @@ mod tests {
         object
     }
 
+    fn ignored_paths(text: &str) -> Result<Vec<Path>, String> {
+        spec_paths(&annotated(IGNORE_FIELD_DRIFT, text), IGNORE_FIELD_DRIFT)
+    }
+
     #[test]
     fn a_misspelled_protection_is_refused_rather_than_read_as_off() {
-        let error = Controls::of(&annotated(DELETION_PROTECTION, "yes"), &Settings::default()).unwrap_err();
+        let error =
+            Controls::of(&Kind::default(), &annotated(DELETION_PROTECTION, "yes"), &Settings::default()).unwrap_err();
         assert!(error.contains(DELETION_PROTECTION) && error.contains("\"true\""));
     }
 
     #[test]
     fn ignored_paths_are_trimmed_and_relative_to_the_spec() {
-        assert_eq!(ignored_paths(" spec.tags,, spec.a.b ,status.x").unwrap(), ["tags".into(), "a.b".into()]);
+        assert_eq!(ignored_paths(" spec.tags,, spec.a.b ,rules").unwrap(), ["tags", "a.b", "rules"].map(Path::from));
         assert!(ignored_paths("spec.rules[0]").unwrap_err().contains("[spec.rules[0]]"));
     }
 

@@ -76,7 +76,7 @@ impl<'a> Reconciler<'a> {
         if let Some(arn) = observed.arn(self.kind) {
             status["ackResourceMetadata"]["arn"] = arn.into();
         }
-        let spec = observed_spec(*self, &observed, false);
+        let spec = observed_spec(*self, session.scope(), &observed, false);
         Discovered { identity: observed.identity, spec, status, tags: observed.tags, skip }
     }
 }

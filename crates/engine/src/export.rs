@@ -7,15 +7,30 @@ use crate::Reconciler;
 use crate::compare::{is_empty, matches};
 use crate::object::Object;
 use crate::observation::Observation;
+use crate::plan::{gathered, members_of};
+use crate::session::Scope;
 use crate::tags;
 use crate::text::fill_in;
 
 /// The spec that describes a resource. Without `defaults`, whatever AWS would choose by itself is left out.
-pub(crate) fn observed_spec(reconciler: Reconciler<'_>, observed: &Observation, defaults: bool) -> Value {
+/// Members that another manager marks as its own always are.
+pub(crate) fn observed_spec(
+    reconciler: Reconciler<'_>,
+    scope: &Scope,
+    observed: &Observation,
+    defaults: bool,
+) -> Value {
     let kind = reconciler.kind;
     let mut spec = Value::Object(Map::new());
     for field in &kind.fields {
-        let (node, held) = (kind.node(&field.path), field.path.get(&observed.spec).unwrap_or(&Value::Null));
+        let (node, mut held) = (kind.node(&field.path), field.path.get(&observed.spec).unwrap_or(&Value::Null));
+        let unmarked;
+        if !field.marks.is_empty() {
+            let mut members = members_of(node, held.clone());
+            members.retain(|member| !observed.bindings(scope).fit_any(&field.marks, member));
+            unmarked = gathered(node, members);
+            held = &unmarked;
+        }
         let is_default = || field.default.as_ref().map_or(held == false, |default| matches(node, default, held));
         let yields = || field.yields_to.as_ref().is_some_and(|other| other.get(&observed.spec).is_some());
         let kept = !is_empty(node, held) && (defaults || !(field.not_imported || yields() || is_default()));

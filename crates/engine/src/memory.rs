@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use crate::Identity;
+use crate::decide::absence::Misses;
 
 const SHORTEST_POLL: Duration = Duration::from_millis(500);
 const LONGEST_POLL: Duration = Duration::from_secs(15);
@@ -12,19 +13,16 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(300);
 const READ_LAG: Duration = Duration::from_secs(30);
 /// How long a write whose reply was lost is looked for before it is sent again.
 const DOUBT: Duration = Duration::from_secs(5);
-/// A resource is taken for gone after this many reads, a second or more apart, have missed it.
-const CONFIRMING_READS: u32 = 3;
 
 /// Kept for each object, from one pass to the next.
 #[derive(Debug, Default)]
 pub struct Memory {
     failures: u32,
     waiting_since: Option<SystemTime>,
-    /// How many reads have missed the resource, and when the last was counted.
-    missed: Option<(u32, SystemTime)>,
+    missed: Option<Misses>,
     /// Differences that a write should have removed.
     written: BTreeMap<String, Written>,
-    /// A resource that we made, until its identity is in the ledger.
+    /// A resource that we made, until its identity is in the state.
     pub(crate) created: Option<Identity>,
     /// The last write that failed may have taken effect.
     pub(crate) in_doubt: bool,
@@ -89,13 +87,9 @@ impl Memory {
         self.waiting_since = None;
     }
 
-    /// Counts a read that missed the resource, and says whether it is now certainly gone.
-    pub(crate) fn confirms_absence(&mut self, now: SystemTime) -> bool {
-        let (count, at) = self.missed.get_or_insert((1, now));
-        if since(*at, now) >= Duration::from_secs(1) {
-            (*count, *at) = (*count + 1, now);
-        }
-        *count >= CONFIRMING_READS
+    /// Counts a read that missed the resource.
+    pub(crate) fn miss(&mut self, now: SystemTime) -> Misses {
+        *self.missed.insert(Misses::after(self.missed, now))
     }
 
     pub(crate) fn forget_absence(&mut self) {

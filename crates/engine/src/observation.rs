@@ -100,6 +100,10 @@ impl Observation {
         kind.arn.as_ref()?.texts(&self.record).next()
     }
 
+    pub fn unique_id(&self, kind: &Kind) -> Option<String> {
+        Some(plain(kind.unique_id.as_ref()?.read.get(&self.record)?).into_owned())
+    }
+
     /// The identity as a message shows it.
     pub fn name(&self) -> String {
         name_of(&self.identity)
@@ -216,7 +220,14 @@ impl Observation {
     /// Differs whenever a pass could come to another result.
     pub fn fingerprint(&self, kind: &Kind) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (canonical(&kind.spec, &self.spec), self.status(kind), &self.tags, self.phase, self.arn(kind))
+        (
+            canonical(&kind.spec, &self.spec),
+            self.status(kind),
+            &self.tags,
+            self.phase,
+            self.arn(kind),
+            self.unique_id(kind),
+        )
             .hash(&mut hasher);
         hasher.finish()
     }

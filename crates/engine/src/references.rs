@@ -118,6 +118,10 @@ fn fill(
     let known: Vec<Value> =
         items(&entries).iter().filter_map(|entry| values.get(entry)?.as_deref()).map(Value::from).collect();
     if known.is_empty() {
+        // An empty list of references says "none", as an empty list of values does.
+        if entries.as_array().is_some_and(Vec::is_empty) {
+            holder.entry(reference.fills.as_str()).or_insert(entries);
+        }
         return None;
     }
     let literal = holder.get(&reference.fills).map(items).unwrap_or_default();

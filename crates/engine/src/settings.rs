@@ -12,6 +12,10 @@ pub struct Settings {
     /// Default tags, with their tokens unexpanded.
     pub resource_tags: Vec<(String, String)>,
     pub ignore_tag_prefixes: Vec<String>,
+    /// `--prune-tags`.
+    pub prune_tags: bool,
+    /// `--delete-data`.
+    pub delete_data: bool,
     /// `--deletion-policy=retain`.
     pub retain: bool,
     /// `--late-init=spec`.
@@ -35,13 +39,15 @@ impl Default for Settings {
                 tag("namespace", "%K8S_NAMESPACE%"),
             ],
             ignore_tag_prefixes: Vec::new(),
+            prune_tags: false,
+            delete_data: false,
             retain: false,
             late_init_to_spec: false,
             cross_namespace: false,
             create_settle: Duration::from_secs(300),
             adoption_gate: true,
             read_only_gate: true,
-            ignore_field_drift_gate: false,
+            ignore_field_drift_gate: true,
         }
     }
 }

@@ -33,7 +33,19 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
 
 /// A value as a message shows it.
 pub(crate) fn shown(value: &Value) -> String {
-    if value.is_null() { "nothing".into() } else { shortened(&value.to_string(), 160) }
+    shown_up_to(value, 160)
+}
+
+/// The password goes before the text is cut, which could leave it without the `@` that it is known by.
+pub(crate) fn shown_up_to(value: &Value, limit: usize) -> String {
+    if value.is_null() { "nothing".into() } else { shortened(&crate::report::redacted(&value.to_string()), limit) }
+}
+
+/// The first ten names, and how many more there are.
+pub(crate) fn listed(names: &[String]) -> String {
+    let more = names.len().saturating_sub(10);
+    let named = names[..names.len() - more].join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
 }
 
 /// 24 hex digits that stand for `text`. They are stored, so the method must not change.

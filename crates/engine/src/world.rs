@@ -87,8 +87,21 @@ pub trait Cluster: Send + Sync {
     /// The objects of this kind that are being deleted.
     fn deleting(&self) -> Vec<Object>;
 
-    /// The deletion policy that the namespace sets for this service. An error means that it is not known yet.
+    /// The object of this kind that has this name, as the API server has it now.
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>>;
+
+    /// The other objects of this kind whose [`recorded_resource`](crate::recorded_resource) is `resource`. With
+    /// `everywhere`, those of other shards count too, which may take a listing. An error means "not known yet".
+    fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, String>>;
+
+    /// Keeps this kind's other passes from reserving `resource` until this one ends. The error names the one that has it.
+    fn reserve(&self, resource: &str) -> Result<(), String>;
+
+    /// The deletion policy that the namespace was last seen to set for this service. An error means "not known yet".
     fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String>;
+
+    /// What bears on a delete in `namespace`, as the API server has it now.
+    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>>;
 
     /// The account, role, region and endpoint that the object, its namespace and the flags select. It makes no call
     /// to the service, and never falls back to another role. `status_account` is the account in the object's
@@ -99,6 +112,15 @@ pub trait Cluster: Send + Sync {
         object: &'a Object,
         status_account: Option<&'a str>,
     ) -> BoxFuture<'a, Result<Placement, Unplaced>>;
+}
+
+/// What has a say in a delete, beside the object.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DeletionContext {
+    /// The deletion policy that the namespace sets for this service.
+    pub namespace_policy: Option<String>,
+    /// The kind's CRD is being deleted, which deletes all its objects.
+    pub crd_is_going: bool,
 }
 
 /// A failed request to the API server.

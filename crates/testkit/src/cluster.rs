@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
-    Absence, Cluster, ClusterError, Event, Object, ObjectKey, Peer, Placement, Session, Unplaced, declared_references,
-    referenced_by,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Session, Unplaced,
+    declared_references, recorded_resource, referenced_by,
 };
 
 use crate::tape::{Channel, Fault, Tape};
@@ -26,6 +26,8 @@ pub struct Store {
     pub secrets: BTreeMap<(String, String), String>,
     pub events: Vec<Event>,
     pub elapsed: Duration,
+    /// What the API server says. The namespace's watch never catches up with it.
+    pub deletion_context: DeletionContext,
     /// An older version that a watch cache hands to the next pass.
     cached: Option<Object>,
     kinds: BTreeMap<ObjectKey, Arc<Kind>>,
@@ -221,6 +223,28 @@ impl Cluster for View<'_> {
         let of_kind =
             store.objects.iter().filter(|(key, _)| (&key.group, &key.kind) == (&self.key.group, &self.key.kind));
         of_kind.map(|(_, object)| object).filter(|object| object.is_deleting()).cloned().collect()
+    }
+
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
+        let key = ObjectKey { namespace: namespace.into(), name: name.into(), ..self.key.clone() };
+        Box::pin(async move { Ok(self.store.lock().objects.get(&key).cloned()) })
+    }
+
+    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+        let holds = |other: &Object| recorded_resource(&self.key.kind, other).as_deref() == Some(resource);
+        let store = self.store.lock();
+        let others = store.objects.iter().filter(|(key, _)| *key != self.key).map(|(_, object)| object);
+        let holders = others.filter(|other| holds(other)).cloned().collect();
+        Box::pin(async { Ok(holders) })
+    }
+
+    /// Passes run one at a time here.
+    fn reserve(&self, _: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn deletion_context<'a>(&'a self, _: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+        Box::pin(async { Ok(self.store.lock().deletion_context.clone()) })
     }
 
     fn namespace_deletion_policy(&self, _: &str) -> Result<Option<String>, String> {

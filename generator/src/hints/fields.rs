@@ -63,7 +63,7 @@ hint! {
         pub default: Option<Value>,
         /// What a new resource holds, where that is not the default.
         pub initial: Option<Value>,
-        /// Unset means the default, or empty.
+        /// If it is unset, a new resource is given the default, or emptied, once.
         pub exclusive: bool,
         /// Removing the field from a spec leaves AWS as it is.
         pub never_cleared: bool,
@@ -77,6 +77,10 @@ hint! {
         pub permanent: Option<String>,
         /// A member that AWS adds by itself.
         pub implied: Option<String>,
+        /// Members that another manager marks as its own. They are never removed or imported.
+        pub marks: Vec<PatternHints>,
+        /// Something else moves it, so it is sent only at creation and when it is edited.
+        pub autoscaled: Option<AutoscaledHints>,
 
         /// When two values mean the same.
         pub compare: Option<Compare>,
@@ -105,6 +109,13 @@ impl FieldHints {
             ..Self::default()
         };
         *self != of_any_member
+    }
+}
+
+hint! {
+    pub struct AutoscaledHints {
+        /// Annotations, each with the value under which drift is repaired after all.
+        pub unless: BTreeMap<String, String>,
     }
 }
 

@@ -95,6 +95,9 @@ hint! {
         pub accept: Vec<String>,
         /// Where the record has the ARN.
         pub arn: Option<String>,
+        /// Where the record has an ID or a creation time that a later resource of the same name would not share.
+        #[serde(rename = "uniqueID")]
+        pub unique_id: Option<String>,
         /// Extra reads. The record keeps each result under its name.
         pub reads: BTreeMap<String, ReadHints>,
         /// How every resource is listed, if the main read cannot do that.
@@ -182,9 +185,11 @@ hint! {
         pub drain: Vec<String>,
         /// Fields that are emptied only to get out of a cycle of resources that are all being deleted.
         pub untangle: Vec<String>,
+        /// What the resource stores, by what a message calls it, and where the record counts or lists it.
+        pub data: BTreeMap<String, Vec<String>>,
         /// A hook that plans whatever else must go first.
         pub hook: Option<String>,
-        /// Extra reads that only this hook uses.
+        /// Extra reads that only `data` and the hook use.
         pub needs: Vec<String>,
     }
 }

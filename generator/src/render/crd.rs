@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use tack_api::common::{DeclaredReference, DeclaredReferences};
 use tack_api::description::{Kind, Service, Type};
-use tack_api::names::{VERSION, annotation};
+use tack_api::names::{STATUS_STATE, VERSION, annotation};
 
 use super::Templates;
 use crate::Error;
@@ -126,6 +126,7 @@ fn status(crd: &Crd) -> Value {
         "Ready says whether AWS matches the spec, and if not, why.",
         Schema::object("", condition),
     ));
+    properties[STATUS_STATE] = open_api(&text("The controller's own record, kept here to outlast `kubectl replace`."));
     properties["lateInitialized"] = json!({
         "description": "What AWS chose for fields that the spec leaves unset.",
         "type": "object",

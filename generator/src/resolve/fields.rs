@@ -1,7 +1,7 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Edit, Field, Form, Path, Reading, Target, Type};
+use tack_api::description::{Autoscaled, Edit, Field, Form, Path, Reading, Target, Type};
 
 use super::Resolver;
 use super::schema::Schema;
@@ -102,6 +102,8 @@ impl Resolver<'_> {
             secret: rules.secret,
             permanent: member(&rules.permanent, "permanent"),
             implied: member(&rules.implied, "implied"),
+            marks: self.patterns(&rules.marks, &self.member_type(path), &at.at("marks")),
+            autoscaled: rules.autoscaled.as_ref().map(|hints| Autoscaled { unless: hints.unless.clone() }),
             normalise: rules.normalise.clone(),
         };
         self.check_rules(&field, schema, &rules, &at);
@@ -184,7 +186,13 @@ impl Resolver<'_> {
             ("lateInit", rules.late_init && is_read_when_used, "the field is read only while it is set"),
             ("fixed", rules.fixed && rules.option, "an option is never compared"),
             ("exclusive", rules.exclusive && !updated, "no route changes the field"),
-            ("lateInit", rules.late_init && rules.exclusive, "an exclusive field is never left to AWS"),
+            ("lateInit", rules.late_init && rules.exclusive, "an exclusive field does not start as AWS chooses"),
+            (
+                "marks",
+                !rules.marks.is_empty() && !(updated && (is_list || schema.r#type == Type::Map)),
+                "no member of the field is ever removed",
+            ),
+            ("autoscaled", rules.autoscaled.is_some() && (unread || !updated), "the field's drift is never repaired"),
             ("neverCleared", rules.never_cleared && rules.exclusive, "an exclusive field is always cleared"),
             ("oneWay", rules.one_way && schema.r#type != Type::Boolean, "the field is not a boolean"),
             ("permanent", rules.permanent.is_some() && !is_list, "the field is not a list"),

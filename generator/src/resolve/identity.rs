@@ -1,6 +1,6 @@
 //! What names a resource.
 
-use tack_api::description::{ArnParts, Key, Path, Type};
+use tack_api::description::{ArnParts, Key, Path, Type, UniqueId};
 
 use super::Resolver;
 use super::calls::Context;
@@ -8,7 +8,42 @@ use super::types::Ty;
 use crate::diagnostics::At;
 use crate::hints::{KeyHints, StatusHints};
 
+/// What AWS's services call the time at which a resource was made.
+const CREATION_TIMES: [&str; 8] = [
+    "createDate",
+    "createdAt",
+    "createdTime",
+    "createdTimestamp",
+    "createTime",
+    "creationDate",
+    "creationDateTime",
+    "creationTime",
+];
+
 impl Resolver<'_> {
+    /// Only a name can be used again, so only a named kind is given one without a hint.
+    pub(super) fn unique_id(&self) -> Option<UniqueId> {
+        let read = match &self.hints.unique_id {
+            Some(path) => {
+                let path = Path::new(path);
+                self.record.find(&path, "the record", &self.at.at("uniqueID"), self.diagnostics).map(|_| path)?
+            }
+            None if self.kind.is_named() => {
+                let (own_id, members) = (format!("{}ID", self.kind.kind), self.record.members());
+                let is_key = |name: &str| self.kind.identity.iter().any(|key| key.read.as_str() == name);
+                let in_record =
+                    |usual: &str| members.iter().find(|(name, ..)| name.eq_ignore_ascii_case(usual) && !is_key(name));
+                Path::new(&[own_id.as_str()].into_iter().chain(CREATION_TIMES).find_map(in_record)?.0)
+            }
+            None => return None,
+        };
+        let reply = self.signature(&self.hints.create.operation, &self.at.at("create"))?.output;
+        let mut places = [Path::default()].into_iter().chain(reply.members().into_iter().map(|it| Path::new(it.0)));
+        let created =
+            places.find_map(|holder| Some(holder.join(read.as_str())).filter(|path| reply.has(path.as_str())));
+        Some(UniqueId { read, created })
+    }
+
     pub(super) fn resolve_identity(&mut self) {
         let usual = ["arn".to_owned(), self.kind.kind.clone() + "ARN"];
         let found = self

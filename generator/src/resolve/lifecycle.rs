@@ -15,6 +15,7 @@ impl Resolver<'_> {
     pub(super) fn resolve_lifecycle(&mut self) {
         let (hints, at) = (self.hints, self.at.clone());
         self.resolve_hooks();
+        self.kind.unique_id = self.unique_id();
         self.kind.create = self.create(&at.at("create")).unwrap_or_default();
         self.kind.delete = self.delete(&at.at("delete")).unwrap_or_default();
         self.kind.state = hints.state.as_ref().map(|state| self.states(state, &at.at("state")));
@@ -74,7 +75,7 @@ impl Resolver<'_> {
             .chain(self.kind.tags.as_ref().and_then(|tags| tags.create.clone()))
             .collect();
         self.require(&call, &signature, &filled, at);
-        let named = self.kind.identity.iter().all(|key| key.field.is_some() || key.arn.is_some());
+        let named = self.kind.is_named();
         let findable = named
             || !self.hints.find.is_empty()
             || self.hints.find_by_owner_tag.is_some()
@@ -117,7 +118,11 @@ impl Resolver<'_> {
             routed(&hints.untangle, "untangle"),
         );
         let needs = self.needs(&hints.needs, &at.at("needs"));
-        let hook = self.hook(&hints.hook, "Plan", &at.at("hook")).map(|name| (name, needs));
+        let hook = self.hook(&hints.hook, "Plan", &at.at("hook"));
+        let stored = |(what, paths): (&String, &Vec<String>)| {
+            (what.clone(), self.paths(paths, &self.record, "the record", &at.at("data").at(what)))
+        };
+        let data = hints.data.iter().map(stored).collect();
         let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
         let (call, signature) = self.call(&call, Purpose::Delete, &self.about_resource(), at)?;
         self.require(&call, &signature, &[], at);
@@ -132,7 +137,7 @@ impl Resolver<'_> {
                 "name the member that takes it under `input`, or in the key's `as`",
             );
         }
-        Some(Delete { call, blockers, apply_first, drain, untangle, hook })
+        Some(Delete { call, blockers, apply_first, drain, untangle, data, hook, needs })
     }
 
     fn states(&self, hints: &StateHints, at: &At) -> States {

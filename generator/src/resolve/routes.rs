@@ -85,11 +85,10 @@ impl<'a> Resolver<'a> {
                     help,
                 );
             }
-            if field.exclusive
-                && !field.clearable
-                && field.edit == Edit::Update
-                && !self.kind.routes.iter().any(|it| it.hook.is_some() && it.fields.contains(&field.path))
-            {
+            let has_hook = self.kind.routes.iter().any(|it| it.hook.is_some() && it.fields.contains(&field.path));
+            if field.exclusive && has_hook {
+                self.kind.fields.iter_mut().filter(|it| it.path == field.path).for_each(|it| it.clearable = true);
+            } else if field.exclusive && !field.clearable && field.edit == Edit::Update {
                 self.diagnostics.advise(
                     &at.at("exclusive").key(),
                     "nothing says how this field is emptied",
@@ -163,7 +162,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type of one member of a collection.
-    fn member_type(&self, path: &Path) -> Ty<'a> {
+    pub(super) fn member_type(&self, path: &Path) -> Ty<'a> {
         let ty = self.field_type(path);
         match ty.item().filter(|_| ty.kind() == Type::Map) {
             Some(value) => Ty::empty().with("key", Ty::Scalar(Type::String)).with("value", value),

@@ -1,6 +1,7 @@
 //! The status's own fields, and the columns of `kubectl get`.
 
 use tack_api::description::{Compare, Path, Type};
+use tack_api::names::STATUS_STATE;
 
 use super::schema::Schema;
 use super::spec::is_name;
@@ -9,7 +10,8 @@ use super::{Column, Resolver};
 use crate::hints::StatusHints;
 
 /// Status fields that every kind has.
-const RESERVED: [&str; 4] = ["ackResourceMetadata", "conditions", "lateInitialized", "observedGeneration"];
+const RESERVED: [&str; 5] =
+    ["ackResourceMetadata", "conditions", STATUS_STATE, "lateInitialized", "observedGeneration"];
 
 impl Resolver<'_> {
     pub(super) fn resolve_status(&mut self) {

@@ -132,8 +132,12 @@ clusterID: ""
 lateInit: ""
 # How long a new resource may stay invisible before it counts as missing.
 createSettleSeconds: null
+# Also remove the tags that Tack did not apply, as ACK does.
+pruneTags: false
 # Tags whose keys start with one of these are never removed.
 ignoreTagPrefixes: []
+# Delete resources even while they hold data, such as a queue's messages.
+deleteData: false
 # Log each plan and write nothing. The controller then gets no right to write to Kubernetes.
 observeOnly: false
 # Let the controller install and upgrade its CRDs. Helm only installs them.

@@ -124,7 +124,7 @@ described! {
         pub default: Option<Value>,
         /// What a new resource holds, where that is not the default.
         pub initial: Option<Value>,
-        /// Unset means the default, or empty.
+        /// A new resource is cleared of it if the spec leaves it unset.
         pub exclusive: bool,
         /// Removing the field from the spec resets it in AWS.
         pub clearable: bool,
@@ -138,8 +138,19 @@ described! {
         pub permanent: Option<Source>,
         /// A member that AWS adds by itself.
         pub implied: Option<Source>,
+        /// Members that another manager marks as its own.
+        pub marks: Vec<Pattern>,
+        pub autoscaled: Option<Autoscaled>,
         /// The hook that puts both sides into one form.
         pub normalise: Option<String>,
+    }
+}
+
+described! {
+    /// A value that something else moves. It is sent at creation and when it is edited.
+    pub struct Autoscaled {
+        /// Annotations, each with the value under which drift is repaired after all.
+        pub unless: BTreeMap<String, String>,
     }
 }
 

@@ -20,6 +20,16 @@ described! {
 }
 
 described! {
+    /// An ID or a creation time that tells a resource from a later one of the same name.
+    pub struct UniqueId {
+        /// Where the record has it.
+        pub read: Path,
+        /// Where the create reply has it.
+        pub created: Option<Path>,
+    }
+}
+
+described! {
     /// The parts of an ARN that are not the partition, region and account.
     pub struct ArnParts {
         pub service: String,
@@ -73,8 +83,12 @@ described! {
         pub drain: Vec<Path>,
         /// Fields that are emptied only to get out of a cycle of resources that are all being deleted.
         pub untangle: Vec<Path>,
-        /// The hook that plans whatever else must go first, and the on-demand reads that it takes.
-        pub hook: Option<(String, Vec<String>)>,
+        /// What the resource stores, as in `messages`, and where the record counts or lists it.
+        pub data: Vec<(String, Vec<Path>)>,
+        /// The hook that plans whatever else must go first.
+        pub hook: Option<String>,
+        /// The on-demand reads that `data` and the hook take.
+        pub needs: Vec<String>,
     }
 }
 

@@ -23,8 +23,8 @@ use serde::{Deserialize, Serialize};
 /// The version of this format.
 pub const FORMAT: u32 = 1;
 
-/// Keeps the written description short.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+/// Lets serde leave out a member that holds its default.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -128,6 +128,7 @@ described! {
         pub arn: Option<Path>,
         pub references: Vec<Reference>,
         pub identity: Vec<Key>,
+        pub unique_id: Option<UniqueId>,
         /// How a resource is looked for while its identity is unknown.
         pub searches: Vec<Search>,
         /// How every resource of the kind is listed, for `import`.
@@ -173,6 +174,16 @@ impl Kind {
     /// The schema of a spec field.
     pub fn node(&self, path: &Path) -> &Node {
         self.spec.at(path).unwrap_or(&self.spec)
+    }
+
+    /// What the routes of `field` do, hooks aside.
+    pub fn actions<'k>(&'k self, field: &'k Field) -> impl Iterator<Item = &'k Action> {
+        self.routes.iter().filter(|route| route.fields.contains(&field.path)).filter_map(|route| route.action.as_ref())
+    }
+
+    /// Whether the identity follows from the spec.
+    pub fn is_named(&self) -> bool {
+        self.identity.iter().all(|key| key.field.is_some() || key.arn.is_some())
     }
 
     /// Whether a drift sweep costs far fewer calls than there are objects.

@@ -1,21 +1,22 @@
 //! A pass's writes to its own object. In a dry run they change only the local copy.
 
 use serde_json::{Map, Value, json};
+use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
 
 use super::{Flow, Stop};
 use crate::Reconciler;
-use crate::ledger::Ledger;
 use crate::memory::Memory;
 use crate::object::Object;
 use crate::report::{Problem, Report};
+use crate::state::{State, recorded_identity, verified_identity};
 use crate::text::digest;
 use crate::world::{Cluster, ClusterError};
 
 /// How often a write is tried again while others keep changing the object.
 const ATTEMPTS: usize = 5;
 /// Status fields that ACK's CRDs drop.
-const ADDED_STATUS: [&str; 2] = ["observedGeneration", "lateInitialized"];
+const ADDED_STATUS: [&str; 3] = ["observedGeneration", "lateInitialized", STATUS_STATE];
 
 pub(super) struct Books<'a> {
     pub reconciler: Reconciler<'a>,
@@ -23,9 +24,11 @@ pub(super) struct Books<'a> {
     /// As the pass began with it, plus the pass's own writes.
     pub object: Object,
     pub dry_run: bool,
+    /// The object has left the cluster, so the copy here is all that there is.
+    pub is_orphan: bool,
     /// The stored spec is newer than the one here, so a version check would no longer protect it.
     overtaken: bool,
-    /// A patch got no clear answer, so the stored ledger may not be the one here.
+    /// A patch got no clear answer, so the stored state may not be the one here.
     pub in_doubt: bool,
 }
 
@@ -41,7 +44,7 @@ impl From<ClusterError> for Stop {
 
 impl<'a> Books<'a> {
     pub fn new(reconciler: Reconciler<'a>, cluster: &'a dyn Cluster, object: Object, dry_run: bool) -> Self {
-        Self { reconciler, cluster, object, dry_run, overtaken: false, in_doubt: false }
+        Self { reconciler, cluster, object, dry_run, is_orphan: false, overtaken: false, in_doubt: false }
     }
 
     pub fn has_finalizer(&self) -> bool {
@@ -57,34 +60,35 @@ impl<'a> Books<'a> {
 
     /// Whether nothing suggests that a resource stands behind the object.
     pub fn holds_nothing(&self) -> bool {
-        Ledger::of(&self.reconciler.kind.kind, &self.object) == Ok(None) && !self.status_shows_resource()
+        State::of(self.reconciler.kind, &self.object) == Ok(None) && !self.status_shows_resource()
     }
 
-    /// Stores the ledger, the finalizer and whatever else `patch` holds in one write, if the object is as the pass
-    /// saw it. A ledger that binds nothing is removed, and the finalizer with it.
-    pub async fn save(&mut self, ledger: &Ledger, mut patch: Value) -> Flow<()> {
-        let text = ledger.is_bound().then(|| ledger.text());
+    /// Stores the state, the finalizer and whatever else `patch` holds in one write, if the object is as the pass
+    /// saw it. A state that binds nothing is removed, and the finalizer with it.
+    pub async fn save(&mut self, state: &State, mut patch: Value) -> Flow<()> {
+        let text = state.is_bound().then(|| state.text());
         if self.object.annotation(STATE) == text.as_deref()
-            && self.has_finalizer() == ledger.is_bound()
+            && self.has_finalizer() == state.is_bound()
             && patch == json!({})
         {
             return Ok(());
         }
         patch["metadata"]["annotations"][STATE] = text.into();
-        self.patch(patch, ledger.is_bound()).await
+        self.patch(patch, state.is_bound()).await
     }
 
     /// Like [`save`](Self::save), for what has happened in AWS: an edit meanwhile must not get in its way.
-    pub async fn record(&mut self, ledger: &Ledger) -> Flow<()> {
+    pub async fn record(&mut self, state: &State) -> Flow<()> {
         for _ in 0..ATTEMPTS {
-            match self.save(ledger, json!({})).await {
+            match self.save(state, json!({})).await {
                 Err(Stop::Stale) => {}
                 done => return done,
             }
             let fresh = self.cluster.get(&self.object).await?;
-            if fresh.metadata.uid != self.object.metadata.uid
-                || fresh.annotation(STATE) != self.object.annotation(STATE)
-            {
+            if fresh.metadata.uid != self.object.metadata.uid {
+                return Err(Stop::Released);
+            }
+            if fresh.annotation(STATE) != self.object.annotation(STATE) {
                 break;
             }
             self.object.metadata.resource_version = fresh.metadata.resource_version;
@@ -107,6 +111,11 @@ impl<'a> Books<'a> {
             patch["metadata"]["finalizers"] = others.chain(with_finalizer.then(|| ours.clone())).collect();
         }
         if self.dry_run {
+            return Ok(());
+        }
+        if self.is_orphan {
+            let state = patch["metadata"]["annotations"][STATE].as_str();
+            self.object.metadata.annotations.extend(state.map(|text| (STATE.to_owned(), text.to_owned())));
             return Ok(());
         }
         let writes_spec = !patch["spec"].is_null();
@@ -136,7 +145,18 @@ impl<'a> Books<'a> {
         let mut status: Map<_, _> = report.resource.clone().or_else(|| previous.cloned()).unwrap_or_default();
         status.insert("conditions".into(), json!(report.conditions(&self.object.conditions(), self.cluster.now())));
         status.insert("observedGeneration".into(), self.object.metadata.generation.into());
+        status.extend(self.state_for_status(report).map(|text| (STATUS_STATE.to_owned(), text.into())));
         status.into()
+    }
+
+    /// The copy vouches for the resource that it names, so it never takes an identity on the annotation's word.
+    fn state_for_status(&self, report: &Report) -> Option<&str> {
+        let (kind, object) = (&self.reconciler.kind.kind, &self.object);
+        if report.resource.as_ref().is_some_and(Map::is_empty) {
+            return None;
+        }
+        let is_same = || verified_identity(kind, object).is_some_and(|it| Some(it) == recorded_identity(kind, object));
+        object.annotation(STATE).filter(|_| report.is_verified || is_same()).or(object.status[STATUS_STATE].as_str())
     }
 
     /// Writes the status if that would change it, and says whether it did.
@@ -150,7 +170,7 @@ impl<'a> Books<'a> {
         };
         let digests = |stored: &Value| (digest(&status.to_string()), digest(&stored.to_string()));
         let was_pruned_so = || memory.pruned_status.as_ref().is_some_and(|pruned| *pruned == digests(stored));
-        if self.dry_run || same(&status, stored) || was_pruned_so() {
+        if self.dry_run || self.is_orphan || same(&status, stored) || was_pruned_so() {
             return Ok(false);
         }
         let written = self.cluster.write_status(&self.object, &status).await?;

@@ -6,13 +6,15 @@ use tack_api::names::annotation::ADOPTED;
 
 use super::{Flow, Pass, PreviewAction};
 use crate::controls::Adoption;
+use crate::decide::consent;
 use crate::desired::Desired;
 use crate::export::observed_spec;
 use crate::observation::Observation;
 use crate::references::resolve;
+use crate::state::Applied;
 use crate::text::{fill_in, merge_patch};
 
-/// In the ledger's digests: the field's value was not known when the resource was claimed.
+/// In the state's digests: the field's value was not known when the resource was claimed.
 pub(super) const UNDIGESTED: &str = "?";
 
 impl Pass<'_, '_> {
@@ -34,22 +36,40 @@ impl Pass<'_, '_> {
                 self.books.object.spec = stored;
             }
         }
-        match self.ledger.intent.take() {
-            Some(intent) => self.ledger.created_at = Some(intent.at),
-            None if self.ledger.identity.is_none() => self.digest_created_fields(&self.desired(Some(&observed))),
-            None => {}
+        match self.state.intent.take() {
+            Some(intent) if !adopts => self.state.created_at = Some(intent.at),
+            _ if self.state.identity.is_none() => observed = self.make_first_contact(observed, adopts).await?,
+            _ => {}
         }
-        self.ledger.identity = Some(observed.identity.clone());
+        self.state.unique_id = observed.unique_id(self.reconciler.kind);
+        self.state.identity = Some(observed.identity.clone());
         self.memory.forget_absence();
-        self.books.save(&self.ledger, patch).await?;
+        self.books.save(&self.state, patch).await?;
         self.controls.adopted |= adopts;
+        Ok(observed)
+    }
+
+    /// Starts the state of a resource that was there before it.
+    async fn make_first_contact(&mut self, observed: Observation, adopts: bool) -> Flow<Observation> {
+        let (kind, spec) = (self.reconciler.kind, &self.books.object.spec);
+        let observed = self.reader().widen(observed, |path| path.get(&self.resolved.spec).is_some()).await?;
+        // Our own tag does not show that consent was ever given: the state may have gone with a replace, or with the
+        // cluster. Under ACK's CRDs, the conditions are all that a replace leaves of it.
+        self.state.first_contact = match self.controls.adoption {
+            _ if consent::was_inherited(&self.books.object) => Some(consent::inherited(kind, spec)),
+            Some(Adoption::AdoptOrCreate) => consent::adopted(kind, spec, &observed.spec),
+            _ => None,
+        };
+        self.take_consent();
+        self.state.applied = Applied { unrecorded: !adopts, ..Applied::default() };
+        self.digest_created_fields(&self.desired(Some(&observed)));
         Ok(observed)
     }
 
     /// Everything that AWS shows, with whatever the user wrote in fields that AWS never returns.
     fn adopted_spec(&self, observed: &Observation) -> Value {
         let (kind, written) = (self.reconciler.kind, &self.books.object.spec);
-        let mut spec = observed_spec(self.reconciler, observed, true);
+        let mut spec = observed_spec(self.reconciler, self.session.scope(), observed, true);
         let given = crate::controls::adoption_fields(&self.books.object).ok().flatten().unwrap_or_default();
         for field in kind.fields.iter().filter(|field| field.read.is_none()) {
             let from_annotation = given.get(field.path.as_str()).map(|value| value.as_str().into());
@@ -69,7 +89,7 @@ impl Pass<'_, '_> {
     pub(super) fn digest_created_fields(&mut self, desired: &Desired) {
         let kind = self.reconciler.kind;
         let unread = kind.fields.iter().filter(|field| field.read.is_none() && field.edit != Edit::Option);
-        self.ledger.digests = unread
+        self.state.digests = unread
             .filter(|field| field.create.is_some() || field.edit == Edit::Fixed)
             .filter_map(|field| {
                 let unknown = desired.unknown.contains(&field.path).then(|| UNDIGESTED.to_owned());

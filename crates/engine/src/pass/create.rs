@@ -1,17 +1,21 @@
 //! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
 
 use serde_json::{Value, json};
+use tack_api::description::Path;
 use tack_api::names::annotation::PAUSED;
 
+use super::update::overlaps;
 use super::{Flow, Pass, PreviewAction, UNKNOWN};
 use crate::Identity;
 use crate::bind::Bindings;
+use crate::decide::applied;
 use crate::desired::Desired;
-use crate::ledger::Intent;
 use crate::observation::{Observation, name_of};
 use crate::plan::{Change, assumed_after_create, create_step};
 use crate::references::field_filled_by;
-use crate::report::Problem;
+use crate::report::{Note, Problem};
+use crate::state::Intent;
+use crate::text::plain;
 use crate::world::Fate;
 
 impl Pass<'_, '_> {
@@ -52,7 +56,7 @@ impl Pass<'_, '_> {
         }
         let named = self.named_identity(&desired);
         let operation = &kind.create.call.operation;
-        let in_doubt = self.ledger.intent.clone().filter(|intent| self.may_lag(intent.at));
+        let in_doubt = self.state.intent.clone().filter(|intent| self.may_lag(intent.at));
         let has_token = self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
         if in_doubt.as_ref().is_some_and(|intent| intent.identity != named || !(has_token || kind.create.unique)) {
             let seconds = self.reconciler.settings.create_settle.as_secs();
@@ -73,18 +77,24 @@ impl Pass<'_, '_> {
             }));
             self.report.steps.push(step);
             let identity = named.or_else(|| self.identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
-            self.digest_created_fields(&desired);
+            self.note_sent(&desired);
             return Ok(Some((assumed_after_create(kind, &desired, identity, json!({})), true)));
         }
 
         let step = self.with_secrets(&step).await?;
-        self.ledger.intent = Some(Intent { at: self.now(), token, identity: named.clone() });
+        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone() });
         // If the earlier attempt took effect, AWS holds what that one sent.
         if in_doubt.is_none() {
-            self.digest_created_fields(&desired);
+            self.note_sent(&desired);
         }
-        self.note_applied(&desired);
         self.save().await?;
+        self.sent_create = true;
+        self.memory.forget_absence();
+        let gone = |name| Note {
+            text: format!("{name} was deleted outside the cluster, so it is created again"),
+            warning: true,
+        };
+        self.report.notes.extend(self.replaces.take().map(gone));
         let reply = match self.call(step).await {
             Ok(reply) => reply,
             Err(failure) if failure.error.fate == Fate::Unknown => {
@@ -95,8 +105,8 @@ impl Pass<'_, '_> {
                 let problem =
                     if in_doubt.is_some() { Problem::Failed(failure.to_string()) } else { self.judge(&failure) };
                 self.report.add(if let Problem::Busy(message) = problem { Problem::Failed(message) } else { problem });
-                self.ledger.intent = in_doubt;
-                return self.books.record(&self.ledger).await.map(|()| None);
+                self.state.intent = in_doubt;
+                return self.books.record(&self.state).await.map(|()| None);
             }
         };
         let assigned = self.identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
@@ -104,19 +114,39 @@ impl Pass<'_, '_> {
             return Err(Problem::Failed(format!("{operation} succeeded, but its reply holds no ID")).into());
         };
         self.memory.created = Some(identity.clone());
-        (self.ledger.identity, self.ledger.intent, self.ledger.created_at) =
+        (self.state.identity, self.state.intent, self.state.created_at) =
             (Some(identity.clone()), None, Some(self.now()));
-        self.books.record(&self.ledger).await?;
+        let unique_id = kind.unique_id.as_ref().and_then(|it| it.created.as_ref()?.get(&reply));
+        self.state.unique_id = unique_id.map(|id| plain(id).into_owned());
+        self.books.record(&self.state).await?;
         self.memory.created = None;
+        self.report.is_verified = true;
 
         if kind.create.starts_empty {
             return Ok(Some((assumed_after_create(kind, &desired, identity, json!({})), true)));
         }
-        match self.reader().observe(&identity).await? {
-            Some(observed) => Ok(Some((observed, false))),
-            None => {
-                Err(Problem::Busy(format!("{} was created, and AWS does not show it yet", name_of(&identity))).into())
-            }
+        let Some(observed) = self.reader().observe(&identity).await? else {
+            return Err(
+                Problem::Busy(format!("{} was created, and AWS does not show it yet", name_of(&identity))).into()
+            );
+        };
+        // Some creates succeed on a name that exists, and answer with somebody else's resource.
+        let claim = self.claim_on_recorded(&observed, false);
+        if let Some(refusal) = self.refusal_of(&claim, &observed, false).await? {
+            self.report.is_verified = false;
+            self.state.forget_resource();
+            self.books.record(&self.state).await?;
+            return Err(Problem::Refused(refusal).into());
         }
+        Ok(Some((observed, false)))
+    }
+
+    /// Notes what a new resource starts with.
+    fn note_sent(&mut self, desired: &Desired) {
+        let kind = self.reconciler.kind;
+        self.digest_created_fields(desired);
+        self.state.applied = applied::at_create(kind, desired);
+        let is_about_a_field = |path: &&Path| kind.fields.iter().any(|field| overlaps(&field.path, path));
+        self.state.starting = self.controls.ignored.iter().filter(is_about_a_field).cloned().collect();
     }
 }

@@ -3,56 +3,40 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use futures::future::try_join_all;
+use futures::future::{join, try_join_all};
 use serde_json::Value;
 use tack_api::description::{Blocker, Path};
 use tack_api::names::OWNER_TAG;
-use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED};
 
 use super::books::Books;
 use super::locate::Located;
 use super::{Flow, Pass, PreviewAction, Stop};
-use crate::bind::is_one_of;
-use crate::controls::{Controls, retains};
+use crate::Identity;
+use crate::bind::{Bindings, is_one_of};
+use crate::decide::absence::may_delete_unread;
+use crate::decide::deletion::{data_in_the_way, is_retained};
 use crate::desired::{Desired, Wanted};
 use crate::hooks::Hook;
-use crate::ledger::recorded_identity;
-use crate::observation::{Observation, Phase};
-use crate::plan::{Plan, Step, plan_routes, untag_step};
+use crate::observation::{Observation, Phase, name_of};
+use crate::plan::{Plan, Step, name_removals, plan_routes, untag_step};
 use crate::read::CallFailure;
-use crate::report::Problem;
+use crate::report::{Note, Problem, Report};
+use crate::state::recorded_identity;
+use crate::text::listed;
+use crate::world::Fate;
 
 /// `retain` lets go after this long, whether or not the owner tag could be removed.
 const UNTAG_PATIENCE: Duration = Duration::from_secs(10);
-/// A message names this many blockers.
-const MOST_NAMED: usize = 10;
 
-/// Whether the resource of a deleting object is to be kept. Stops while the user holds the deletion back.
-pub(super) async fn is_retained(books: &mut Books<'_>, controls: &Controls) -> Flow<bool> {
-    if controls.paused {
-        return Err(Problem::Held(format!("deletion is paused by annotation {PAUSED}")).into());
-    }
-    if controls.protected {
-        return Err(Problem::Held(format!("the resource is protected by annotation {DELETION_PROTECTION}")).into());
-    }
-    if controls.read_only {
-        books.release().await?;
-    }
-    let namespace = &books.object.metadata.namespace;
-    let policy = match books.object.annotation(DELETION_POLICY) {
-        Some(policy) => retains(policy, &format!("annotation {DELETION_POLICY}")),
-        None => match books.cluster.namespace_deletion_policy(namespace).map_err(Problem::Failed)? {
-            Some(policy) => retains(&policy, &format!("the deletion-policy annotation of namespace {namespace}")),
-            None => Ok(books.reconciler.settings.retain),
-        },
-    };
-    Ok(policy.map_err(Problem::Refused)?)
-}
-
-fn listed(names: &[String]) -> String {
-    let more = names.len().saturating_sub(MOST_NAMED);
-    let named = names[..names.len() - more].join(", ");
-    if more == 0 { named } else { format!("{named} and {more} more") }
+/// Lets the object go and keeps the owner tag, by which it finds its resource if it is applied again.
+pub(super) async fn retain_for_crd(books: &mut Books<'_>, report: &mut Report) -> Flow<()> {
+    let name =
+        recorded_identity(&books.reconciler.kind.kind, &books.object).map_or("the resource".into(), |it| name_of(&it));
+    report.problems.clear();
+    report
+        .notes
+        .push(Note { text: format!("{name} is retained, because the object's CRD is being deleted"), warning: true });
+    books.release().await
 }
 
 impl Pass<'_, '_> {
@@ -77,13 +61,60 @@ impl Pass<'_, '_> {
         let Some(form) = &self.reconciler.kind.tags else { return Ok(()) };
         let Located::Owned(observed) = self.locate().await? else { return Ok(()) };
         if observed.owner() == Some(&self.owner) {
-            self.perform(&untag_step(form, observed.bindings(self.session.scope()), &[OWNER_TAG])).await??;
+            let mut step = untag_step(form, observed.bindings(self.session.scope()), &[OWNER_TAG]);
+            let text = format!("removed tag {OWNER_TAG} from {}, which is retained", observed.name());
+            step.removes.push(Note { text, warning: false });
+            self.send(&step).await??;
         }
         Ok(())
     }
 
-    /// One write, or in a dry run, the note of it.
+    /// Before a delete's first write, asks the API server whether it is still wanted. The caches may be behind, and
+    /// the reads before this may have been slow.
+    pub(super) async fn confirm_delete(&mut self) -> Flow<()> {
+        let Books { cluster, object, .. } = &*self.books;
+        if !object.is_deleting() || self.delete_is_confirmed || self.books.dry_run {
+            return Ok(());
+        }
+        let (namespace, name) = (&object.metadata.namespace, &object.metadata.name);
+        let (context, live) = join(cluster.deletion_context(namespace), cluster.find(namespace, name)).await;
+        let (context, live) = (context.map_err(Problem::Failed)?, live.map_err(Problem::Failed)?);
+        if context.crd_is_going {
+            return retain_for_crd(self.books, self.report).await;
+        }
+        match live {
+            // A new object of the same name finds the resource by its owner tag.
+            Some(heir) if self.books.is_orphan => {
+                if recorded_identity(&self.reconciler.kind.kind, &heir).is_none_or(|it| Some(it) == self.state.identity)
+                {
+                    return Err(Stop::Released);
+                }
+            }
+            None if self.books.is_orphan => {}
+            Some(live) if live.metadata.uid == object.metadata.uid => {
+                if live.metadata.annotations != object.metadata.annotations {
+                    self.memory.object_in_doubt = true;
+                    return Err(Stop::Stale);
+                }
+            }
+            _ => return Err(Stop::Released),
+        }
+        let by_flag = self.reconciler.settings.retain;
+        if is_retained(object, context.namespace_policy.as_deref(), by_flag).map_err(Problem::Refused)? {
+            return Err(Stop::Retained);
+        }
+        self.delete_is_confirmed = true;
+        Ok(())
+    }
+
+    /// One write of a delete.
     async fn perform(&mut self, step: &Step) -> Flow<Result<Value, CallFailure>> {
+        self.confirm_delete().await?;
+        self.send(step).await
+    }
+
+    /// One write, or in a dry run, the note of it.
+    async fn send(&mut self, step: &Step) -> Flow<Result<Value, CallFailure>> {
         if self.books.dry_run {
             self.report.steps.push(step.clone());
             return Ok(Ok(Value::Null));
@@ -92,35 +123,73 @@ impl Pass<'_, '_> {
         Ok(self.call(sendable).await)
     }
 
-    pub(super) async fn delete(&mut self) -> Flow<()> {
-        let Located::Owned(observed) = self.locate().await? else {
-            if self.ledger.intent.as_ref().is_some_and(|intent| self.may_lag(intent.at)) {
-                let operation = &self.reconciler.kind.create.call.operation;
-                return Err(Problem::Busy(format!(
-                    "the outcome of {operation} is unknown; looking for the resource before letting go"
-                ))
-                .into());
+    fn delete_step(&self, bindings: Bindings<'_>) -> Step {
+        let (call, name) = (&self.reconciler.kind.delete.call, name_of(bindings.identity));
+        let remark = if self.controls.adopted { ", which Tack had adopted" } else { "" };
+        let note = Note { text: format!("deleted {name}{remark}"), warning: self.controls.adopted };
+        Step { removes: vec![note], ..Step::new(&call.operation, bindings.input(call)).removal() }
+    }
+
+    async fn wait_for_dependants(&self) -> Result<(), Problem> {
+        // Nothing has used an orphan, and what refers to its name waits for another object.
+        if self.books.is_orphan {
+            return Ok(());
+        }
+        let dependants = self.books.cluster.dependants(&self.books.object).await.map_err(Problem::Busy)?;
+        let names: Vec<_> = dependants.iter().map(ToString::to_string).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        Err(Problem::Held(format!("deletion waits for objects that refer to this one: {}", listed(&names))))
+    }
+
+    /// A read that misses a resource does not show that it has gone, so the delete is sent all the same.
+    async fn delete_unread(&mut self, identity: &Identity) -> Flow<()> {
+        let kind = self.reconciler.kind;
+        if may_delete_unread(kind) && self.is_vouched_for(identity) && !self.state.lost && !self.books.dry_run {
+            self.wait_for_dependants().await?;
+            let step = self.delete_step(Bindings::new(self.session.scope(), identity));
+            let Err(failure) = self.perform(&step).await? else {
+                self.memory.deleted = true;
+                return self.books.release().await;
+            };
+            if is_one_of(&failure.error, &kind.errors.busy) {
+                self.memory.forget_absence();
+                return Err(self.judge(&failure).into());
             }
-            return self.books.release().await;
+            if failure.error.fate != Fate::Rejected {
+                return Err(self.judge(&failure).into());
+            }
+        }
+        self.confirm_absence(&name_of(identity))?;
+        self.books.release().await
+    }
+
+    pub(super) async fn delete(&mut self) -> Flow<()> {
+        let mut observed = match self.locate().await? {
+            Located::Owned(observed) => *observed,
+            Located::Unread(identity) => return self.delete_unread(&identity).await,
+            Located::Nothing if self.state.intent.as_ref().is_some_and(|intent| self.may_lag(intent.at)) => {
+                let operation = &self.reconciler.kind.create.call.operation;
+                let message =
+                    format!("the outcome of {operation} is unknown; looking for the resource before letting go");
+                return Err(Problem::Busy(message).into());
+            }
+            Located::Nothing => return self.books.release().await,
         };
-        let mut observed = *observed;
         self.intended = Some(PreviewAction::Delete);
         self.note(&observed);
         self.follow(&observed).await?;
         self.wait_while_deleting(&observed).await?;
-        let dependants = self.books.cluster.dependants(&self.books.object).await.map_err(Problem::Busy)?;
-        if !dependants.is_empty() {
-            let names: Vec<_> = dependants.iter().map(ToString::to_string).collect();
-            return Err(Problem::Held(format!(
-                "deletion waits for objects that refer to this one: {}",
-                listed(&names)
-            ))
-            .into());
+        self.wait_for_dependants().await?;
+        self.read_on_demand(&self.reconciler.kind.delete.needs, &mut observed).await?;
+        let data = data_in_the_way(self.reconciler.kind, &observed.name(), &observed.record);
+        if let Some(message) = data.filter(|_| !self.controls.delete_data) {
+            return Err(Problem::Busy(message).into());
         }
         self.clear_the_way(&mut observed).await?;
 
-        let call = &self.reconciler.kind.delete.call;
-        let step = Step::new(&call.operation, observed.bindings(self.session.scope()).input(call)).removal();
+        let step = self.delete_step(observed.bindings(self.session.scope()));
         match self.perform(&step).await? {
             Ok(reply) => self.note_pending(&step.operation, &reply, ""),
             Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.read.empty_on) => {
@@ -134,7 +203,7 @@ impl Pass<'_, '_> {
         }
         self.memory.deleted = true;
         self.memory.stop_waiting();
-        self.books.record(&self.ledger).await?;
+        self.books.record(&self.state).await?;
         match self.reader().observe(&observed.identity).await? {
             Some(observed) if !observed.phase.is_over() => {
                 self.note(&observed);
@@ -156,7 +225,7 @@ impl Pass<'_, '_> {
         if observed.phase.is_over() {
             return self.books.release().await;
         }
-        if let Some(pending) = &self.ledger.pending {
+        if let Some(pending) = &self.state.pending {
             return Err(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)).into());
         }
         if observed.phase == Phase::Deleting {
@@ -198,10 +267,10 @@ impl Pass<'_, '_> {
             let desired = Desired { managed, ..Desired::default() };
             self.apply_fields(std::slice::from_ref(path), &desired, observed).await?;
         }
-        let Some((name, needs)) = &delete.hook else { return Ok(()) };
-        self.read_on_demand(needs, observed).await?;
-        let Some(Hook::Plan(hook)) = self.reconciler.hook(&Some(name.clone())) else { return Ok(()) };
-        let steps = hook(&self.view(&Desired::default(), observed)).map_err(Problem::from)?;
+        let Some(Hook::Plan(hook)) = self.reconciler.hook(&delete.hook) else { return Ok(()) };
+        let nothing = Desired::default();
+        let mut steps = hook(&self.view(&nothing, observed)).map_err(Problem::from)?;
+        name_removals(&self.view(&nothing, observed), &[], &mut steps);
         for step in &steps {
             if let Some(failure) =
                 self.perform(step).await?.err().filter(|it| !is_one_of(&it.error, &self.reconciler.kind.errors.missing))
@@ -246,7 +315,7 @@ impl Pass<'_, '_> {
             self.books.cluster.deleting()
         };
         let identities = deleting.iter().filter_map(|object| recorded_identity(&kind.kind, object));
-        let leaving: BTreeSet<_> = identities.flat_map(crate::Identity::into_values).collect();
+        let leaving: BTreeSet<_> = identities.flat_map(Identity::into_values).collect();
         let is_itself =
             |name: &String| !kind.delete.untangle.is_empty() && observed.identity.values().any(|own| own == name);
         let others: BTreeSet<_> = found.into_iter().filter(|(_, name)| !is_itself(name)).collect();

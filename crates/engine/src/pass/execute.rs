@@ -1,18 +1,20 @@
 //! Makes planned calls, and says what their errors mean.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use serde_json::Value;
-use tack_api::description::{Action, ErrorPattern};
 
-use super::Pass;
+use super::quota::{Attempt, Next};
+use super::{Flow, Pass};
 use crate::bind::{Bindings, SECRET, is_one_of};
-use crate::ledger::Pending;
+use crate::desired::Desired;
 use crate::observation::{Observation, with_reasons};
 use crate::plan::{RoutePlan, Step};
 use crate::read::CallFailure;
 use crate::references::cross_namespace_refusal;
-use crate::report::Problem;
+use crate::report::{Note, Problem};
+use crate::state::Pending;
 use crate::text::fits;
 use crate::world::Fate;
 
@@ -71,6 +73,10 @@ impl Pass<'_, '_> {
         match self.session.call(name, operation, &sendable.input).await {
             Ok(reply) => {
                 self.report.steps.push(Step { operation: name.clone(), ..Step::default() });
+                // What a new resource comes with is nobody else's.
+                let is_new = self.is_unseen();
+                let note = |note: &Note| Note { warning: note.warning && !is_new, ..note.clone() };
+                self.report.notes.extend(sendable.step.removes.iter().map(note));
                 Ok(reply)
             }
             Err(mut error) => {
@@ -96,38 +102,50 @@ impl Pass<'_, '_> {
     }
 
     /// Makes a route's calls in order, until one fails or has to be waited for. Says whether all were made.
-    pub(super) async fn run_route(&mut self, planned: &RoutePlan<'_>) -> Result<bool, Setback> {
-        let room_errors: &[ErrorPattern] = match planned.route.and_then(|route| route.action.as_ref()) {
-            Some(Action::Members(members)) => &members.make_room_on,
-            _ => &[],
-        };
+    pub(super) async fn run_route(
+        &mut self,
+        planned: &RoutePlan<'_>,
+        desired: &Desired,
+        observed: &Observation,
+    ) -> Flow<Result<bool, Setback>> {
         let one_only = planned.route.is_some() && self.reconciler.kind.one_at_a_time;
-        let mut queue: std::collections::VecDeque<_> = planned.steps.iter().collect();
+        let (mut queue, mut has_added) = (planned.steps.iter().collect::<VecDeque<_>>(), false);
         while let Some(step) = queue.pop_front() {
-            let sendable = self.with_secrets(step).await.map_err(|problem| Setback { problem, in_doubt: false })?;
+            let sendable = match self.with_secrets(step).await {
+                Ok(sendable) => sendable,
+                Err(problem) => return Ok(Err(Setback { problem, in_doubt: false })),
+            };
             let errors = &self.reconciler.kind.errors;
             match self.call(sendable).await {
-                Ok(reply) => self.note_pending(&step.operation, &reply, &planned.digest),
+                Ok(reply) => {
+                    has_added |= !step.removal;
+                    self.note_pending(&step.operation, &reply, &planned.digest);
+                }
                 Err(failure)
                     if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) => {}
                 Err(failure) => {
-                    let room =
-                        queue.iter().position(|later| later.removal).filter(|_| is_one_of(&failure.error, room_errors));
-                    let Some(removal) = room.and_then(|at| queue.remove(at)) else {
-                        return Err(Setback {
-                            problem: self.judge(&failure),
-                            in_doubt: failure.error.fate == Fate::Unknown,
-                        });
-                    };
-                    queue.push_front(step);
-                    queue.push_front(removal);
+                    let removal = queue.iter().position(|later| later.removal);
+                    let attempt =
+                        Attempt { planned, desired, observed, has_removal_left: removal.is_some(), has_added };
+                    match if step.removal { Next::Stop } else { self.after_failed_add(&failure, attempt).await? } {
+                        Next::RemoveFirst => {
+                            let removal = removal.and_then(|at| queue.remove(at));
+                            [step].into_iter().chain(removal).for_each(|step| queue.push_front(step));
+                            continue;
+                        }
+                        Next::PlanAgain => return Ok(Ok(false)),
+                        Next::Stop => {
+                            let in_doubt = failure.error.fate == Fate::Unknown;
+                            return Ok(Err(Setback { problem: self.judge(&failure), in_doubt }));
+                        }
+                    }
                 }
             }
             if one_only {
                 break;
             }
         }
-        Ok(queue.is_empty())
+        Ok(Ok(queue.is_empty()))
     }
 
     /// Notes that a write goes on after its reply, if that is what the reply says.
@@ -135,7 +153,7 @@ impl Pass<'_, '_> {
         let id =
             self.reconciler.kind.follow.as_ref().and_then(|follow| follow.id.texts(reply).find(|id| !id.is_empty()));
         if let Some(id) = id {
-            self.ledger.pending =
+            self.state.pending =
                 Some(Pending { id: id.into(), operation: operation.into(), difference: difference.into() });
         }
     }

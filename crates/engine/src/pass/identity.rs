@@ -70,8 +70,8 @@ impl Pass<'_, '_> {
 
     /// Whether the recorded resource was created a moment ago, and the status has yet to show it.
     pub(super) fn is_unseen(&self) -> bool {
-        let is_new = self.ledger.created_at.is_some_and(|at| self.may_lag(at));
-        is_new && self.ledger.identity.as_ref().is_some_and(|identity| !self.status_shows(identity))
+        let is_new = self.state.created_at.is_some_and(|at| self.may_lag(at));
+        is_new && self.state.identity.as_ref().is_some_and(|identity| !self.status_shows(identity))
     }
 
     /// Whether ACK left the object with a resource, and Tack has not yet recorded it.

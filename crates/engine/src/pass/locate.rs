@@ -1,69 +1,66 @@
 //! Finds an object's resource, and decides whether it is the object's to change.
 
 use tack_api::description::Search;
-use tack_api::names::annotation::TAKE_OWNERSHIP;
 
 use super::{Flow, Pass, Stop, UNKNOWN};
 use crate::Identity;
-use crate::bind::{Bindings, last_segment};
+use crate::bind::Bindings;
 use crate::controls::Adoption;
+use crate::decide::consent;
+use crate::decide::ownership::{Claim, Rival};
 use crate::desired::Desired;
 use crate::hooks::Hook;
 use crate::observation::{Observation, Phase, name_of};
-use crate::report::{ALREADY_EXISTS, Problem};
+use crate::report::Problem;
+use crate::state::FirstContact;
 use crate::text::fill_in;
 
 pub(super) enum Located {
     Owned(Box<Observation>),
+    /// The object is being deleted, and the read has missed the resource that its state names.
+    Unread(Identity),
     /// The object has no resource.
     Nothing,
 }
 
 impl Pass<'_, '_> {
     pub(super) async fn locate(&mut self) -> Flow<Located> {
-        if self.ledger.identity.is_none() && self.memory.created.is_some() {
-            self.ledger.identity = self.memory.created.clone();
-            (self.ledger.intent, self.ledger.created_at) = (None, Some(self.now()));
+        if self.state.identity.is_none() && self.memory.created.is_some() {
+            self.state.identity = self.memory.created.clone();
+            (self.state.intent, self.state.created_at) = (None, Some(self.now()));
         }
-        let inherited = !self.ledger.is_bound() && self.is_inherited();
+        let inherited = !self.state.is_bound() && self.is_inherited();
         if inherited {
             let Some(identity) = self.status_identity() else { return self.wait_for_spec(&self.desired(None)) };
-            self.ledger.identity = Some(identity);
-            self.ledger.inherited = Some(self.books.object.metadata.generation);
+            self.state.identity = Some(identity);
+            self.state.first_contact = Some(consent::inherited(self.reconciler.kind, &self.books.object.spec));
+            self.state.applied.unrecorded = true;
+            self.take_consent();
         }
-        if let Some(identity) = self.ledger.identity.clone()
-            && let Some(observed) = self.locate_recorded(&identity, inherited).await?
-        {
-            return Ok(Located::Owned(Box::new(observed)));
-        }
-        if self.ledger.identity.is_some() {
-            return Ok(Located::Nothing);
-        }
-        self.locate_unrecorded().await
-    }
-
-    /// The recorded resource. If it is certainly gone and may be made again, the ledger forgets it.
-    async fn locate_recorded(&mut self, identity: &Identity, inherited: bool) -> Flow<Option<Observation>> {
-        let (deleting, name) = (self.books.object.is_deleting(), name_of(identity));
+        let Some(identity) = self.state.identity.clone() else { return self.locate_unrecorded().await };
+        let (deleting, name) = (self.books.object.is_deleting(), name_of(&identity));
         if !deleting {
-            self.check_names(identity)?;
+            self.check_names(&identity)?;
         }
-        let unseen = self.is_unseen();
-        match self.reader().observe(identity).await? {
+        match self.reader().observe(&identity).await? {
             Some(observed) if observed.phase != Phase::Gone => {
                 self.memory.forget_absence();
-                return self.verify(observed, inherited, unseen).await;
+                return self.verify(observed, inherited).await;
             }
             Some(_) => {}
             None if self.memory.deleted => {}
-            None if unseen => {
-                return Err(Problem::Busy(format!("{name} was created, and AWS does not show it yet")).into());
-            }
+            None if deleting => return Ok(Located::Unread(identity)),
             None => self.confirm_absence(&name)?,
         }
         if deleting {
-            return Ok(None);
+            return Ok(Located::Nothing);
         }
+        self.forget_gone(name).await?;
+        self.locate_unrecorded().await
+    }
+
+    /// Forgets a resource that has gone, unless it may not be made again.
+    async fn forget_gone(&mut self, name: String) -> Flow<()> {
         if self.controls.adopted || self.controls.adoption == Some(Adoption::Adopt) {
             return Err(Problem::Failed(format!("adopted resource not found: {name}")).into());
         }
@@ -73,73 +70,61 @@ impl Pass<'_, '_> {
             ))
             .into());
         }
-        if self.awaits_consent() {
+        if matches!(self.state.first_contact, Some(FirstContact::Inherited(_))) {
             self.save().await?;
-            return Err(self.consent_needed(&format!("create it again, since {name} was not found")).into());
+            let plan = format!("create it again, since {name} was not found");
+            return Err(Problem::Held(consent::inherited_message(&plan, false)).into());
         }
         // Until the status forgets the old resource, it would vouch for a new one of the same name.
         self.report.add(Problem::Busy(format!("{name} was deleted outside the cluster, and is being created again")));
         self.report.resource = Some(serde_json::Map::new());
         self.books.write_status(self.books.status(self.report), self.memory).await?;
         self.report.problems.pop();
-        self.memory.forget_absence();
         self.memory.created = None;
-        (self.ledger.identity, self.ledger.created_at, self.ledger.pending, self.ledger.inherited) =
-            (None, None, None, None);
-        self.ledger.held.clear();
-        Ok(None)
+        self.memory.keep_writes(|_| false);
+        self.state.forget_resource();
+        self.replaces = Some(name);
+        Ok(())
     }
 
-    /// One read that misses a resource proves nothing, since AWS lags.
-    fn confirm_absence(&mut self, name: &str) -> Result<(), Problem> {
-        if self.books.dry_run || self.memory.confirms_absence(self.books.cluster.now()) {
+    /// Counts a read that missed the resource, and stops unless it is now certainly gone.
+    pub(super) fn confirm_absence(&mut self, name: &str) -> Result<(), Problem> {
+        if self.is_unseen() {
+            return Err(Problem::Busy(format!("{name} was created, and AWS does not show it yet")));
+        }
+        let misses = self.memory.miss(self.books.cluster.now());
+        if self.books.dry_run || misses.prove_absence(self.reconciler.settings.create_settle) {
             return Ok(());
         }
         Err(Problem::Busy(format!("{name} was not found; confirming that it is gone")))
     }
 
     /// Checks the proof that a recorded resource is ours. A deleting object simply has none if it is not.
-    async fn verify(&mut self, observed: Observation, inherited: bool, unseen: bool) -> Flow<Option<Observation>> {
-        let shown = self.books.object.status["ackResourceMetadata"]["arn"].as_str();
-        let same_arn = shown
-            .zip(observed.arn(self.reconciler.kind))
-            .is_none_or(|(shown, held)| last_segment(shown) == last_segment(held));
-        let vouched = self.books.has_finalizer() && (unseen || self.status_shows(&observed.identity));
-        let refusal = match observed.owner() {
-            Some(_) => self.rival(&observed),
-            None if inherited && !same_arn => Some(Problem::Refused(ALREADY_EXISTS.into())),
-            None if vouched => None,
-            // Only the annotation names it, and anybody can write that.
-            None if self.reconciler.settings.adoption_gate => {
-                if !self.books.object.is_deleting() {
-                    return self.claim(observed, true).await.map(Some);
-                }
-                None
+    async fn verify(&mut self, mut observed: Observation, inherited: bool) -> Flow<Located> {
+        let (claim, deleting) = (self.claim_on_recorded(&observed, inherited), self.books.object.is_deleting());
+        if let Some(refusal) = self.refusal_of(&claim, &observed, inherited).await? {
+            if deleting {
+                return Ok(Located::Nothing);
             }
-            None => Some(Problem::Refused(ALREADY_EXISTS.into())),
-        };
-        match refusal {
-            Some(_) if self.books.object.is_deleting() => Ok(None),
-            Some(problem) => Err(problem.into()),
-            None if inherited && !self.books.object.is_deleting() => {
-                self.digest_created_fields(&self.desired(Some(&observed)));
-                Ok(Some(observed))
+            if matches!(claim, Claim::Contested(Rival::Owner(_))) && !inherited {
+                self.state.lost = true;
+                self.save().await?;
             }
-            None => Ok(Some(observed)),
+            return Err(Problem::Refused(refusal).into());
         }
-    }
-
-    /// The refusal of a resource that carries another owner's tag, unless the user has asked to take it.
-    pub(super) fn rival(&self, observed: &Observation) -> Option<Problem> {
-        let owner = observed.owner().filter(|owner| *owner != self.owner)?;
-        if self.controls.take_ownership && !self.ledger.took_ownership && !self.books.object.is_deleting() {
-            return None;
+        self.state.lost = false;
+        match claim {
+            _ if deleting => {}
+            Claim::Free => observed = self.claim(observed, true).await?,
+            Claim::Contested(Rival::Namesake) => {
+                self.state.forget_resource();
+                observed = self.claim(observed, false).await?;
+            }
+            _ if inherited => self.digest_created_fields(&self.desired(Some(&observed))),
+            _ => {}
         }
-        let advice = if self.ledger.took_ownership { "remove and set again" } else { "set" };
-        let name = observed.name();
-        Some(Problem::Refused(format!(
-            "{name} is owned by {owner}; to take it, {advice} annotation {TAKE_OWNERSHIP}: \"true\""
-        )))
+        self.report.is_verified = true;
+        Ok(Located::Owned(Box::new(observed)))
     }
 
     async fn locate_unrecorded(&mut self) -> Flow<Located> {
@@ -147,8 +132,11 @@ impl Pass<'_, '_> {
         let adopting = self.controls.adoption.is_some() && !deleting;
         let named = if adopting { self.adoption_identity()? } else { None };
         let asked = named.is_some();
-        if !asked && !deleting && !self.ledger.is_bound() && !self.can_create(&desired) {
+        if !asked && !deleting && !self.state.is_bound() && !self.can_create(&desired) {
             return self.wait_for_spec(&desired);
+        }
+        if !deleting {
+            self.reserve_name(&desired)?;
         }
         let mut found = self.candidates(named.clone(), desired).await?;
         if found.iter().any(|observed| observed.owner() == Some(&self.owner)) {
@@ -167,33 +155,20 @@ impl Pass<'_, '_> {
             if !deleting && (self.controls.adopted || self.controls.adoption == Some(Adoption::Adopt)) {
                 return Err(Problem::Failed(format!("adopted resource not found: {name}")).into());
             }
-            if asked && !self.reconciler.kind.create.unique && !self.ledger.is_bound() {
+            if asked && !self.reconciler.kind.create.unique && !self.state.is_bound() {
                 self.confirm_absence(&name)?;
             }
             return Ok(Located::Nothing);
         };
-        let tagged_at_create = self.reconciler.kind.tags.as_ref().is_some_and(|tags| tags.create.is_some());
-        let refusal = match (observed.owner(), &self.ledger.intent) {
-            (Some(_), _) => self.rival(&observed),
-            (None, Some(_)) if !tagged_at_create => None,
-            (None, Some(intent)) if self.may_lag(intent.at) && !adopting => {
-                return Err(Problem::Busy(format!(
-                    "{} exists, and does not show this object's owner tag yet",
-                    observed.name()
-                ))
-                .into());
-            }
-            (None, _) => (!adopting).then(|| Problem::Refused(ALREADY_EXISTS.into())),
-        };
-        match refusal {
+        let claim = self.claim_on_found(&observed, adopting);
+        match self.refusal_of(&claim, &observed, true).await? {
             Some(_) if deleting => return self.books.release().await.map(|()| Located::Nothing),
-            Some(problem) => return Err(problem.into()),
+            Some(refusal) => return Err(Problem::Refused(refusal).into()),
             None => {}
         }
-        let ours = observed.owner() == Some(&self.owner)
-            || (observed.owner().is_none() && self.ledger.intent.is_some() && !tagged_at_create);
-        let adopts = adopting && (!ours || self.controls.adoption == Some(Adoption::Adopt));
+        let adopts = adopting && (claim != Claim::Ours || self.controls.adoption == Some(Adoption::Adopt));
         let observed = self.claim(observed, adopts).await?;
+        self.report.is_verified = true;
         if !deleting && !adopts {
             self.check_names(&observed.identity)?;
         }
@@ -203,7 +178,7 @@ impl Pass<'_, '_> {
     /// The live resources that the object could stand for.
     async fn candidates(&self, asked: Option<Identity>, desired: Desired) -> Flow<Vec<Observation>> {
         let (kind, reader) = (self.reconciler.kind, self.reader());
-        let intended = self.ledger.intent.as_ref().and_then(|intent| intent.identity.clone());
+        let intended = self.state.intent.as_ref().and_then(|intent| intent.identity.clone());
         let mut identities: Vec<_> = intended.into_iter().chain(asked.clone()).collect();
         let only_asked =
             asked.is_some() && (self.controls.adoption == Some(Adoption::Adopt) || self.controls.read_only);
@@ -245,7 +220,7 @@ impl Pass<'_, '_> {
     /// The resource of a read-only object, whoever owns it.
     pub(super) async fn locate_read_only(&mut self) -> Flow<Observation> {
         let desired = self.desired(None);
-        let known = match self.ledger.identity.clone() {
+        let known = match self.state.identity.clone() {
             None => self.adoption_identity()?.or_else(|| self.status_identity()),
             recorded => recorded,
         };
@@ -262,7 +237,7 @@ impl Pass<'_, '_> {
             ))
             .into());
         };
-        if adopts && self.ledger.identity.is_none() {
+        if adopts && self.state.identity.is_none() {
             return self.claim(observed, true).await;
         }
         Ok(observed)

@@ -2,12 +2,15 @@
 
 mod books;
 mod claim;
+mod consent;
 mod create;
 mod delete;
 mod execute;
 mod identity;
 mod locate;
 mod outcome;
+mod ownership;
+mod quota;
 mod round;
 mod update;
 
@@ -18,12 +21,13 @@ use books::Books;
 use locate::Located;
 pub use outcome::{Outcome, Preview, PreviewAction, Trigger, Verdict};
 use serde_json::json;
-use tack_api::names::annotation::{DELETION_POLICY, READ_ONLY, TAKE_OWNERSHIP};
+use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED, READ_ONLY, STATE, TAKE_OWNERSHIP};
 
 use crate::controls::{Controls, retains};
+use crate::decide::ownership::Rival;
+use crate::decide::{annotations, deletion};
 use crate::desired::{Desired, Request};
 use crate::export::late_initialized;
-use crate::ledger::Ledger;
 use crate::memory::Memory;
 use crate::object::Object;
 use crate::observation::{Observation, Phase};
@@ -32,7 +36,9 @@ use crate::read::{CallFailure, Reader};
 use crate::references::{Resolved, resolve};
 use crate::report::{Problem, Report};
 use crate::session::Session;
+use crate::state::State;
 use crate::sweep::Settled;
+use crate::text::listed;
 use crate::world::{Cluster, Unplaced};
 use crate::{Reconciler, check_schema, tags};
 
@@ -49,6 +55,8 @@ enum Stop {
     Stale,
     /// The object no longer exists, or is no longer ours to hold.
     Released,
+    /// A fresh read has shown that the resource of a deleted object is to be kept.
+    Retained,
 }
 
 type Flow<T> = Result<T, Stop>;
@@ -70,11 +78,18 @@ struct Pass<'a, 'p> {
     resolved: Resolved,
     /// The owner tag's value.
     owner: String,
-    /// The ledger as it should be. It reaches the object when it is saved.
-    ledger: Ledger,
+    /// The state as it should be. It reaches the object when it is saved.
+    state: State,
     /// The observation that left nothing to do.
     settled: Option<Settled>,
     intended: Option<PreviewAction>,
+    /// Whom the resource may be taken from.
+    taking: Option<Rival>,
+    /// The name of the resource that has gone, if one is being made in its place.
+    replaces: Option<String>,
+    sent_create: bool,
+    /// The API server has just confirmed that the resource is to be deleted.
+    delete_is_confirmed: bool,
 }
 
 /// What is left of a [`Pass`].
@@ -82,6 +97,8 @@ struct Pass<'a, 'p> {
 struct Ending {
     settled: Option<(Arc<Session>, Arc<Settled>)>,
     intended: Option<PreviewAction>,
+    /// The state, if the pass sent a create that has or may have taken effect.
+    created: Option<State>,
 }
 
 impl<'a> Reconciler<'a> {
@@ -96,10 +113,14 @@ impl<'a> Reconciler<'a> {
         if trigger != Trigger::Wake {
             memory.forgive(cluster.now());
         }
-        let (mut books, mut report, mut ending) =
-            (Books::new(*self, cluster, object, false), Report::default(), Ending::default());
-        let flow = Box::pin(run(&mut books, &mut report, memory, &mut ending)).await;
-        outcome::conclude(flow, &mut books, &mut report, memory, ending).await
+        run_to_the_end(Books::new(*self, cluster, object, false), memory).await
+    }
+
+    /// Carries out the deletion policy of an [orphan](Outcome::orphan).
+    pub async fn clean_up(&self, cluster: &dyn Cluster, orphan: Object, memory: &mut Memory) -> Outcome {
+        let mut books = Books::new(*self, cluster, orphan, false);
+        books.is_orphan = true;
+        run_to_the_end(books, memory).await
     }
 
     /// What a pass would do. It writes nothing, to AWS or to Kubernetes.
@@ -111,20 +132,85 @@ impl<'a> Reconciler<'a> {
     }
 }
 
+async fn run_to_the_end(mut books: Books<'_>, memory: &mut Memory) -> Outcome {
+    let (mut report, mut ending) = (Report::default(), Ending::default());
+    let flow = Box::pin(run(&mut books, &mut report, memory, &mut ending)).await;
+    outcome::conclude(flow, &mut books, &mut report, memory, ending).await
+}
+
+/// Reads the annotations, and reports those that have no effect.
+fn read_controls(books: &Books<'_>, report: &mut Report) -> Result<Controls, Problem> {
+    let unknown: Vec<_> = books.object.metadata.annotations.keys().filter_map(|it| annotations::judge(it)).collect();
+    let messages: Vec<_> = unknown.iter().map(|unknown| unknown.message.clone()).collect();
+    report.advisories.extend((!messages.is_empty()).then(|| ("UnknownAnnotation", listed(&messages))));
+    if let Some(guard) = unknown.into_iter().find(|unknown| unknown.stops_writes) {
+        return Err(Problem::Refused(guard.message));
+    }
+    let Reconciler { kind, settings, .. } = books.reconciler;
+    let controls = Controls::of(kind, &books.object, settings).map_err(Problem::Refused)?;
+    report.advisories.extend(controls.advisories.iter().map(|message| ("IgnoredAnnotation", message.clone())));
+    Ok(controls)
+}
+
 async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, ending: &mut Ending) -> Flow<()> {
-    // A pass that finds nothing to record makes no version check, and would report from a ledger that is out of date.
+    // A pass that finds nothing to record makes no version check, and would report from a state that is out of date.
     if memory.object_in_doubt {
         books.object = books.cluster.get(&books.object).await?;
         memory.object_in_doubt = false;
     }
-    let (reconciler, deleting) = (books.reconciler, books.object.is_deleting());
-    if deleting && !books.has_finalizer() {
+    if !books.object.is_deleting() {
+        let controls = read_controls(books, report)?;
+        return proceed(books, report, memory, ending, controls, false).await;
+    }
+    if !books.has_finalizer() {
         return Err(Stop::Released);
     }
-    let controls = Controls::of(&books.object, reconciler.settings).map_err(Problem::Refused)?;
-    let retain = if deleting { delete::is_retained(books, &controls).await? } else { false };
+    let controls = read_controls(books, report)?;
+    if controls.paused {
+        return Err(Problem::Held(format!("deletion is paused by annotation {PAUSED}")).into());
+    }
+    if controls.protected {
+        return Err(Problem::Held(format!("the resource is protected by annotation {DELETION_PROTECTION}")).into());
+    }
+    if controls.read_only {
+        return books.release().await;
+    }
+    let flow = match is_retained(books) {
+        Ok(retain) => proceed(books, report, memory, ending, controls, retain).await,
+        Err(problem) => Err(problem.into()),
+    };
+    // Whatever the delete waits for no longer matters once the CRD is going.
+    if matches!(flow, Err(Stop::Problem(_) | Stop::Reported)) && !memory.deleted {
+        let context = books.cluster.deletion_context(&books.object.metadata.namespace).await;
+        if context.is_ok_and(|context| context.crd_is_going) {
+            return delete::retain_for_crd(books, report).await;
+        }
+    }
+    flow
+}
+
+/// By the namespace as it was last seen. A delete asks again before it sends anything.
+fn is_retained(books: &Books<'_>) -> Result<bool, Problem> {
+    let object = &books.object;
+    let of_namespace = match object.annotation(DELETION_POLICY) {
+        Some(_) => None,
+        None => books.cluster.namespace_deletion_policy(&object.metadata.namespace).map_err(Problem::Failed)?,
+    };
+    deletion::is_retained(object, of_namespace.as_deref(), books.reconciler.settings.retain).map_err(Problem::Refused)
+}
+
+/// The part of a pass that needs an account.
+async fn proceed(
+    books: &mut Books<'_>,
+    report: &mut Report,
+    memory: &mut Memory,
+    ending: &mut Ending,
+    controls: Controls,
+    retain: bool,
+) -> Flow<()> {
+    let (reconciler, deleting) = (books.reconciler, books.object.is_deleting());
     let prepared = prepare(books, report, &controls).await;
-    let (session, ledger) = match prepared {
+    let (session, state) = match prepared {
         Err(Stop::Problem(_)) if retain || (deleting && books.holds_nothing()) => return books.release().await,
         prepared => prepared?,
     };
@@ -139,24 +225,34 @@ async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, en
         controls,
         resolved,
         owner,
-        ledger,
+        state,
         settled: None,
         intended: None,
+        taking: None,
+        replaces: None,
+        sent_create: false,
+        delete_is_confirmed: false,
     };
-    let flow = match (deleting, retain) {
-        (true, true) => Box::pin(pass.retain()).await,
+    let mut flow = match (deleting, retain) {
+        (true, true) => Err(Stop::Retained),
         (true, false) => Box::pin(pass.delete()).await,
         (false, _) => Box::pin(pass.apply()).await,
     };
-    *ending =
-        Ending { settled: pass.settled.map(|settled| (pass.session, Arc::new(settled))), intended: pass.intended };
+    if matches!(flow, Err(Stop::Retained)) {
+        flow = Box::pin(pass.retain()).await;
+    }
+    *ending = Ending {
+        settled: pass.settled.map(|settled| (pass.session, Arc::new(settled))),
+        intended: pass.intended,
+        created: (pass.sent_create && pass.state.is_bound()).then_some(pass.state),
+    };
     flow
 }
 
 /// Chooses the account and region, and checks them against where the resource is known to live.
-async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls) -> Flow<(Arc<Session>, Ledger)> {
+async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls) -> Flow<(Arc<Session>, State)> {
     let (reconciler, object) = (books.reconciler, &books.object);
-    let stored = Ledger::of(&reconciler.kind.kind, object).map_err(Problem::Refused)?;
+    let stored = State::of(reconciler.kind, object).map_err(Problem::Refused)?;
     let pinned = |name: &str| object.status["ackResourceMetadata"][name].as_str().filter(|text| !text.is_empty());
     let placement = books.cluster.place(object, pinned("ownerAccountID")).await.map_err(|unplaced| match unplaced {
         Unplaced::RoleUnavailable(cause) => Problem::RoleUnavailable(cause),
@@ -165,8 +261,8 @@ async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls
     })?;
     report.role_selected = placement.role_selected;
     let scope = placement.session.scope();
-    let bound = stored.filter(Ledger::is_bound);
-    let recorded = bound.as_ref().map(|ledger| (Some(ledger.region.as_str()), Some(ledger.account.as_str())));
+    let bound = stored.filter(State::is_bound);
+    let recorded = bound.as_ref().map(|state| (Some(state.region.as_str()), Some(state.account.as_str())));
     for (region, account) in recorded.into_iter().chain([(pinned("region"), pinned("ownerAccountID"))]) {
         if let Some(region) = region.filter(|region| *region != scope.region) {
             let message = format!(
@@ -184,26 +280,31 @@ async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls
         }
     }
     let cluster = &reconciler.settings.cluster_id;
-    let mut ledger =
-        bound.unwrap_or_else(|| Ledger { cluster: cluster.clone(), ..Ledger::new(&reconciler.kind.kind, object) });
-    if ledger.cluster != *cluster {
-        if !controls.take_ownership || object.is_deleting() {
-            let theirs = &ledger.cluster;
+    let mut state =
+        bound.unwrap_or_else(|| State { cluster: cluster.clone(), ..State::new(&reconciler.kind.kind, object) });
+    if state.cluster != *cluster {
+        if !controls.take_ownership || !reconciler.settings.adoption_gate || object.is_deleting() {
+            let theirs = &state.cluster;
             return Err(Problem::Refused(format!(
                 "this object belongs to cluster {theirs:?}, and this is cluster {cluster:?}: \
-                 start the controller with --cluster-id={theirs}, or set annotation {TAKE_OWNERSHIP}: \"true\""
+                 start the controller with --cluster-id={theirs}, or take it with annotation {TAKE_OWNERSHIP}: \"true\" \
+                 and feature gate ResourceAdoption"
             ))
             .into());
         }
-        (ledger.cluster, ledger.took_ownership) = (cluster.clone(), false);
+        (state.cluster, state.took_ownership) = (cluster.clone(), false);
     }
-    (ledger.account, ledger.region) = (scope.account.clone(), scope.region.clone());
-    Ok((placement.session, ledger))
+    (state.account, state.region) = (scope.account.clone(), scope.region.clone());
+    Ok((placement.session, state))
 }
 
 impl<'a> Pass<'a, '_> {
     /// A pass over an object that is not being deleted.
     async fn apply(&mut self) -> Flow<()> {
+        // `kubectl replace` takes the finalizer away, and it must be back even if this pass refuses the new spec.
+        if self.state.is_bound() && self.books.object.annotation(STATE).is_none() {
+            self.save().await?;
+        }
         let object = &self.books.object;
         let problems = check_schema(&self.reconciler.kind.spec, &object.spec);
         let undecodable = problems.iter().map(|(path, problem)| format!("spec.{path} {problem}")).collect::<Vec<_>>();
@@ -216,17 +317,14 @@ impl<'a> Pass<'a, '_> {
             self.report.add(Problem::Refused(message));
         }
         self.report.uses_references = self.resolved.uses_references;
-        // From here on only an adoption reads the spec as it was written. Each copy costs a burst of passes 1 MiB.
-        if self.controls.adoption.is_none() {
-            self.books.object.spec.take();
-        }
         if self.controls.read_only {
             return self.watch_only().await;
         }
+        self.take_consent();
         // Each step returns before the next begins, so that a pass holds one step's copies of the spec at a time.
         let resource = match self.locate().await? {
             Located::Owned(observed) => Some((*observed, false)),
-            Located::Nothing => self.create().await?,
+            Located::Nothing | Located::Unread(_) => self.create().await?,
         };
         match resource {
             Some((observed, assumed)) => self.converge(observed, assumed).await,
@@ -256,14 +354,14 @@ impl<'a> Pass<'a, '_> {
             object: &self.books.object,
             resolved: &self.resolved,
             owner: &self.owner,
-            ignored: &self.controls.ignored,
-            applied: &self.ledger.applied,
+            controls: &self.controls,
+            state: &self.state,
         };
         request.desired(observed)
     }
 
     fn view<'v>(&'v self, desired: &'v Desired, observed: &'v Observation) -> View<'v> {
-        let (annotations, digests) = (&self.books.object.metadata.annotations, &self.ledger.digests);
+        let (annotations, digests) = (&self.books.object.metadata.annotations, &self.state.digests);
         View {
             reconciler: self.reconciler,
             scope: self.session.scope(),
@@ -271,6 +369,7 @@ impl<'a> Pass<'a, '_> {
             desired,
             observed,
             digests,
+            applied: &self.state.applied,
             route: None,
         }
     }
@@ -320,7 +419,7 @@ impl<'a> Pass<'a, '_> {
     }
 
     async fn save(&mut self) -> Flow<()> {
-        self.books.save(&self.ledger, json!({})).await
+        self.books.save(&self.state, json!({})).await
     }
 
     /// Seconds since 1970.

@@ -6,24 +6,25 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
+use tack_api::names::annotation::STATE;
 
 use super::books::Books;
 use super::{Ending, Flow, Stop};
 use crate::memory::Memory;
+use crate::object::Object;
+use crate::observation::name_of;
 use crate::plan::{Change, Step};
-use crate::report::{Problem, Report};
+use crate::report::{Announcement, Note, Problem, Report, redact, redacted};
 use crate::session::Session;
+use crate::state::State;
 use crate::sweep::Settled;
-use crate::text::shortened;
-use crate::world::{ClusterError, Event};
+use crate::world::ClusterError;
 
 /// Long enough for the watch to bring the object's new version.
 const AFTER_CONFLICT: Duration = Duration::from_millis(200);
 const ROLE_RETRY: Duration = Duration::from_secs(15);
 /// In case the change that a deleting object waits for is one that no watch reports.
 const DELETE_RECHECK: Duration = Duration::from_secs(60);
-/// The API server's limit for an Event's note.
-const LONGEST_EVENT: usize = 1000;
 
 /// What started a pass.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -52,6 +53,9 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// With this, a sweep may stand in for the pass at resync.
     pub settled: Option<(Arc<Session>, Arc<Settled>)>,
+    /// The last copy of an object that vanished while its resource was being created. The API server can let a
+    /// delete overtake the first finalizer. It is for [`clean_up`](crate::Reconciler::clean_up), after `next`.
+    pub orphan: Option<Box<Object>>,
 }
 
 pub(super) async fn conclude(
@@ -64,7 +68,7 @@ pub(super) async fn conclude(
     memory.object_in_doubt |= books.in_doubt;
     let mut early = match flow {
         Err(Stop::Released) => Some(Verdict::Released),
-        Err(Stop::Stale) => Some(Verdict::Waiting),
+        Err(Stop::Stale | Stop::Retained) => Some(Verdict::Waiting),
         Err(Stop::Problem(problem)) => {
             report.add(problem);
             None
@@ -80,9 +84,14 @@ pub(super) async fn conclude(
             Err(_) => report.add(Problem::Failed(ClusterError::Conflict.to_string())),
         }
     }
+    let orphan = match ending.created.filter(|_| early == Some(Verdict::Released)) {
+        Some(state) => Some(Box::new(orphan(books, report, &state))),
+        None => (books.is_orphan && early != Some(Verdict::Released)).then(|| Box::new(books.object.clone())),
+    };
     announce(books, report, news).await;
     if let Some(verdict) = early {
-        return Outcome { next: (verdict == Verdict::Waiting).then_some(AFTER_CONFLICT), verdict, settled: None };
+        let next = (verdict == Verdict::Waiting || orphan.is_some()).then_some(AFTER_CONFLICT);
+        return Outcome { next, verdict, settled: None, orphan };
     }
 
     let failed = report.has(|problem| matches!(problem, Problem::Failed(_)));
@@ -105,34 +114,43 @@ pub(super) async fn conclude(
         () if report.has(Problem::is_failure) => Verdict::Failed,
         () => Verdict::Waiting,
     };
-    Outcome { next, verdict, settled: ending.settled.filter(|_| verdict == Verdict::Ready) }
+    Outcome { next, verdict, settled: ending.settled.filter(|_| verdict == Verdict::Ready), orphan }
 }
 
-/// One log line and one Event for a pass that wrote to AWS or failed. A refusal that stands is not repeated.
+/// The object as it would be if its finalizer had held.
+fn orphan(books: &Books<'_>, report: &mut Report, state: &State) -> Object {
+    let name = state.identity.as_ref().map_or("its resource".into(), name_of);
+    let text = format!(
+        "the object vanished while {name} was being created; that is deleted or retained by the object's policy"
+    );
+    report.notes.push(Note { text, warning: true });
+    let mut object = books.object.clone();
+    object.metadata.annotations.insert(STATE.into(), state.text());
+    object.metadata.finalizers = vec![books.reconciler.finalizer()];
+    object.metadata.deletion_timestamp = object.metadata.creation_timestamp.clone().or(Some(String::new()));
+    object
+}
+
 async fn announce(books: &Books<'_>, report: &Report, news: bool) {
     let (kind, namespace, name) =
         (&books.reconciler.kind.kind, &books.object.metadata.namespace, &books.object.metadata.name);
-    let failures: Vec<_> =
-        report.problems.iter().filter(|problem| problem.is_failure()).map(Problem::message).collect();
-    let fresh = news || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
-    let mut calls: Vec<_> = report.steps.iter().map(|step| step.operation.as_str()).collect();
-    calls.dedup();
-    let called = (!calls.is_empty()).then(|| format!("called {}", calls.join(", ")));
-    let (warning, reason, message) = match called {
-        _ if fresh && !failures.is_empty() => {
-            let message = called.iter().map(String::as_str).chain(failures).collect::<Vec<_>>().join("; ");
-            tracing::warn!(kind, namespace, name, "{message}");
-            (true, "Failed", message)
-        }
-        Some(message) => {
-            tracing::info!(kind, namespace, name, "{message}");
-            (false, if books.object.is_deleting() { "Deleted" } else { "Applied" }, message)
-        }
-        None => {
-            return tracing::debug!(kind, namespace, name, waits = report.messages().join("; "), "nothing to write");
-        }
+    let Some(announcement) = Announcement::of(report, books.object.is_deleting(), news) else {
+        return tracing::debug!(
+            kind,
+            namespace,
+            name,
+            waits = redacted(&report.messages().join("; ")),
+            "nothing to write"
+        );
     };
-    books.cluster.publish(&books.object, Event { warning, reason, message: shortened(&message, LONGEST_EVENT) }).await;
+    if announcement.warning {
+        tracing::warn!(kind, namespace, name, "{}", announcement.text());
+    } else {
+        tracing::info!(kind, namespace, name, "{}", announcement.text());
+    }
+    for event in announcement.events() {
+        books.cluster.publish(&books.object, event).await;
+    }
 }
 
 /// What a pass would mainly do.
@@ -182,6 +200,9 @@ impl Preview {
         };
         let (status, mut messages) = (books.status(&report), report.messages());
         messages.extend(report.advisories.into_iter().map(|(_, message)| message));
+        let messages = messages.iter().map(|message| redacted(message)).collect();
+        report.changes.iter_mut().flat_map(|change| [&mut change.from, &mut change.to]).for_each(redact);
+        report.steps.iter_mut().for_each(|step| redact(&mut step.input));
         Self { action, changes: report.changes, steps: report.steps, messages, status }
     }
 }

@@ -7,14 +7,15 @@ use tack_api::description::Path;
 use tack_api::names::annotation::PAUSED;
 
 use super::{Flow, Pass};
-use crate::desired::{Desired, has_clearing_call};
+use crate::decide::fields::has_clearing_call;
+use crate::desired::Desired;
 use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
 use crate::plan::{Halt, Plan, RoutePlan};
 use crate::report::Problem;
 use crate::text::digest;
 
-/// In the ledger's digests: a write of the field has begun, so it differs from any value until one has succeeded.
+/// In the state's digests: a write of the field has begun, so it differs from any value until one has succeeded.
 pub(super) const BEING_WRITTEN: &str = "!";
 
 /// What one round of calls came to.
@@ -55,13 +56,8 @@ impl Pass<'_, '_> {
             stalled.extend(fields.iter().cloned());
             round.waits.push(halt.clone().into());
         }
-        let updates = plan.routes.iter().filter(|planned| planned.route.is_some());
-        let summary = updates
-            .map(|it| format!("change {} with {}", it.fields(), it.operations()))
-            .collect::<Vec<_>>()
-            .join(", and ");
         for planned in &plan.routes {
-            let obstacle = self.obstacle(planned, observed, &stalled, &summary);
+            let obstacle = self.obstacle(planned, observed, &stalled);
             if self.books.dry_run {
                 let changes = planned.changes(&self.view(desired, observed));
                 self.report.changes.extend(changes);
@@ -78,7 +74,7 @@ impl Pass<'_, '_> {
                 None => {
                     let calls = self.report.steps.len();
                     let complete = self.attempt(planned, desired, observed, failed).await?;
-                    round.wrote |= complete || self.report.steps.len() > calls;
+                    round.wrote |= !failed.contains(&planned.fields()) || self.report.steps.len() > calls;
                     if planned.route.is_some()
                         && self.reconciler.kind.one_at_a_time
                         && !failed.contains(&planned.fields())
@@ -93,10 +89,10 @@ impl Pass<'_, '_> {
                 stalled.extend(planned.route.iter().flat_map(|route| route.fields.iter().cloned()));
             }
         }
-        if let Some(pending) = self.ledger.pending.as_ref().filter(|_| !round.wrote) {
+        if let Some(pending) = self.state.pending.as_ref().filter(|_| !round.wrote) {
             round.waits.push(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
         }
-        self.books.record(&self.ledger).await?;
+        self.books.record(&self.state).await?;
         Ok(round)
     }
 
@@ -107,16 +103,17 @@ impl Pass<'_, '_> {
         observed: &Observation,
         failed: &mut BTreeSet<String>,
     ) -> Flow<bool> {
-        let (kind, digests, calls) = (self.reconciler.kind, self.ledger.digests.clone(), self.report.steps.len());
+        self.confirm_delete().await?;
+        let (kind, digests, calls) = (self.reconciler.kind, self.state.digests.clone(), self.report.steps.len());
         let unread = kind.fields.iter().filter(|field| field.read.is_none() && planned.paths.contains(&field.path));
         // No read can lag behind a write of fields that AWS never returns, and repeating one is harmless.
         let may_lag =
             unread.clone().count() < planned.paths.len() || planned.route.is_some_and(|route| route.versioned);
-        self.ledger.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
-        if self.ledger.digests != digests {
+        self.state.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
+        if self.state.digests != digests {
             self.save().await?;
         }
-        let result = self.run_route(planned).await;
+        let result = self.run_route(planned, desired, observed).await?;
         let now = self.books.cluster.now();
         let complete = match result {
             Ok(complete) => complete,
@@ -125,7 +122,7 @@ impl Pass<'_, '_> {
                     self.memory.wrote(&planned.digest, now, false);
                 }
                 if !setback.in_doubt && self.report.steps.len() == calls {
-                    self.ledger.digests = digests;
+                    self.state.digests = digests;
                 }
                 failed.insert(planned.fields());
                 // The call whose reply was lost may have taken effect, and be why this one is refused.
@@ -137,14 +134,16 @@ impl Pass<'_, '_> {
                 return Ok(false);
             }
         };
-        if may_lag {
+        // An edit that is being taken back has nothing to show.
+        if may_lag && (complete || !planned.paths.iter().any(|path| self.state.quotas.contains_key(path))) {
             self.memory.wrote(&planned.digest, now, true);
         }
         let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
         for field in paths.filter(|path| desired.managed.contains_key(*path)).filter_map(|path| kind.field(path)) {
             self.set_digest(&field.path, desired);
+            self.end_quota_calls(&field.path);
             if has_clearing_call(kind, field) && desired.given(kind, &field.path).is_none() {
-                self.ledger.applied.remove(&field.path);
+                self.state.applied.fields.remove(&field.path);
                 for change in planned.changes(&self.view(desired, observed)) {
                     self.memory.wrote(&clearing_mark(&field.path, &change.from), now, true);
                 }
@@ -159,7 +158,6 @@ impl Pass<'_, '_> {
         planned: &RoutePlan<'_>,
         observed: &Observation,
         stalled: &BTreeSet<Path>,
-        summary: &str,
     ) -> Option<Problem> {
         let (fields, operations) = (planned.fields(), planned.operations());
         if self.controls.paused {
@@ -169,10 +167,10 @@ impl Pass<'_, '_> {
         let Some(route) = planned.route else {
             return if observed.phase == Phase::Deleting { Some(state()) } else { self.repeat(planned, observed) };
         };
-        if self.awaits_consent() && !self.books.object.is_deleting() {
-            return Some(self.consent_needed(summary));
+        if !self.books.object.is_deleting() && planned.paths.iter().any(|path| self.is_given_up(path)) {
+            return Some(Problem::Held(format!("{fields} waits for an edit")));
         }
-        if let Some(pending) = &self.ledger.pending {
+        if let Some(pending) = &self.state.pending {
             return Some(Problem::Busy(format!("{} {} is in progress", pending.operation, pending.id)));
         }
         match observed.phase {
@@ -193,7 +191,7 @@ impl Pass<'_, '_> {
                 ),
             );
         }
-        let held = self.ledger.held.iter().find(|held| held.difference == planned.digest);
+        let held = self.state.held.iter().find(|held| held.difference == planned.digest);
         held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned, observed))
     }
 

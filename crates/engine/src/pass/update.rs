@@ -4,22 +4,30 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use tack_api::description::{Path, Route};
-use tack_api::names::annotation::{PAUSED, TAKE_OWNERSHIP};
+use tack_api::names::annotation::PAUSED;
 
 use super::claim::UNDIGESTED;
 use super::execute::Progress;
 use super::round::{BEING_WRITTEN, clearing_mark};
 use super::{Flow, Pass};
-use crate::desired::{Desired, has_clearing_call};
+use crate::decide::applied;
+use crate::decide::consent::spec_digest;
+use crate::decide::fields::has_clearing_call;
+use crate::desired::Desired;
 use crate::export::late_initialized;
-use crate::ledger::Held;
 use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
-use crate::plan::{Plan, differing, plan};
-use crate::report::Problem;
+use crate::plan::{Plan, differing};
+use crate::report::{Problem, redacted};
+use crate::state::Held;
 
 /// How often one pass plans. Further work goes to the next, so that no object keeps a worker for long.
 const MOST_ROUNDS: usize = 12;
+
+/// Whether one path lies within the other.
+pub(super) fn overlaps(left: &Path, right: &Path) -> bool {
+    left.below(right).or_else(|| right.below(left)).is_some()
+}
 
 impl Pass<'_, '_> {
     /// `assumed` says that `observed` is not a read, but what a create is taken to have left.
@@ -31,11 +39,11 @@ impl Pass<'_, '_> {
             }
             if !assumed {
                 let is_used =
-                    |path: &Path| path.get(&self.resolved.spec).is_some() || self.ledger.applied.contains(path);
+                    |path: &Path| path.get(&self.resolved.spec).is_some() || self.state.applied.fields.contains(path);
                 observed = self.reader().widen(observed, is_used).await?;
                 self.note(&observed);
             }
-            let desired = self.desired(Some(&observed));
+            let mut desired = self.desired(Some(&observed));
             self.note_desired(&desired);
             if observed.phase.is_over() {
                 self.note_phase(&observed);
@@ -43,13 +51,15 @@ impl Pass<'_, '_> {
             }
             self.keep_books(&desired, &observed);
             self.read_for(&routes, &desired, &mut observed, assumed).await?;
-            let plan = plan(self.reconciler.kind, &self.view(&desired, &observed));
+            let (plan, awaiting_consent) = self.plan_with_consent(&mut desired, &observed);
+            self.note_applied(&desired, &observed, assumed);
             self.forget_what_is_done(&plan, &desired, &observed);
             self.save().await?;
 
             let round = self.run(&plan, &desired, &observed, &mut failed).await?;
             if self.books.dry_run || !(round.wrote || assumed) {
-                round.waits.into_iter().for_each(|problem| self.report.add(problem));
+                awaiting_consent.into_iter().chain(round.waits).for_each(|problem| self.report.add(problem));
+                self.report_quotas();
                 self.wait_for_clearings(&desired, &observed);
                 return self.finish(&observed, assumed).await;
             }
@@ -98,7 +108,7 @@ impl Pass<'_, '_> {
         let chosen = late_initialized(self.reconciler.kind, &self.resolved.spec, observed);
         // While a change is under way, what AWS shows is not yet what it chose.
         if self.reconciler.settings.late_init_to_spec && !chosen.is_null() && self.report.is_clean() {
-            self.books.save(&self.ledger, json!({"spec": chosen})).await?;
+            self.books.save(&self.state, json!({"spec": chosen})).await?;
             crate::text::fill_in(&mut self.resolved.spec, &chosen);
             self.note(observed);
         }
@@ -108,20 +118,20 @@ impl Pass<'_, '_> {
 
     pub(super) async fn observe_again(&mut self, before: &Observation) -> Flow<Observation> {
         match self.reader().observe(&before.identity).await? {
-            Some(observed) => self.rival(&observed).map_or(Ok(observed), |problem| Err(problem.into())),
+            Some(observed) => self.check_still_ours(&observed).map(|()| observed),
             None => Err(Problem::Busy(format!("AWS does not show {} yet", before.name())).into()),
         }
     }
 
     /// Asks after the pending write, and says whether it has just ended.
     pub(super) async fn follow(&mut self, observed: &Observation) -> Flow<bool> {
-        let Some(pending) = self.ledger.pending.clone() else { return Ok(false) };
+        let Some(pending) = self.state.pending.clone() else { return Ok(false) };
         match self.progress(&pending, observed).await? {
             Progress::Running => return Ok(false),
             Progress::Done if pending.difference.is_empty() => {}
             Progress::Done => self.memory.wrote(&pending.difference, self.books.cluster.now(), true),
             Progress::Failed(message) if pending.difference.is_empty() => {
-                self.ledger.pending = None;
+                self.state.pending = None;
                 self.memory.deleted = false;
                 self.save().await?;
                 return Err(Problem::Failed(message).into());
@@ -130,49 +140,55 @@ impl Pass<'_, '_> {
                 self.hold(&pending.difference, format!("{message}; it is not tried again until the spec is edited"))
             }
         }
-        self.ledger.pending = None;
+        self.state.pending = None;
         Ok(true)
     }
 
     pub(super) fn hold(&mut self, difference: &str, message: String) {
-        let (generation, message) = (self.books.object.metadata.generation, crate::text::shortened(&message, 1000));
-        self.ledger.held.push(Held { difference: difference.into(), generation, message });
+        let spec = spec_digest(self.reconciler.kind, &self.books.object.spec);
+        let message = crate::text::shortened(&redacted(&message), 1000);
+        self.state.held.push(Held { difference: difference.into(), spec, message });
         self.memory.keep_writes(|written| written != difference);
     }
 
-    /// Notes the clearable fields that are set. This is saved before they are applied, so that a removal is never missed.
-    pub(super) fn note_applied(&mut self, desired: &Desired) {
-        let kind = self.reconciler.kind;
-        let set = kind
-            .fields
-            .iter()
-            .filter(|field| field.clearable && !field.exclusive && desired.given(kind, &field.path).is_some());
-        self.ledger.applied.extend(set.map(|field| field.path.clone()));
+    fn is_at_rest(&self, observed: &Observation) -> bool {
+        matches!(observed.phase, Phase::Ready | Phase::Impaired) && self.state.pending.is_none()
+    }
+
+    /// This is saved before anything is applied, so that a removal from the spec is never missed.
+    fn note_applied(&mut self, desired: &Desired, observed: &Observation, assumed: bool) {
+        let (kind, at_rest) = (self.reconciler.kind, !assumed && self.is_at_rest(observed));
+        let (view, mut applied, mut starting) =
+            (self.view(desired, observed), self.state.applied.clone(), self.state.starting.clone());
+        applied::update(&mut applied, &view, at_rest);
+        let is_open = |field: &Path| desired.unknown.contains(field) || view.differs(field.as_str());
+        starting.retain(|path| !at_rest || kind.fields.iter().any(|it| overlaps(&it.path, path) && is_open(&it.path)));
+        (self.state.applied, self.state.starting) = (applied, starting);
+        self.review_quotas(desired, observed);
     }
 
     fn keep_books(&mut self, desired: &Desired, observed: &Observation) {
         let kind = self.reconciler.kind;
-        self.note_applied(desired);
+        self.state.unique_id = observed.unique_id(kind).or(self.state.unique_id.take());
         for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
-            if self.ledger.digests.get(&field.path).is_some_and(|digest| digest == UNDIGESTED) {
+            if self.state.digests.get(&field.path).is_some_and(|digest| digest == UNDIGESTED) {
                 self.set_digest(&field.path, desired);
             }
         }
         let is_ours = kind.tags.is_none() || observed.owner() == Some(&self.owner);
-        self.ledger.took_ownership = self.controls.take_ownership && (is_ours || self.ledger.took_ownership);
+        self.state.took_ownership = self.controls.take_ownership && (is_ours || self.state.took_ownership);
     }
 
     pub(super) fn set_digest(&mut self, path: &Path, desired: &Desired) {
         let kind = self.reconciler.kind;
-        self.ledger.digests.remove(path);
+        self.state.digests.remove(path);
         let field = kind.field(path).filter(|field| field.read.is_none());
-        self.ledger
+        self.state
             .digests
             .extend(field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), digest)));
     }
 
     fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {
-        let (kind, generation) = (self.reconciler.kind, self.books.object.metadata.generation);
         let stands = |difference: &str| plan.routes.iter().any(|planned| planned.digest == difference);
         match observed.phase {
             // AWS shows a change while it is still making it, and a later read may yet be from before.
@@ -184,35 +200,16 @@ impl Pass<'_, '_> {
             }
         }
         // A hook that plans nothing for a field has found that its write took effect.
-        let begun = self.ledger.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
+        let begun = self.state.digests.iter().filter(|(_, digest)| *digest == BEING_WRITTEN).map(|(path, _)| path);
         let mut done: Vec<Path> = begun.filter(|path| desired.managed.contains_key(*path)).cloned().collect();
         done.retain(|path| {
             !plan.routes.iter().filter_map(|planned| planned.route).any(|route| route.fields.contains(path))
                 && !plan.halts.iter().any(|(fields, _)| fields.contains(path))
         });
         done.iter().for_each(|path| self.set_digest(path, desired));
-        let at_rest = matches!(observed.phase, Phase::Ready | Phase::Impaired) && self.ledger.pending.is_none();
-        self.ledger.held.retain(|held| held.generation == generation && (stands(&held.difference) || !at_rest));
-        let is_cleared = |path: &&Path| {
-            let is_removed = desired.managed.contains_key(*path) && desired.given(kind, path).is_none();
-            at_rest && is_removed && !self.view(desired, observed).differs(path.as_str())
-        };
-        self.ledger.applied = self.ledger.applied.iter().filter(|path| !is_cleared(path)).cloned().collect();
-        let only_tags = plan.routes.iter().all(|planned| planned.route.is_none()) && desired.unknown.is_empty();
-        if only_tags || !self.awaits_consent() {
-            self.ledger.inherited = None;
-        }
-    }
-
-    /// Whether the object came from ACK, and nobody has yet agreed to changes beyond tags.
-    pub(super) fn awaits_consent(&self) -> bool {
-        self.ledger.inherited == Some(self.books.object.metadata.generation) && !self.controls.take_ownership
-    }
-
-    pub(super) fn consent_needed(&self, plan: &str) -> Problem {
-        Problem::Held(format!(
-            "inherited from ACK, and Tack would {plan}; to allow that, edit the spec or set annotation {TAKE_OWNERSHIP}: \"true\""
-        ))
+        let at_rest = self.is_at_rest(observed);
+        let is_unedited = |held: &Held| held.spec == spec_digest(self.reconciler.kind, &self.books.object.spec);
+        self.state.held.retain(|held| is_unedited(held) && (stands(&held.difference) || !at_rest));
     }
 
     /// Makes the on-demand reads of the routes that have work.

@@ -1,7 +1,7 @@
 //! Collections: add and replace first, remove last.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 use tack_api::description::{Call, Compare, Members, Node, Path, Source, Type};
@@ -10,7 +10,7 @@ use super::{Halt, Step, View};
 use crate::bind::Bindings;
 use crate::compare::{canonical, matches};
 use crate::hooks::Planned;
-use crate::text::{plain, shown};
+use crate::text::{digest, plain, shown, shown_up_to};
 
 /// How a collection's members differ. Each member that AWS holds comes with what AWS listed for it.
 #[derive(Debug, Default)]
@@ -35,11 +35,28 @@ pub(crate) fn members_of(node: &Node, value: Value) -> Vec<Value> {
 }
 
 /// The opposite of [`members_of`].
-pub(super) fn gathered(node: &Node, members: Vec<Value>) -> Value {
-    if node.r#type != Type::Map {
-        return members.into();
+pub(crate) fn gathered(node: &Node, members: Vec<Value>) -> Value {
+    match node.r#type {
+        Type::List => members.into(),
+        Type::Map => members.into_iter().map(|mut it| (plain(&it["key"]).into_owned(), it["value"].take())).collect(),
+        _ => members.into_iter().next().unwrap_or_default(),
     }
-    members.into_iter().map(|mut entry| (plain(&entry["key"]).into_owned(), entry["value"].take())).collect()
+}
+
+/// Stands for a member's key in the state. It is short, since a group can have hundreds of rules.
+pub(crate) fn member_id(node: &Node, member: &Value) -> String {
+    let mut id = digest(&key_of(node, member).to_string());
+    id.truncate(8);
+    id
+}
+
+pub(crate) fn member_ids(node: &Node, value: Option<&Value>) -> BTreeSet<String> {
+    members_of(node, value.cloned().unwrap_or_default()).iter().map(|member| member_id(node, member)).collect()
+}
+
+/// A member as a message names it: a map's by its key, and any other whole.
+pub(crate) fn member_name(node: &Node, member: &Value) -> String {
+    shown_up_to(if node.r#type == Type::Map { &member["key"] } else { member }, 400)
 }
 
 fn key_of(node: &Node, member: &Value) -> Value {
@@ -112,7 +129,10 @@ pub(super) fn steps(view: &View<'_>, calls: &Members, path: &Path) -> Planned {
             return members.iter().map(|(item, current)| step(item, current)).collect();
         }
         let all: Vec<_> = members.into_iter().map(|(item, _)| item).collect();
-        if all.is_empty() { Vec::new() } else { vec![step(&gathered(node, all), &Value::Null)] }
+        if all.is_empty() {
+            return Vec::new();
+        }
+        vec![step(&if node.r#type == Type::Map { gathered(node, all) } else { all.into() }, &Value::Null)]
     };
     let mut added: Vec<_> = added.into_iter().map(|member| (member, &Value::Null)).collect();
     let mut steps = steps_for(calls.replace.as_ref().unwrap_or(&calls.add), changed);

@@ -2,6 +2,7 @@
 
 mod create;
 mod members;
+mod removals;
 mod setter;
 mod tags;
 mod view;
@@ -10,7 +11,8 @@ use std::collections::BTreeMap;
 
 pub(crate) use create::{assumed_after_create, create_step};
 pub use members::Difference;
-pub(crate) use members::members_of;
+pub(crate) use members::{gathered, member_id, member_ids, member_name, members_of};
+pub(crate) use removals::name_removals;
 use serde::Serialize;
 use serde_json::Value;
 use tack_api::description::{Direction, Edit, Kind, Path, Route};
@@ -18,6 +20,7 @@ pub(crate) use tags::untag_step;
 pub use view::View;
 
 use crate::hooks::{Hook, Planned};
+use crate::report::Note;
 use crate::text::{digest, shown};
 
 /// One call.
@@ -31,6 +34,9 @@ pub struct Step {
     pub rollout: bool,
     /// It takes something away. Finding that gone already is success.
     pub removal: bool,
+    /// What it takes away, for the Event. The engine fills this in.
+    #[serde(skip)]
+    pub removes: Vec<Note>,
 }
 
 impl Step {
@@ -156,6 +162,7 @@ pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
+                name_removals(&view, &differing, &mut steps);
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
                 let is_read = |path: &Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
                 let none_is_read = !differing.iter().any(is_read);

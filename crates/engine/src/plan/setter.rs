@@ -4,6 +4,7 @@ use serde_json::Value;
 use tack_api::description::{Assignment, Path, Removal, Setter};
 
 use super::members::gathered;
+use super::removals::removed_member;
 use super::{Difference, Step, View};
 use crate::bind::put;
 use crate::compare::is_empty;
@@ -65,11 +66,11 @@ fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_
         put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));
     }
     let first = if assignment.separately { added.chunks(limit).count() } else { 0 };
-    let removed: Vec<_> =
-        removed.iter().filter_map(|(member, _)| part.get(member)).map(|part| wrapped(part.clone(), wrap)).collect();
     for (index, chunk) in removed.chunks(limit).enumerate() {
-        let step = calls.at(first + index);
-        put(&mut step.input, target, chunk.into());
+        let (step, members) = (calls.at(first + index), chunk.iter().map(|(member, _)| member));
+        let parts = members.clone().filter_map(|member| part.get(member)).map(|part| wrapped(part.clone(), wrap));
+        put(&mut step.input, target, parts.collect());
+        step.removes.extend(members.map(|member| removed_member(view, &assignment.field, member)));
         step.removal = true;
     }
     Ok(())

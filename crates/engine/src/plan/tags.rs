@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use tack_api::description::{Path, Tags};
 
+use super::removals::removed;
 use super::{Change, RoutePlan, Step, View, digest_of};
 use crate::bind::Bindings;
 use crate::tags::{TagMap, is_ignored, written};
@@ -13,7 +14,9 @@ pub(super) fn plan<'k>(view: &View<'_>) -> Option<RoutePlan<'k>> {
     let (unwanted, added) = difference(view);
     let mut steps = Vec::new();
     if !unwanted.is_empty() {
-        steps.push(untag_step(form, view.bindings(), &unwanted));
+        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, view.applied.tags.contains(*key));
+        let removes = unwanted.iter().map(note).collect();
+        steps.push(Step { removes, ..untag_step(form, view.bindings(), &unwanted) });
     }
     if !added.is_empty() {
         let input = Bindings { item: &written(form, &added), ..view.bindings() }.input(&form.add);
@@ -38,7 +41,10 @@ pub(super) fn change(view: &View<'_>, field: &Path) -> Change {
 /// The keys to remove, and the tags to set.
 fn difference<'a>(view: &View<'a>) -> (Vec<&'a str>, TagMap) {
     let (wanted, held) = (&view.desired.tags, &view.observed.tags);
-    let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && !is_ignored(view.reconciler.settings, key));
+    let (kind, settings) = (view.reconciler.kind, view.reconciler.settings);
+    let prunes = settings.prune_tags && !kind.tags.iter().any(|form| view.desired.shared.contains(&form.field));
+    let may_go = |key: &str| (prunes || view.applied.tags.contains(key)) && !is_ignored(settings, key);
+    let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && may_go(key));
     let added = wanted.iter().filter(|(key, value)| held.get(*key) != Some(value));
     (unwanted.map(String::as_str).collect(), added.map(|(key, value)| (key.clone(), value.clone())).collect())
 }

@@ -14,6 +14,7 @@ use crate::desired::Desired;
 use crate::hooks::Planned;
 use crate::observation::Observation;
 use crate::session::Scope;
+use crate::state::Applied;
 
 /// The desired and the observed state of one resource. Fields are named by their path in the spec.
 #[derive(Clone, Copy)]
@@ -24,6 +25,7 @@ pub struct View<'a> {
     pub(crate) desired: &'a Desired,
     pub(crate) observed: &'a Observation,
     pub(crate) digests: &'a Digests,
+    pub(crate) applied: &'a Applied,
     pub(crate) route: Option<&'a Route>,
 }
 

@@ -45,7 +45,7 @@ kinds:
       - {path: template, read: {path: template}}
       - {path: note, create: {member: note}}
       - {path: password, secret: true}
-      - {path: rules, exclusive: true, read: {path: rules}}
+      - {path: rules, clearable: true, read: {path: rules}}
     create: {call: {operation: CreateNetwork}}
     read:
       call: {operation: DescribeNetworks}
@@ -118,7 +118,7 @@ kinds:
       - {path: name, edit: fixed, create: {member: id}, read: {path: id}}
       - {path: description, create: {member: description}, read: {path: description}}
       - {path: policy, create: {member: policy}, read: {path: policy}}
-      - {path: rules, exclusive: true, read: {path: rules}}
+      - {path: rules, clearable: true, read: {path: rules}}
     create: {call: {operation: CreateRole}, unique: true}
     read:
       call: {operation: GetRole, input: [&name [{member: id}, {id: name}]]}

@@ -13,15 +13,15 @@ use serde::Deserialize;
 use serde_json::Value;
 use tack_api::description::{Path, Service, TargetKind};
 use tack_engine::{
-    Absence, Cluster, ClusterError, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler, Settings,
-    Unplaced,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler,
+    Settings, Unplaced, recorded_resource,
 };
+use tokio::sync::OnceCell;
 
 use super::protocol::{Item, Key, PlanRequest, Planned, Target, TargetState, reply};
 use super::{Failure, reading};
 use crate::config::Flags;
-use crate::kubernetes::names::{is_dns_label, is_object_name};
-use crate::kubernetes::{ApiServer, Resource, Wire};
+use crate::kubernetes::{ApiServer, Name, Resource};
 use crate::placement::{Directory, Placer};
 use crate::{Controller, explain};
 
@@ -52,7 +52,8 @@ pub async fn run(
             placer.directory.assume(serde_json::from_str(&namespace.to_string())?);
         }
         let targets = request.targets.into_iter().map(|(key, target)| (key, Arc::new(peer(target)))).collect();
-        let world = World { service, settings: &settings, api: &api, placer: &placer, targets };
+        let live = service.kinds.iter().map(|kind| (kind.kind.as_str(), OnceCell::new())).collect();
+        let world = World { service, settings: &settings, api: &api, placer: &placer, targets, live };
         let previews = stream::iter(request.items).map(|item| world.preview(controller, item));
         let previews = previews.buffered(PREVIEWS_AT_ONCE).try_collect().await?;
         reply(serde_json::to_value(Planned { previews })?)?;
@@ -86,6 +87,8 @@ struct World<'w> {
     api: &'w ApiServer,
     placer: &'w Placer,
     targets: HashMap<Key, Arc<Peer>>,
+    /// Each kind's live objects with their recorded resources, listed when a preview first asks.
+    live: HashMap<&'w str, OnceCell<Vec<(Option<String>, Object)>>>,
 }
 
 impl World<'_> {
@@ -93,7 +96,8 @@ impl World<'_> {
         let Self { service, settings, .. } = *self;
         let kind = service.kinds.iter().find(|kind| kind.kind == item.kind);
         let kind = kind.ok_or_else(|| format!("{} has no kind {:?}", service.group, item.kind))?;
-        let cluster = ReadOnly { world: self, kind: &kind.kind, dependants: item.dependants };
+        let (resource, name) = (Resource::custom(&service.group, &kind.plural), Name::of(&item.object.metadata));
+        let cluster = ReadOnly { world: self, kind: &kind.kind, resource, name, dependants: item.dependants };
         Ok(Reconciler { service, kind, hooks: controller.hooks, settings }.preview(&cluster, item.object).await)
     }
 }
@@ -102,6 +106,8 @@ impl World<'_> {
 struct ReadOnly<'w> {
     world: &'w World<'w>,
     kind: &'w str,
+    resource: Resource,
+    name: Name,
     dependants: Option<Vec<Key>>,
 }
 
@@ -151,14 +157,9 @@ impl Cluster for ReadOnly<'_> {
             if let Some(peer) = self.world.targets.get(&key) {
                 return Ok(peer.clone());
             }
-            if !is_dns_label(namespace) || !is_object_name(name) {
-                return Err(Absence::NotFound);
-            }
-            match self.world.api.get::<Wire>(&Resource::custom(&kind.group, &kind.plural).path(namespace, name)).await {
-                Ok(live) => Ok(Arc::new(Peer::of(&live.decode(), [value]))),
-                Err(error) if error.is_not_found() => Err(Absence::NotFound),
-                Err(error) => Err(Absence::Unreadable(error.message)),
-            }
+            let live = self.world.api.find(&Resource::custom(&kind.group, &kind.plural), namespace, name).await;
+            let live = live.map_err(|error| Absence::Unreadable(error.message))?.ok_or(Absence::NotFound)?;
+            Ok(Arc::new(Peer::of(&live, [value])))
         })
     }
 
@@ -171,6 +172,34 @@ impl Cluster for ReadOnly<'_> {
     /// With none, a plan shows a cycle that is being deleted as blocked.
     fn deleting(&self) -> Vec<Object> {
         Vec::new()
+    }
+
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
+        Box::pin(async { self.world.api.find(&self.resource, namespace, name).await.map_err(|error| error.message) })
+    }
+
+    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+        Box::pin(async move {
+            // Whoever may not list the kind can still plan; the controller has the last word.
+            let list = async || {
+                let live = self.world.api.search(&self.resource, |_| true).await.unwrap_or_default();
+                live.into_iter().map(|object| (recorded_resource(self.kind, &object), object)).collect()
+            };
+            let live = self.world.live[self.kind].get_or_init(list).await.iter();
+            let holders = live
+                .filter(|(held, object)| held.as_deref() == Some(resource) && Name::of(&object.metadata) != self.name);
+            Ok(holders.map(|(_, object)| object.clone()).collect())
+        })
+    }
+
+    fn reserve(&self, _: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// A plan goes by the namespace that it was given.
+    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+        let context = |namespace_policy| DeletionContext { namespace_policy, crd_is_going: false };
+        Box::pin(ready(self.namespace_deletion_policy(namespace).map(context)))
     }
 
     fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {

@@ -45,12 +45,18 @@ pub struct Flags {
     /// Tags for every resource, as KEY=VALUE,...; they replace the default ones
     #[arg(long, value_name = "TAGS", help_heading = "Objects")]
     pub resource_tags: Vec<String>,
+    /// Remove tags that Tack did not apply, too
+    #[arg(long, env = "TACK_PRUNE_TAGS", value_name = SWITCH, help_heading = "Objects")]
+    pub prune_tags: Option<String>,
     /// Leave tags with these prefixes alone, comma-separated
     #[arg(long, env = "TACK_IGNORE_TAG_PREFIXES", value_name = "PREFIXES", help_heading = "Objects")]
     pub ignore_tag_prefixes: Option<String>,
     /// What happens to a resource when its object is deleted [default: delete]
     #[arg(long, value_name = "delete|retain", help_heading = "Objects")]
     pub deletion_policy: Option<String>,
+    /// Delete resources even while they hold data, such as a queue's messages
+    #[arg(long, env = "TACK_DELETE_DATA", value_name = SWITCH, help_heading = "Objects")]
+    pub delete_data: Option<String>,
     /// Let references, Secrets and FieldExports cross namespaces
     #[arg(long, value_name = SWITCH, help_heading = "Objects")]
     pub enable_cross_namespace: Option<String>,

@@ -156,6 +156,8 @@ fn settings(flags: &Flags, gates: &Gates, version: &str) -> Result<Settings, Bad
         version: version.into(),
         resource_tags: if flags.resource_tags.is_empty() { defaults.resource_tags } else { tags },
         ignore_tag_prefixes: prefixes.map(String::from).collect(),
+        prune_tags: switch("prune-tags", &flags.prune_tags, false)?,
+        delete_data: switch("delete-data", &flags.delete_data, false)?,
         retain: is_second("deletion-policy", &flags.deletion_policy, "delete", "retain")?,
         late_init_to_spec: is_second("late-init", &flags.late_init, "status", "spec")?,
         cross_namespace: switch("enable-cross-namespace", &flags.enable_cross_namespace, false)?,
@@ -245,7 +247,7 @@ impl Default for Gates {
         Self {
             adoption: true,
             read_only: true,
-            ignore_field_drift: false,
+            ignore_field_drift: true,
             team_level: false,
             service_level: false,
             role_selectors: false,

@@ -5,6 +5,7 @@ mod feed;
 pub(crate) mod install;
 mod lease;
 mod listing;
+mod lookup;
 pub mod names;
 #[cfg(test)]
 mod stand_in;
@@ -55,6 +56,10 @@ impl ApiError {
 
     pub fn is_not_found(&self) -> bool {
         self.code == Some(404)
+    }
+
+    pub fn is_forbidden(&self) -> bool {
+        self.code == Some(403)
     }
 }
 

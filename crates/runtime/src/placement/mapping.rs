@@ -129,13 +129,17 @@ impl Mapping {
 
     /// See [`Cluster::namespace_deletion_policy`](tack_engine::Cluster::namespace_deletion_policy).
     pub fn deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
-        let is_heeded = self.heeds(namespace);
-        if !is_heeded && self.namespaces.listing == Listing::Failed(Absence::Forbidden) {
+        if !self.heeds(namespace) && self.namespaces.listing == Listing::Failed(Absence::Forbidden) {
             return Ok(None);
         }
-        let policy = set(&self.namespace(namespace)?.annotations, &format!("{}/deletion-policy", self.service.group));
+        Ok(self.deletion_policy_in(namespace, &self.namespace(namespace)?.annotations))
+    }
+
+    /// The deletion policy of a namespace that has these annotations.
+    pub fn deletion_policy_in(&self, namespace: &str, annotations: &Texts) -> Option<String> {
+        let policy = set(annotations, &format!("{}/deletion-policy", self.service.group));
         // Where ACK ignores the annotation, heeding it must not turn a retain into a delete.
-        Ok(policy.filter(|policy| is_heeded || *policy != "delete").map(String::from))
+        policy.filter(|policy| self.heeds(namespace) || *policy != "delete").map(String::from)
     }
 
     /// Whether every list has either ended or failed.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled};
+use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled, recorded_resource};
 
 use super::packing::{Packed, Packer};
 use crate::digest;
@@ -15,6 +15,8 @@ pub struct Entry {
     version: Option<u64>,
     pub uid: u64,
     pub intent: u64,
+    /// A digest of its [`recorded_resource`].
+    pub resource: u64,
     pub standing: Standing,
     pub route: Route,
     pub memory: Option<Box<Memory>>,
@@ -55,9 +57,14 @@ pub enum Difference {
 pub struct Cache {
     pub entries: HashMap<Name, Entry>,
     packer: Packer,
+    kind: &'static str,
 }
 
 impl Cache {
+    pub fn of(kind: &'static str) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
     /// Whether this version or a later one is cached, as the watch's echo of our own write is.
     pub fn has_seen(&self, name: &Name, metadata: &Metadata) -> bool {
         let cached =
@@ -87,10 +94,11 @@ impl Cache {
         if standing == Standing::Ready {
             self.packer.offer_sample(json);
         }
-        let packed = self.packer.pack(json);
+        let (packed, resource) = (self.packer.pack(json), digest(recorded_resource(self.kind, object).as_deref()));
         if let Some(entry) = self.entries.get_mut(name).filter(|entry| entry.uid == uid) {
             let difference = if entry.intent == intent { Difference::Touched } else { Difference::Edited };
             (entry.packed, entry.version, entry.intent, entry.standing) = (packed, version, intent, standing);
+            entry.resource = resource;
             return difference;
         }
         let entry = Entry {
@@ -98,6 +106,7 @@ impl Cache {
             version,
             uid,
             intent,
+            resource,
             standing,
             route: Route::default(),
             memory: None,

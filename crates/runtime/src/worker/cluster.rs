@@ -1,18 +1,27 @@
 //! The cluster, as one pass sees it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use futures::future::BoxFuture;
+use futures::future::{BoxFuture, join};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
-use tack_engine::{Absence, Cluster, ClusterError, Event, Metadata, Object, ObjectKey, Peer, Placement, Unplaced};
+use tack_engine::{
+    Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Unplaced,
+    recorded_resource,
+};
+use tokio::time::timeout;
 
 use super::cache::{Standing, intent};
 use super::{Shared, Worker};
-use crate::kubernetes::{Name, Wire};
+use crate::digest;
+use crate::kubernetes::{Name, Resource, Wire};
 use crate::relations::Key;
+
+/// How long a pass waits for its kind's first list, before it reports that and gives up its slot.
+const LIST_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct View<'w> {
     worker: &'w Worker,
@@ -34,6 +43,12 @@ impl<'w> View<'w> {
 
     fn key(&self) -> Key {
         Key { kind: self.worker.number, name: self.name.clone() }
+    }
+}
+
+impl Drop for View<'_> {
+    fn drop(&mut self) {
+        self.worker.reserved.lock().retain(|_, holder| holder != self.name);
     }
 }
 
@@ -93,6 +108,62 @@ impl Cluster for View<'_> {
     fn deleting(&self) -> Vec<Object> {
         let names = self.worker.names(|_, entry| entry.standing == Standing::Deleting);
         names.iter().filter_map(|name| self.worker.unpack(name)).map(Wire::decode).collect()
+    }
+
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
+        Box::pin(async { self.shared.api.find(&self.worker.resource, namespace, name).await.map_err(|it| it.message) })
+    }
+
+    fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+        Box::pin(async move {
+            let (worker, shard) = (self.worker, &self.shared.config.shard);
+            let holds = |other: &Object| {
+                Name::of(&other.metadata) != *self.name
+                    && recorded_resource(&worker.kind.kind, other).as_deref() == Some(resource)
+            };
+            if everywhere && !(shard.namespaces.is_empty() && shard.labels.is_none()) {
+                match self.shared.api.search(&worker.resource, holds).await {
+                    // A controller that is confined to its namespaces has only its own objects to go by.
+                    Err(error) if error.is_forbidden() => {}
+                    found => return found.map_err(|error| format!("{} cannot be listed: {error}", worker.resource)),
+                }
+            }
+            if timeout(LIST_PATIENCE, worker.unlisted.subscribe().wait_for(HashSet::is_empty)).await.is_err() {
+                return Err(format!("{} have not all been listed yet", worker.resource));
+            }
+            let wanted = digest(Some(resource));
+            let names = worker.names(|name, entry| entry.resource == wanted && name != self.name);
+            Ok(names
+                .iter()
+                .filter_map(|name| worker.unpack(name))
+                .map(Wire::decode_without_spec)
+                .filter(holds)
+                .collect())
+        })
+    }
+
+    fn reserve(&self, resource: &str) -> Result<(), String> {
+        let mut reserved = self.worker.reserved.lock();
+        let holder = reserved.entry(resource.into()).or_insert_with(|| self.name.clone());
+        if holder == self.name { Ok(()) } else { Err(holder.to_string()) }
+    }
+
+    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+        Box::pin(async move {
+            let (api, namespaces) = (&self.shared.api, Resource::built_in("", "namespaces"));
+            let (found, crd) =
+                join(api.find(&namespaces, "", namespace), api.is_crd_going(&self.worker.resource)).await;
+            let namespace_policy = match found {
+                Ok(found) => {
+                    let annotations = found.unwrap_or_default().metadata.annotations;
+                    self.shared.placer.directory.read(|mapping| mapping.deletion_policy_in(namespace, &annotations))
+                }
+                Err(error) if error.is_forbidden() => self.namespace_deletion_policy(namespace)?,
+                Err(error) => return Err(format!("namespace {namespace} cannot be read: {error}")),
+            };
+            let crd_is_going = crd.map_err(|error| format!("CRD {} cannot be read: {error}", self.worker.resource))?;
+            Ok(DeletionContext { namespace_policy, crd_is_going })
+        })
     }
 
     fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {

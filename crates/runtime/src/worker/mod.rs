@@ -7,7 +7,7 @@ mod packing;
 mod pass;
 mod resync;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ pub use fleet::Workers;
 use parking_lot::Mutex;
 use tack_api::description::{Kind, Service};
 use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use self::cache::{Cache, Difference, Entry, Route};
@@ -50,6 +51,10 @@ struct Worker {
     resource: Resource,
     shape: Option<Shape>,
     cache: Mutex<Cache>,
+    /// The scopes whose first list has neither ended nor been refused.
+    unlisted: watch::Sender<HashSet<Option<String>>>,
+    /// The resources that running passes have reserved.
+    reserved: Mutex<HashMap<String, Name>>,
     scheduler: Scheduler,
 }
 
@@ -61,7 +66,9 @@ impl Worker {
             kind,
             resource: Resource::custom(&shared.service.group, &kind.plural),
             shape: shared.relations.shape_for_worker(kind),
-            cache: Mutex::default(),
+            cache: Mutex::new(Cache::of(&kind.kind)),
+            unlisted: watch::Sender::new(shared.config.shard.scopes().into_iter().collect()),
+            reserved: Mutex::default(),
             scheduler: Scheduler::new(shared.config.concurrency(kind)),
         });
         for scope in shared.config.shard.scopes() {
@@ -83,6 +90,9 @@ impl Worker {
     fn apply(&self, scope: &Option<String>, update: Update) {
         if let (Some(shape), Update::ListEnded(_) | Update::Unavailable(_)) = (&self.shape, &update) {
             self.shared.relations.note_listing(shape, &self.resource, scope, &update);
+        }
+        if matches!(update, Update::ListEnded(_) | Update::Unavailable(Absence::NoCrd | Absence::Forbidden)) {
+            self.unlisted.send_if_modified(|scopes| scopes.remove(scope));
         }
         match update {
             Update::Listed(wire) => self.observe(wire),

@@ -8,7 +8,7 @@ use futures::FutureExt;
 use serde_json::json;
 use tack_api::description::Path;
 use tack_api::names::condition;
-use tack_engine::{Cluster, Event, Memory, Object, Outcome, Verdict};
+use tack_engine::{Cluster, Event, Memory, Object, Outcome, Verdict, recorded_identity};
 use tokio::time::Instant;
 use tracing::{debug, error, info};
 
@@ -21,6 +21,8 @@ use crate::schedule::{Cause, Job, Priority};
 use crate::{digest, system};
 
 const AFTER_PANIC: Duration = Duration::from_secs(60);
+/// Long enough for a cluster or a database to finish being created, and then be deleted.
+const ORPHAN_PATIENCE: Duration = Duration::from_secs(2 * 3600);
 
 impl Worker {
     pub(super) async fn dispatch(self: Arc<Self>) {
@@ -35,7 +37,7 @@ impl Worker {
         }
     }
 
-    async fn run(&self, Job { name, cause, .. }: &Job, due_for: Option<u64>) {
+    async fn run(self: &Arc<Self>, Job { name, cause, .. }: &Job, due_for: Option<u64>) {
         let Some(object) = self.unpack(name).map(Wire::decode) else { return };
         let (began, route, uid) = (Instant::now(), self.route(&object), digest(&object.metadata.uid));
         let remembered = self.with_entry(name, |entry| {
@@ -51,12 +53,15 @@ impl Worker {
             Err(_) => {
                 *memory = Memory::default();
                 self.report_panic(&view, name).await;
-                Outcome { next: Some(AFTER_PANIC), verdict: Verdict::Failed, settled: None }
+                Outcome { next: Some(AFTER_PANIC), verdict: Verdict::Failed, settled: None, orphan: None }
             }
         };
         self.count(&outcome, began.elapsed());
 
-        let Outcome { next, settled, .. } = outcome;
+        let Outcome { next, settled, orphan, .. } = outcome;
+        if let Some(orphan) = orphan {
+            tokio::spawn(self.clone().clean_up(name.clone(), orphan));
+        }
         // An object that was made anew meanwhile has been woken already, and inherits nothing.
         let intent = self.with_entry(name, |entry| {
             (entry.uid == uid).then(|| {
@@ -71,6 +76,20 @@ impl Worker {
         }
     }
 
+    /// No watch will speak of an orphan again, so it has a task of its own.
+    async fn clean_up(self: Arc<Self>, name: Name, mut orphan: Box<Object>) {
+        let (mut memory, deadline) = (Memory::default(), Instant::now() + ORPHAN_PATIENCE);
+        while Instant::now() < deadline {
+            let view = View::new(&self, &name, &orphan.metadata);
+            let outcome = Box::pin(self.reconciler().clean_up(&view, *orphan, &mut memory)).await;
+            let Some((rest, delay)) = outcome.orphan.zip(outcome.next) else { return };
+            orphan = rest;
+            tokio::time::sleep(delay).await;
+        }
+        let (kind, namespace, left) = (&self.kind.kind, name.namespace(), recorded_identity(&self.kind.kind, &orphan));
+        error!(kind, namespace, name = name.name(), ?left, "the resource of an object that vanished is left in AWS");
+    }
+
     async fn pass(&self, view: &View<'_>, name: &Name, object: Object, memory: &mut Memory, cause: Cause) -> Outcome {
         if !self.shared.config.observe_only {
             return Box::pin(self.reconciler().reconcile(view, object, memory, cause.into())).await;
@@ -82,7 +101,7 @@ impl Worker {
         } else {
             info!(kind, namespace, name = name.name(), plan, "preview");
         }
-        Outcome { next: None, verdict: Verdict::Ready, settled: None }
+        Outcome { next: None, verdict: Verdict::Ready, settled: None, orphan: None }
     }
 
     /// The engine could not say what went wrong, so it is said here.

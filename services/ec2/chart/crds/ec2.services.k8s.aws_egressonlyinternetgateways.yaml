@@ -133,6 +133,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 id:
                   description: The ID of the egress-only internet gateway.
                   type: string

@@ -943,6 +943,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 elasticGPUAssociations:
                   description: Deprecated. Amazon Elastic Graphics reached end of life on January 8, 2024.
                   items:

@@ -73,7 +73,7 @@ spec:
                     type: object
                   type: array
                 vpc:
-                  description: The VPC that the gateway is attached to. Without one, it is detached.
+                  description: The VPC that the gateway is attached to. Removing this detaches it.
                   type: string
                 vpcRef:
                   description: Takes vpc from an object of kind VPC.
@@ -151,6 +151,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 internetGatewayID:
                   description: The ID of the internet gateway.
                   type: string

@@ -1173,6 +1173,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createTime:
                   description: The time launch template was created.
                   format: date-time

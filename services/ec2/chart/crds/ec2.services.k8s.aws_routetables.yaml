@@ -40,7 +40,9 @@ spec:
               description: The desired state of the RouteTable.
               properties:
                 routes:
-                  description: The routes, each with one destination and one target. Any other is deleted.
+                  description: >-
+                    The routes, each with one destination and one target. While this is set, any
+                    other is deleted.
                   items:
                     properties:
                       carrierGatewayID:
@@ -301,6 +303,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 lateInitialized:
                   description: What AWS chose for fields that the spec leaves unset.
                   type: object

@@ -145,6 +145,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 creationTime:
                   description: The creation time.
                   format: date-time

@@ -284,6 +284,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 creationTimestamp:
                   description: The date and time that the endpoint was created.
                   format: date-time

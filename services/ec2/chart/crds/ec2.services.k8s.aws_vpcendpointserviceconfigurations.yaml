@@ -46,7 +46,9 @@ spec:
                     service must be accepted manually.
                   type: boolean
                 allowedPrincipals:
-                  description: The ARNs of the principals that may connect, or `*`. Any other is removed.
+                  description: >-
+                    The ARNs of the principals that may connect, or `*`. While this is set, any
+                    other is removed.
                   items:
                     type: string
                   type: array
@@ -181,6 +183,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 lateInitialized:
                   description: What AWS chose for fields that the spec leaves unset.
                   type: object

@@ -253,6 +253,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The Unix epoch timestamp in seconds for when the capability was created.
                   format: date-time

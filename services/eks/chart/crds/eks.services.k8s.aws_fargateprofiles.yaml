@@ -189,6 +189,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createdAt:
                   description: The Unix epoch timestamp at object creation.
                   format: date-time

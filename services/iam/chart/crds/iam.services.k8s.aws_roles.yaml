@@ -53,7 +53,7 @@ spec:
                 inlinePolicies:
                   additionalProperties:
                     type: string
-                  description: The inline policies, as JSON by name. Any other is deleted.
+                  description: The inline policies, as JSON by name. While this is set, any other is deleted.
                   type: object
                 maxSessionDuration:
                   description: >-
@@ -107,7 +107,9 @@ spec:
                       type: object
                   type: object
                 policies:
-                  description: The ARNs of the managed policies that are attached. Any other is detached.
+                  description: >-
+                    The ARNs of the managed policies that are attached. While this is set, any
+                    other is detached.
                   items:
                     type: string
                   type: array
@@ -192,6 +194,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createDate:
                   description: The date and time, in ISO 8601 date-time format, when the role was created.
                   format: date-time

@@ -115,6 +115,9 @@ spec:
                     - type
                     type: object
                   type: array
+                controllerState:
+                  description: The controller's own record, kept here to outlast `kubectl replace`.
+                  type: string
                 createDate:
                   description: The date and time, in ISO 8601 date-time format, when the role was created.
                   format: date-time

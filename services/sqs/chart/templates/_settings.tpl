@@ -34,6 +34,8 @@ deployment.extraEnvVars may replace. A setting without a value is left out, so t
   (list "late-init" "TACK_LATE_INIT" $v.lateInit)
   (list "create-settle-seconds" "TACK_CREATE_SETTLE_SECONDS" $v.createSettleSeconds)
   (list "ignore-tag-prefixes" "TACK_IGNORE_TAG_PREFIXES" (join "," $v.ignoreTagPrefixes))
+  (list "prune-tags" "TACK_PRUNE_TAGS" ($v.pruneTags | default ""))
+  (list "delete-data" "TACK_DELETE_DATA" ($v.deleteData | default ""))
   (list "observe-only" "" ($v.observeOnly | default ""))
   (list "install-crds" "" (and $v.installCRDs (not $v.observeOnly) | default ""))
 -}}

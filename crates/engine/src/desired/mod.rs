@@ -1,18 +1,24 @@
 //! What an object asks of its resource, field by field.
 
+mod members;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
-use tack_api::description::{Action, Edit, Field, Kind, Path};
+use tack_api::description::{Edit, Field, Kind, Path};
 use tack_api::names::OWNER_TAG;
 
 use crate::bind::Bindings;
 use crate::compare::{canonical, is_empty, malformed, tidy};
+use crate::controls::Controls;
+use crate::decide::fields::{Management, is_left_to_autoscaler, management, refusal_to_clear, value_digest};
 use crate::hooks::{Adjustment, Hook};
 use crate::object::Object;
 use crate::observation::{Observation, mentions};
+use crate::plan::Digests;
 use crate::references::{Blocked, Resolved};
 use crate::session::Scope;
+use crate::state::State;
 use crate::tags::{self, TagMap};
 use crate::text::{digest, items};
 use crate::{Identity, Reconciler};
@@ -25,10 +31,8 @@ pub(crate) struct Request<'a> {
     pub object: &'a Object,
     pub resolved: &'a Resolved,
     pub owner: &'a str,
-    /// Paths whose drift is ignored.
-    pub ignored: &'a [Path],
-    /// Fields that were applied before, so that their absence now means "clear".
-    pub applied: &'a BTreeSet<Path>,
+    pub controls: &'a Controls,
+    pub state: &'a State,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +46,14 @@ pub(crate) struct Desired {
     pub refusals: Vec<String>,
     pub advisories: Vec<String>,
     pub tags: TagMap,
+    /// The keys among them that are Tack's to set, as against those that stay because their drift is ignored.
+    pub own_tags: BTreeSet<String>,
+    /// Fields from which Tack removes only what it added.
+    pub shared: BTreeSet<Path>,
+    /// Members that the spec lacks, and that stay until the user consents.
+    pub held: BTreeMap<Path, Vec<Value>>,
+    /// Digests of the autoscaled fields as the spec has them.
+    pub autoscaled: Digests,
 }
 
 /// What a managed field should hold.
@@ -56,7 +68,8 @@ impl Request<'_> {
     /// The desired state of a resource that exists, or with no observation, of one that is to be created.
     pub fn desired(&self, observed: Option<&Observation>) -> Desired {
         let kind = self.reconciler.kind;
-        let mut desired = Desired { spec: Value::Object(Map::new()), ..Desired::default() };
+        let mut desired =
+            Desired { spec: Value::Object(Map::new()), shared: self.controls.shared.clone(), ..Desired::default() };
         let blocked = self.resolved.blocked.iter().filter(|blocked| !in_use(kind, blocked, observed));
         desired.blocked = blocked.cloned().collect();
         desired.unknown = desired.blocked.iter().map(|blocked| blocked.field.clone()).collect();
@@ -71,11 +84,21 @@ impl Request<'_> {
                 Err(problem) => desired.refuse(&field.path, format!("spec.{} {problem}", field.path)),
             }
         }
+        for field in kind.fields.iter().filter(|field| field.autoscaled.is_some()) {
+            let (written, last) = (field.path.get(&desired.spec), self.state.applied.autoscaled.get(&field.path));
+            desired.autoscaled.insert(field.path.clone(), value_digest(kind, field, written));
+            if observed.is_some()
+                && is_left_to_autoscaler(kind, field, written, last, &self.object.metadata.annotations)
+            {
+                field.path.take(&mut desired.spec);
+            }
+        }
         if let Some(Hook::Adjust(adjust)) = self.reconciler.hook(&kind.hooks.adjust) {
             let (annotations, observed) = (&self.object.metadata.annotations, observed.map(|it| &it.spec));
             desired.refusals.extend(adjust(Adjustment { spec: &mut desired.spec, observed, annotations }).err());
         }
-        let ignored = observed.map_or(&[][..], |_| self.ignored);
+        let is_in_force = |path: &&Path| observed.is_some() && !self.state.starting.contains(path);
+        let ignored: Vec<_> = self.controls.ignored.iter().filter(is_in_force).collect();
         for path in ignored.iter().filter(|path| !kind.fields.iter().any(|field| field.path.below(path).is_some())) {
             if path.take(&mut desired.spec).is_some()
                 && let Some(held) = observed.and_then(|observed| path.get(&observed.spec))
@@ -84,11 +107,10 @@ impl Request<'_> {
             }
         }
         for field in kind.fields.iter().filter(|field| !ignored.iter().any(|path| field.path.below(path).is_some())) {
-            let wanted = self.wanted(field, &desired.spec).filter(|_| !desired.unknown.contains(&field.path));
-            match wanted.map(|wanted| self.with_given_members(field, wanted, &desired.spec, observed)) {
-                Some(Ok(wanted)) => drop(desired.managed.insert(field.path.clone(), wanted)),
-                Some(Err(refusal)) => desired.refuse(&field.path, refusal),
-                None => {}
+            if !desired.unknown.contains(&field.path)
+                && let Err(refusal) = self.manage(field, &mut desired, observed)
+            {
+                desired.refuse(&field.path, refusal);
             }
         }
         self.add_tags(&mut desired, observed);
@@ -115,45 +137,20 @@ impl Request<'_> {
         Ok(value)
     }
 
-    /// Adds the members that AWS holds and that are not the spec's to remove.
-    fn with_given_members(
-        &self,
-        field: &Field,
-        wanted: Wanted,
-        spec: &Value,
-        observed: Option<&Observation>,
-    ) -> Result<Wanted, String> {
-        let Some(observed) = observed.filter(|_| field.permanent.is_some() || field.implied.is_some()) else {
-            return Ok(wanted);
-        };
-        let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
-        let mut members = items(wanted.value(&field.path, spec)).to_vec();
-        let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
-            let member = source.as_ref().map(|source| observed.bindings(self.scope).value(source));
-            member.filter(|member| held.contains(member) && !members.contains(member))
-        });
-        if let Some(permanent) = permanent.as_ref().filter(|_| !members.is_empty()) {
-            return Err(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path));
-        }
-        members.extend(permanent.into_iter().chain(implied));
-        Ok(Wanted::Instead(members.into()))
-    }
-
-    fn wanted(&self, field: &Field, spec: &Value) -> Option<Wanted> {
-        let kind = self.reconciler.kind;
-        let written = field.path.get(spec);
-        match written {
-            _ if field.edit == Edit::Option => None,
-            Some(Value::Bool(false)) if field.one_way => None,
-            Some(value) if !is_empty(kind.node(&field.path), value) => Some(Wanted::AsInSpec),
-            _ => {
-                // A clearing call may leave a default of AWS's behind, so it is made once, not for as long as the field is empty.
-                let asked =
-                    self.applied.contains(&field.path) || (written.is_some() && !has_clearing_call(kind, field));
-                let cleared = || Wanted::Instead(field.default.clone().unwrap_or_default());
-                (field.exclusive || (field.clearable && asked)).then(cleared)
+    /// Notes what a field should hold, if that is Tack's to say.
+    fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), String> {
+        let (kind, path) = (self.reconciler.kind, &field.path);
+        let wanted = match management(kind, field, path.get(&desired.spec), self.state.applied.fields.contains(path)) {
+            Management::Unmanaged => return Ok(()),
+            Management::Set => Wanted::AsInSpec,
+            Management::Cleared => Wanted::Instead(field.default.clone().unwrap_or_default()),
+            Management::NotClearable => {
+                let held = observed.and_then(|observed| path.get(&observed.spec));
+                return refusal_to_clear(kind, field, &desired.spec, held).map_or(Ok(()), Err);
             }
-        }
+        };
+        desired.managed.insert(path.clone(), wanted);
+        observed.map_or(Ok(()), |observed| self.keep_members(field, desired, observed))
     }
 
     fn add_tags(&self, desired: &mut Desired, observed: Option<&Observation>) {
@@ -165,14 +162,16 @@ impl Request<'_> {
         }
         desired.tags = tags::defaults(self.reconciler, self.object);
         desired.tags.extend(tags::read(written));
+        desired.tags.retain(|key, _| !tags::belongs_to_aws(key));
+        desired.own_tags = desired.tags.keys().filter(|key| *key != OWNER_TAG).cloned().collect();
         if let Some(observed) = observed {
-            for key in self.ignored.iter().filter_map(|path| path.below(&form.field)) {
+            for key in self.controls.ignored.iter().filter_map(|path| path.below(&form.field)) {
                 let covered = |name: &String| key.is_empty() || name == key.as_str();
                 desired.tags.retain(|name, _| !covered(name));
+                desired.own_tags.retain(|name| !covered(name));
                 desired.tags.extend(observed.tags.clone().into_iter().filter(|(name, _)| covered(name)));
             }
         }
-        desired.tags.retain(|key, _| !tags::belongs_to_aws(key));
         desired.tags.insert(OWNER_TAG.into(), self.owner.into());
     }
 }
@@ -192,8 +191,14 @@ impl Desired {
         Some(self.managed.get(field)?.value(field, &self.spec))
     }
 
-    fn refuse(&mut self, field: &Path, message: String) {
+    /// Leaves a field as AWS has it for now, and holds back whatever has to come after it.
+    pub fn postpone(&mut self, field: &Path) {
+        self.managed.remove(field);
         self.unknown.insert(field.clone());
+    }
+
+    fn refuse(&mut self, field: &Path, message: String) {
+        self.postpone(field);
         self.refusals.push(message);
     }
 
@@ -215,9 +220,4 @@ fn in_use(kind: &Kind, blocked: &Blocked, observed: Option<&Observation>) -> boo
     let (Some(value), Some(observed)) = (&blocked.value, observed) else { return false };
     kind.field(&blocked.field).is_some_and(|field| field.read.is_none() && field.edit == Edit::Fixed)
         || blocked.field.get(&observed.spec).is_some_and(|held| mentions(held, value))
-}
-
-pub(crate) fn has_clearing_call(kind: &Kind, field: &Field) -> bool {
-    let mut routes = kind.routes.iter().filter(|route| route.fields.contains(&field.path));
-    routes.any(|route| matches!(&route.action, Some(Action::Set(setter)) if setter.clear.is_some()))
 }

@@ -1,8 +1,14 @@
 //! What a pass found out, and the conditions that say so.
 
+mod events;
+mod redact;
+
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub(crate) use events::Announcement;
+pub use events::Note;
 use k8s_openapi::jiff::Timestamp;
+pub(crate) use redact::{redact, redacted};
 use serde_json::{Map, Value};
 use tack_api::common::Condition;
 use tack_api::names::condition::*;
@@ -58,10 +64,13 @@ pub(crate) struct Report {
     pub role_selected: Option<String>,
     /// The status fields from the latest read. Without one, those in the object stay.
     pub resource: Option<Map<String, Value>>,
+    /// The resource was found to be the object's, so the status may vouch for the state.
+    pub is_verified: bool,
     pub late_initialized: bool,
     /// The calls that were made, or in a preview, that would be.
     pub steps: Vec<Step>,
     pub changes: Vec<Change>,
+    pub notes: Vec<Note>,
     /// A write to AWS failed.
     pub write_failed: bool,
 }
@@ -102,8 +111,8 @@ impl Report {
             conditions.push(Condition {
                 r#type: name.into(),
                 status: status.into(),
-                reason: reason.map(|text| shortened(text, LONGEST_MESSAGE)),
-                message: message.map(|text| shortened(text, LONGEST_MESSAGE)),
+                reason: reason.map(|text| shortened(&redacted(text), LONGEST_MESSAGE)),
+                message: message.map(|text| shortened(&redacted(text), LONGEST_MESSAGE)),
                 last_transition_time: same.and_then(|old| old.last_transition_time.clone()).or(Some(now.clone())),
             });
         };

@@ -1,0 +1,77 @@
+//! Keeps the record of what Tack has put on a resource.
+
+use std::collections::BTreeSet;
+
+use tack_api::description::{Field, Kind};
+
+use super::fields::may_be_left_behind;
+use super::members::is_collection;
+use crate::desired::Desired;
+use crate::plan::{View, member_ids};
+use crate::state::Applied;
+
+/// What a create will have applied.
+pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
+    let mut applied =
+        Applied { tags: desired.own_tags.clone(), autoscaled: desired.autoscaled.clone(), ..Applied::default() };
+    for field in &kind.fields {
+        let given = desired.given(kind, &field.path);
+        // Taking an exclusive field for applied has it cleared once, if the new resource comes with something in it.
+        let may_start_set = field.exclusive && (field.initial.is_some() || !kind.create.starts_empty);
+        if given.map_or(may_start_set, |_| field.clearable || may_be_left_behind(kind, field)) {
+            applied.fields.insert(field.path.clone());
+        }
+        if given.is_some() && is_collection(kind, field) {
+            applied.members.insert(field.path.clone(), member_ids(kind.node(&field.path), given));
+        }
+    }
+    applied
+}
+
+/// Adds what is about to be applied, and drops what has gone from both the spec and AWS.
+/// While the resource is not `at_rest`, a read may show what a write has yet to finish, so nothing is dropped.
+pub(crate) fn update(applied: &mut Applied, view: &View<'_>, at_rest: bool) {
+    let (kind, desired) = (view.reconciler.kind, view.desired);
+    applied.tags.retain(|key| view.observed.tags.contains_key(key));
+    applied.tags.extend(desired.own_tags.iter().cloned());
+    for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
+        let (path, given) = (&field.path, desired.given(kind, &field.path));
+        let differs = || view.differs(path.as_str());
+        let is_managed = desired.managed.contains_key(path);
+        match given {
+            // A value that AWS held all along may be one that ACK copied into the spec.
+            Some(_) if is_managed && (field.clearable || may_be_left_behind(kind, field) && differs()) => {
+                applied.fields.insert(path.clone());
+            }
+            None if at_rest && !differs() => drop(applied.fields.remove(path)),
+            _ => {}
+        }
+        if is_collection(kind, field) {
+            let members = members_after(applied, view, field, at_rest);
+            applied.members.remove(path);
+            applied.members.extend((!members.is_empty()).then(|| (path.clone(), members)));
+        }
+        if let Some(digest) =
+            desired.autoscaled.get(path).filter(|_| !(applied.autoscaled.contains_key(path) && differs()))
+        {
+            applied.autoscaled.insert(path.clone(), digest.clone());
+        }
+    }
+    applied.unrecorded &= !desired.unknown.is_empty();
+}
+
+fn members_after(applied: &Applied, view: &View<'_>, field: &Field, at_rest: bool) -> BTreeSet<String> {
+    let (kind, path) = (view.reconciler.kind, &field.path);
+    let mut ours = applied.members.get(path).cloned().unwrap_or_default();
+    let given = view.desired.given(kind, path).filter(|_| view.desired.managed.contains_key(path));
+    let listed = member_ids(kind.node(path), given);
+    if listed == ours {
+        return ours;
+    }
+    let in_aws = member_ids(kind.node(path), path.get(&view.observed.spec));
+    ours.retain(|id| !at_rest || in_aws.contains(id) || listed.contains(id));
+    // In a shared field, listing a member that somebody else added does not make it ours.
+    let only_new = view.desired.shared.contains(path) && !applied.unrecorded;
+    ours.extend(listed.into_iter().filter(|id| !(only_new && in_aws.contains(id))));
+    ours
+}

@@ -1,0 +1,83 @@
+//! The members that a collection keeps beside those of the spec.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use tack_api::description::Field;
+
+use super::{Desired, Request, Wanted};
+use crate::compare::tidy;
+use crate::decide::fields::value_digest;
+use crate::decide::members::{Outcome, Sharing, holds_one, is_collection, join};
+use crate::observation::Observation;
+use crate::plan::{gathered, members_of};
+use crate::state::{FirstContact, Quota, Room};
+use crate::text::items;
+
+impl Request<'_> {
+    /// Adds to a managed field the members that AWS holds and that are not the spec's to remove.
+    pub(super) fn keep_members(
+        &self,
+        field: &Field,
+        desired: &mut Desired,
+        observed: &Observation,
+    ) -> Result<(), String> {
+        let (kind, path) = (self.reconciler.kind, &field.path);
+        if let Some(Quota { spec, room: Room::Returning { before, .. } }) = self.state.quotas.get(path)
+            && *spec == value_digest(kind, field, desired.given(kind, path))
+        {
+            let before = self.reconciler.normalise(field, before.clone(), self.scope, &observed.identity)?;
+            desired.managed.insert(path.clone(), Wanted::Instead(tidy(kind.node(path), &before)));
+        }
+        if field.permanent.is_some() || field.implied.is_some() {
+            let members = self.with_those_of_aws(field, desired, observed)?;
+            desired.managed.insert(path.clone(), Wanted::Instead(members.into()));
+        }
+        if is_collection(kind, field)
+            && let Some(Outcome { members, held }) = self.with_those_of_others(field, desired, observed)
+        {
+            desired.managed.insert(path.clone(), Wanted::Instead(gathered(kind.node(path), members)));
+            // A field that has left the spec just keeps them.
+            if !held.is_empty() && path.get(&desired.spec).is_some() {
+                desired.held.insert(path.clone(), held);
+            }
+        }
+        Ok(())
+    }
+
+    fn with_those_of_aws(
+        &self,
+        field: &Field,
+        desired: &Desired,
+        observed: &Observation,
+    ) -> Result<Vec<Value>, String> {
+        let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
+        let mut members = desired.wanted(&field.path).map(items).unwrap_or_default().to_vec();
+        let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
+            let member = source.as_ref().map(|source| observed.bindings(self.scope).value(source));
+            member.filter(|member| held.contains(member) && !members.contains(member))
+        });
+        if let Some(permanent) = permanent.as_ref().filter(|_| !members.is_empty()) {
+            return Err(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path));
+        }
+        members.extend(permanent.into_iter().chain(implied));
+        Ok(members)
+    }
+
+    fn with_those_of_others(&self, field: &Field, desired: &Desired, observed: &Observation) -> Option<Outcome> {
+        let (kind, path, none) = (self.reconciler.kind, &field.path, BTreeSet::new());
+        let awaiting_consent = match &self.state.first_contact {
+            Some(FirstContact::Adopted(fields)) => fields.get(path).map_or(&none, |field| &field.members),
+            _ => &none,
+        };
+        let sharing = Sharing {
+            holds_one: holds_one(kind, field),
+            is_marked: &|member| observed.bindings(self.scope).fit_any(&field.marks, member),
+            added: desired.shared.contains(path).then(|| self.state.applied.members.get(path).unwrap_or(&none)),
+            awaiting_consent,
+        };
+        let node = kind.node(path);
+        let members = |value: Option<&Value>| members_of(node, value.cloned().unwrap_or_default());
+        join(node, &members(desired.wanted(path)), &members(path.get(&observed.spec)), &sharing)
+    }
+}
