@@ -1,6 +1,9 @@
-"""SQS: moto's queues and tags. Attributes are kept here, since moto drops some and checks few."""
+"""SQS: moto's queues and tags. Attributes and messages are kept here: moto checks few, and has its own clock."""
 
+import hashlib
+from dataclasses import dataclass
 from typing import Any
+from uuid import uuid4
 
 from moto.sqs.models import sqs_backends
 
@@ -30,7 +33,6 @@ _CHOICES = {
     "SqsManagedSseEnabled": ("true", "false"),
 }
 _CLEARABLE = ("KmsMasterKeyId", "Policy", "RedriveAllowPolicy", "RedrivePolicy")
-_COUNTS = dict.fromkeys((f"ApproximateNumberOfMessages{which}" for which in ("", "Delayed", "NotVisible")), "0")
 _DEFAULTS = {
     "DelaySeconds": "0",
     "MaximumMessageSize": "1048576",
@@ -47,8 +49,22 @@ _FIFO_DEFAULTS = {
 }
 
 
+@dataclass(slots=True)
+class _Message:
+    id: str
+    body: str
+    sent_at: float
+    visible_at: float
+    receipt: str | None = None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.md5(self.body.encode(), usedforsecurity=False).hexdigest()
+
+
 def handle(request: Request) -> Json:
-    if "Message" in request.operation or request.operation.endswith("Permission"):
+    # moto would act on its own copy of the messages and the policy, which nothing here reads.
+    if request.operation not in _operations and ("Message" in request.operation or "Permission" in request.operation):
         raise gap(f"sqs {request.operation} is not emulated")
     if "QueueUrl" in request.input:
         _queue(request)
@@ -84,14 +100,15 @@ def _create_queue(request: Request) -> Json:
             )
             raise AwsError("QueueDeletedRecently", message)
         settings = _applied(request, _DEFAULTS | (_FIFO_DEFAULTS if fifo else {}))
-        backend.create_queue(name, tags, FifoQueue=str(fifo)).settings = settings
+        queue = backend.create_queue(name, tags, FifoQueue=str(fifo))
+        queue.settings, queue.held = settings, []
     return {"QueueUrl": f"{request.endpoint}/{request.account}/{name}"}
 
 
 @_operations.on("GetQueueAttributes")
 def _get_attributes(request: Request) -> Json:
     queue, names = _queue(request), request.get("AttributeNames", [])
-    attributes = queue.settings | _COUNTS | {"QueueArn": queue.queue_arn}
+    attributes = queue.settings | _counts(request) | {"QueueArn": queue.queue_arn}
     attributes["CreatedTimestamp"] = str(int(queue.created_timestamp))
     attributes["LastModifiedTimestamp"] = str(int(queue.last_modified_timestamp))
     return {"Attributes": {name: value for name, value in attributes.items() if {name, "All"} & set(names)} or None}
@@ -122,6 +139,64 @@ def _delete_queue(request: Request) -> Json:
     free_at = clock.now(request.account) + clock.transition_seconds()
     _reserved.setdefault(request.account, {})[request.region, _queue(request).name] = free_at
     return moto(request)
+
+
+@_operations.on("SendMessage")
+def _send_message(request: Request) -> Json:
+    queue, now = _queue(request), clock.now(request.account)
+    if queue.fifo_queue or request.get("MessageAttributes"):
+        raise gap("sqs SendMessage is emulated only for plain messages on standard queues")
+    message = _Message(str(uuid4()), request["MessageBody"], now, now + _seconds(request, "DelaySeconds"))
+    queue.held.append(message)
+    return {"MessageId": message.id, "MD5OfMessageBody": message.digest}
+
+
+@_operations.on("ReceiveMessage")
+def _receive_messages(request: Request) -> Json:
+    """Answers at once, whatever the wait time, and never moves a message to a dead-letter queue."""
+    now, limit = clock.now(request.account), request.get("MaxNumberOfMessages", 1)
+    if not 1 <= limit <= 10:
+        raise AwsError("InvalidParameterValue", "MaxNumberOfMessages must be from 1 to 10.")
+    hidden_until, received = now + _seconds(request, "VisibilityTimeout"), []
+    for message in [message for message in _messages(request) if message.visible_at <= now][:limit]:
+        message.visible_at, message.receipt = hidden_until, str(uuid4())
+        content = {"Body": message.body, "MD5OfBody": message.digest}
+        received.append({"MessageId": message.id, "ReceiptHandle": message.receipt} | content)
+    return {"Messages": received or None}
+
+
+@_operations.on("DeleteMessage")
+def _delete_message(request: Request) -> Json:
+    # AWS's model says that an outdated receipt succeeds, and may delete nothing.
+    _queue(request).held = [message for message in _messages(request) if message.receipt != request["ReceiptHandle"]]
+    return {}
+
+
+@_operations.on("PurgeQueue")
+def _purge_queue(request: Request) -> Json:
+    _queue(request).held = []
+    return {}
+
+
+def _messages(request: Request) -> list[_Message]:
+    queue = _queue(request)
+    oldest = clock.now(request.account) - int(queue.settings["MessageRetentionPeriod"])
+    return [message for message in queue.held if message.sent_at > oldest]
+
+
+def _counts(request: Request) -> dict[str, str]:
+    now, counts = clock.now(request.account), {"": 0, "Delayed": 0, "NotVisible": 0}
+    for message in _messages(request):
+        counts["" if message.visible_at <= now else "NotVisible" if message.receipt else "Delayed"] += 1
+    return {f"ApproximateNumberOfMessages{which}": str(count) for which, count in counts.items()}
+
+
+def _seconds(request: Request, name: str) -> int:
+    """The request's own value, or else the queue's."""
+    seconds = int(request.get(name, _queue(request).settings[name]))
+    if seconds not in _RANGES[name]:
+        raise AwsError("InvalidParameterValue", f"Value {seconds} for parameter {name} is invalid.")
+    return seconds
 
 
 def _backend(request: Request) -> Any:

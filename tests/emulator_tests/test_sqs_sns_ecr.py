@@ -71,6 +71,36 @@ def test_a_queue_name_is_taken_until_a_while_after_deletion(aws, sqs):
     sqs.create_queue(QueueName="q")
 
 
+def test_a_message_is_counted_as_delayed_then_waiting_then_in_flight(aws, sqs):
+    queue = {"QueueUrl": sqs.create_queue(QueueName="q")["QueueUrl"]}
+    names = [f"ApproximateNumberOfMessages{which}" for which in ("Delayed", "", "NotVisible")]
+
+    def counts():
+        found = sqs.get_queue_attributes(**queue, AttributeNames=names)["Attributes"]
+        return [int(found[name]) for name in names]
+
+    with refused("InvalidParameterValue"):
+        sqs.send_message(**queue, MessageBody="late", DelaySeconds=901)
+    sqs.send_message(**queue, MessageBody="hello", DelaySeconds=600)
+    assert (counts(), sqs.receive_message(**queue).get("Messages")) == ([1, 0, 0], None)
+    aws.advance(600)
+    assert counts() == [0, 1, 0]
+    [first] = sqs.receive_message(**queue)["Messages"]
+    assert (first["Body"], counts()) == ("hello", [0, 0, 1])
+    aws.advance(30)
+    [again] = sqs.receive_message(**queue)["Messages"]
+    sqs.delete_message(**queue, ReceiptHandle=again["ReceiptHandle"])
+    assert (again["MessageId"], counts()) == (first["MessageId"], [0, 0, 0])
+
+
+def test_messages_leave_when_purged_or_too_old(aws, sqs):
+    queue = {"QueueUrl": sqs.create_queue(QueueName="q", Attributes={"MessageRetentionPeriod": "60"})["QueueUrl"]}
+    for empty in (lambda: sqs.purge_queue(**queue), lambda: aws.advance(60)):
+        sqs.send_message(**queue, MessageBody="hello")
+        empty()
+        assert "Messages" not in sqs.receive_message(**queue)
+
+
 def test_topic_attributes(sns):
     attributes = {"TracingConfig": "Active", "KmsMasterKeyId": "alias/key", "SQSSuccessFeedbackSampleRate": "5"}
     arn = sns.create_topic(Name="t", Attributes=attributes, Tags=[{"Key": "k", "Value": "v"}])["TopicArn"]
