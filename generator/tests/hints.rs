@@ -291,3 +291,13 @@ fn mangled_hints_are_either_resolved_or_reported_at_a_place_in_the_file() {
         }
     });
 }
+
+#[test]
+fn hints_and_a_lock_of_the_first_release_open_unchanged() {
+    let (hints, lock) = (include_str!("fixtures/eb02c1e/generator.yaml"), include_str!("fixtures/eb02c1e/fields.lock"));
+    let folder = Folder::with(hints);
+    folder.write("fields.lock", lock);
+    folder.run(&["generate"]).unwrap();
+    assert_eq!((folder.read("generator.yaml"), folder.read("fields.lock")), (hints.into(), lock.into()));
+    assert_says(&folder.run(&["explain", "iam", "Role"]).unwrap(), &["empty once removed"]);
+}

@@ -14,7 +14,7 @@ def as_ack_ships(crd):
     crd["metadata"].get("annotations", {}).pop(PREFIX + "references", None)
     status = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]
     status.pop("default", None)
-    for field in ("observedGeneration", "lateInitialized"):
+    for field in ("observedGeneration", "lateInitialized", "controllerState"):
         status["properties"].pop(field, None)
     return crd
 
@@ -85,11 +85,11 @@ def test_first_plan_with_more_than_tags_waits_for_consent(kube, aws, take_over):
     await_reads(aws, "GetRole", 4)
     assert "UpdateRole" not in writes(aws)
 
-    kube.patch(role("by-edit"), {"spec": {"maxSessionDuration": 7200}})
+    kube.patch(role("by-edit"), {"spec": {"description": "edited"}})
     kube.annotate(role("by-annotation"), controls(take_ownership="true"))
     for name in names:
         kube.ready(role(name))
-        assert aws_role(aws, name)["Description"] == "declared"
+    assert [aws_role(aws, name)["Description"] for name in names] == ["edited", "declared"]
 
 
 def test_finalizer_without_an_identity_proves_nothing(kube, aws, take_over):

@@ -23,6 +23,7 @@ class Case:
     tags: str = ""
     created: Object = field(default_factory=dict)
     drift: list[Object] = field(default_factory=list)
+    neighbour: Object = field(default_factory=dict)
     fixed: list[Object] = field(default_factory=list)
     edits: list[Object] = field(default_factory=list)
     adopt: dict[str, str] = field(default_factory=dict)

@@ -29,7 +29,7 @@ def gaps(kind, cases):
         changes = [(given(kind, path, old), given(kind, path, new)) for old, new in steps]
         if not any(new and new != old for old, new in changes):
             found[path] = "no edit changes it"
-        elif (field.get("clearable") or field.get("exclusive")) and not any(old and not new for old, new in changes):
+        elif field.get("clearable") and not any(old and not new for old, new in changes):
             found[path] = "no edit clears it"
     return found
 

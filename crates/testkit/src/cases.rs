@@ -28,6 +28,8 @@ pub struct Case<'a> {
     /// The objects that must be ready first.
     pub needs: BTreeMap<ObjectKey, Value>,
     pub phases: Vec<Phase>,
+    /// The marked members that another manager adds, as a spec.
+    pub neighbour: Value,
 }
 
 pub enum Phase {
@@ -133,7 +135,7 @@ impl Catalog {
                 pending.extend(self.targets(&next, manifest));
             }
         }
-        Case { kind, key, needs, phases }
+        Case { kind, key, needs, phases, neighbour: case.get("neighbour").cloned().unwrap_or(json!({})) }
     }
 
     fn targets(&self, key: &ObjectKey, manifest: &Value) -> Vec<ObjectKey> {

@@ -28,6 +28,8 @@ pub struct Store {
     pub elapsed: Duration,
     /// What the API server says. The namespace's watch never catches up with it.
     pub deletion_context: DeletionContext,
+    /// A delete overtakes the next write, as it can the first finalizer.
+    pub vanishes_after_a_write: bool,
     /// An older version that a watch cache hands to the next pass.
     cached: Option<Object>,
     kinds: BTreeMap<ObjectKey, Arc<Kind>>,
@@ -145,7 +147,11 @@ impl View<'_> {
                 Some(Fault::LoseReplyAndLag) => store.cached = store.objects.get(self.key).cloned(),
                 _ => {}
             }
-            effect(&mut store)
+            let result = effect(&mut store);
+            if std::mem::take(&mut store.vanishes_after_a_write) {
+                store.objects.remove(self.key);
+            }
+            result
         };
         self.tape.restart_if(fault == Some(Fault::RestartAfter)).await;
         match fault {

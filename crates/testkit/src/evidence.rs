@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::jiff::Timestamp;
 use serde_json::{Map, Value, json};
-use tack_api::description::{Node, Type};
+use tack_api::description::{Node, Path, Type};
+use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
 use tack_engine::compare::canonical;
 use tack_engine::{Memory, Trigger, Verdict};
@@ -33,8 +34,11 @@ pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String>
         ending["aws"][&entry.name] = replies.into();
     }
     let mut object = stage.store.lock().objects[&case.key].clone();
-    let ledger = object.metadata.annotations.remove(STATE).unwrap_or_default();
-    ending["ledger"] = serde_json::from_str(&ledger).unwrap_or_default();
+    let state = object.metadata.annotations.remove(STATE).unwrap_or_default();
+    if Path::from(STATUS_STATE).take(&mut object.status) != Some(state.as_str().into()) {
+        return Err("the status does not hold a copy of the state annotation".into());
+    }
+    ending["state"] = serde_json::from_str(&state).unwrap_or_default();
     object.metadata.resource_version.clear();
     ending["object"] = json!(object);
     Ok(masked(&ending))

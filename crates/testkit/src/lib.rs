@@ -17,6 +17,7 @@ mod cases;
 mod cluster;
 mod emulator;
 mod evidence;
+mod outside;
 mod plans;
 mod stage;
 mod sweep;
@@ -42,6 +43,8 @@ pub fn sweep_faults(controller: Controller, service_folder: &str) {
     let reports = for_each_kind(&catalog, sweep::sweep);
     let (tried, points) = reports.iter().fold((0, 0), |sum, report| (sum.0 + report.tried, sum.1 + report.points));
     println!("{}: {tried} of {points} fault points tried, in {} kinds", catalog.own().name, reports.len());
+    let spared: usize = reports.iter().map(|report| report.spared).sum();
+    println!("{}: {spared} tags and members of a neighbour's stayed", catalog.own().name);
     // One kind may do without, as AWS answers a repeated peering request with the first one's connection.
     let blind: Vec<_> = reports.iter().filter_map(|report| report.fails_blind).collect();
     assert!(

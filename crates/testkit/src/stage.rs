@@ -13,14 +13,15 @@ use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
 use tack_api::names::condition::SYNCED;
 use tack_engine::hooks::text;
 use tack_engine::{
-    Aws, AwsError, Hooks, Identity, Memory, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Trigger,
-    UNKNOWN, Verdict, recorded_identity,
+    Aws, AwsError, Hooks, Identity, Memory, Object, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Step,
+    Trigger, UNKNOWN, Verdict, recorded_identity,
 };
 use tack_runtime::sdk::Client;
 
 use crate::cases::{Case, Catalog, DESCRIPTION, Phase};
 use crate::cluster::{Store, View, key_of};
 use crate::emulator::{Emulator, Unlinked, scope};
+use crate::outside::Surroundings;
 use crate::tape::{Channel, Tape, Timing};
 
 /// So many passes come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
@@ -31,7 +32,7 @@ const MOST_PASSES: usize = 40;
 pub struct Stage<'a> {
     catalog: &'a Catalog,
     pub aws: Arc<Taped>,
-    pub store: Mutex<Store>,
+    pub store: Arc<Mutex<Store>>,
     /// In the catalog's order.
     sessions: Vec<Arc<Session>>,
 }
@@ -43,8 +44,11 @@ pub struct Taped {
     service: Service,
     hooks: Hooks,
     settings: Settings,
-    direct: Arc<Direct>,
+    /// The same service, past the tape.
+    pub direct: Arc<Direct>,
+    pub store: Arc<Mutex<Store>>,
     pub watch: Mutex<Option<Watch>>,
+    pub surroundings: Mutex<Option<Surroundings>>,
 }
 
 /// A resource that is read after each write.
@@ -57,7 +61,7 @@ pub struct Watch {
     pub seen: Vec<(String, Value)>,
 }
 
-struct Direct(Box<dyn Client>);
+pub struct Direct(Box<dyn Client>);
 
 impl Aws for Direct {
     fn call<'a>(&'a self, operation: &'a str, input: &'a Value) -> BoxFuture<'a, Result<Value, AwsError>> {
@@ -70,6 +74,9 @@ impl Aws for Taped {
         let reads = self.service.operations.get(operation).is_some_and(|known| known.purpose.is_read());
         let channel = if reads { Channel::AwsRead } else { Channel::AwsWrite };
         Box::pin(self.tape.call(channel, operation, input.clone(), move |input, timing: Timing| async move {
+            if let Some(reply) = self.interfere(timing.outside, operation, &input).await {
+                return reply;
+            }
             if timing.remember {
                 self.emulator.order("remember");
             }
@@ -96,12 +103,25 @@ impl Taped {
     pub async fn held(&self, kind: &Kind, identity: &Identity) -> Value {
         let annotations =
             json!({READ_ONLY: "true", ADOPTION_POLICY: "adopt", ADOPTION_FIELDS: json!(identity).to_string()});
-        let (key, store) = (key_of(&self.service, kind, "onlooker"), Mutex::new(Store::default()));
-        store.lock().create(&key, kind, &json!({"metadata": {"annotations": annotations}, "spec": {}}));
-        let (object, session) = (store.lock().objects[&key].clone(), Session::new(self.direct.clone(), scope()));
-        let view = View { store: &store, tape: &Tape::default(), key: &key, session: Arc::new(session) };
+        let key = key_of(&self.service, kind, "onlooker");
+        let (store, object, session) =
+            self.elsewhere(kind, &key, &json!({"metadata": {"annotations": annotations}, "spec": {}}));
+        let view = View { store: &store, tape: &Tape::default(), key: &key, session };
         self.reconciler(kind).reconcile(&view, object, &mut Memory::default(), Trigger::Change).await;
         store.lock().objects[&key].spec.clone()
+    }
+
+    /// The calls that `manifest` would lead to in a cluster of its own.
+    pub async fn plan_elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> Vec<Step> {
+        let (store, object, session) = self.elsewhere(kind, key, manifest);
+        self.reconciler(kind).preview(&View { store: &store, tape: &Tape::default(), key, session }, object).await.steps
+    }
+
+    fn elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> (Mutex<Store>, Object, Arc<Session>) {
+        let mut store = Store::default();
+        store.create(key, kind, manifest);
+        let object = store.objects[key].clone();
+        (Mutex::new(store), object, Arc::new(Session::new(self.direct.clone(), scope())))
     }
 
     fn reconciler<'a>(&'a self, kind: &'a Kind) -> Reconciler<'a> {
@@ -119,7 +139,9 @@ impl<'a> Stage<'a> {
             service: catalog.own().clone(),
             hooks: catalog.controller.hooks,
             settings: Settings { cluster_id: "test".into(), ..Settings::default() },
+            store: Arc::default(),
             watch: Mutex::default(),
+            surroundings: Mutex::default(),
         });
         let others = catalog.services.iter().skip(1).map(|(service, folder)| -> Arc<dyn Aws> {
             let (emulator, service) = (aws.emulator.clone(), service.name.clone());
@@ -127,7 +149,7 @@ impl<'a> Stage<'a> {
         });
         let sessions = [aws.clone() as Arc<dyn Aws>].into_iter().chain(others);
         let sessions = sessions.map(|aws| Arc::new(Session::new(aws, scope()))).collect();
-        Self { catalog, aws, store: Mutex::default(), sessions }
+        Self { catalog, store: aws.store.clone(), aws, sessions }
     }
 
     /// Empties the account and the cluster, and creates what the case needs.
@@ -185,7 +207,9 @@ impl<'a> Stage<'a> {
     /// Runs passes until the object is ready or gone. There is no resync: the passes' own timers must do.
     pub async fn settle(&self, case: &Case<'_>) -> Result<(), String> {
         let (mut memory, mut trigger) = (Memory::default(), Trigger::Change);
-        for count in 0..MOST_PASSES {
+        let mut count = 0;
+        while count < MOST_PASSES {
+            count += usize::from(!self.aws.reads_miss());
             let status = || self.store.lock().objects.get(&case.key).map(|object| object.status.clone());
             let before = status();
             let outcome = self.pass(case.kind, &case.key, &mut memory, trigger).await;
@@ -201,7 +225,11 @@ impl<'a> Stage<'a> {
                 // An object that is its own target is woken by its own status.
                 (None, _) if self.refers_to_itself(case) && status() != before => {}
                 (None, verdict) => return Err(format!("it stops as {verdict:?}: {}", self.explanation(&case.key))),
-                (Some(delay), _) => self.advance(if count < PUNCTUAL_PASSES { delay } else { delay + LATENESS }),
+                (Some(delay), _) => self.advance(if count <= PUNCTUAL_PASSES || self.aws.reads_miss() {
+                    delay
+                } else {
+                    delay + LATENESS
+                }),
             }
             trigger = Trigger::Wake;
         }

@@ -1,6 +1,8 @@
 //! The fault sweep of one kind. Each fault point starts from a snapshot of its phase's beginning.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use serde_json::Value;
 use tack_api::description::Kind;
@@ -8,10 +10,11 @@ use tack_engine::{Memory, Trigger};
 
 use crate::cases::{Case, Phase};
 use crate::evidence::{difference, ending, holdings, summary};
+use crate::outside::{self, Surroundings, quota_route};
 use crate::stage::{Stage, Watch};
-use crate::tape::{Channel, Entry, Fault, Point, points};
+use crate::tape::{Channel, Entry, Fault, Outside, Point, points};
 
-/// How many of a kind's points the default share draws, besides those of its create call.
+/// How many of a kind's points the default share draws, besides those of its create call and one of each outside fault.
 const SHARE: usize = 16;
 /// After so many, a kind's further failures would only repeat the cause.
 const MOST_FAILURES: usize = 6;
@@ -21,6 +24,8 @@ pub struct Report {
     pub points: usize,
     pub tried: usize,
     pub failures: Vec<String>,
+    /// How many tags and members of a neighbour's were seen to stay.
+    pub spared: usize,
     /// For a kind that rests on its searches, whether the sweep fails once they are taken away.
     pub fails_blind: Option<bool>,
 }
@@ -50,17 +55,25 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
     stage.preview(case).await;
     *stage.store.lock() = prepared;
     let references = stage.undone(async || record(stage, case).await).await?;
-    let all =
-        references.iter().enumerate().flat_map(|(at, it)| points(&it.entries).into_iter().map(move |it| (at, it)));
-    let mut chosen: Vec<_> = all.collect();
+    let mut chosen = Vec::new();
+    for (at, (phase, reference)) in case.phases.iter().zip(&references).enumerate() {
+        let all = points(&reference.entries).into_iter().chain(outside::points(case.kind, phase, &reference.entries));
+        chosen.extend(all.map(|point| (at, point)));
+    }
     report.points = chosen.len();
     let creates = |at: usize, point: &Point| references[at].entries[point.at].name == case.kind.create.call.operation;
     if !std::env::var("TACK_FAULTS").is_ok_and(|value| value == "all") {
         let seed = std::env::var("TACK_FAULTS_SEED").map_or(1, |it| it.parse().expect("TACK_FAULTS_SEED is a number"));
         fastrand::Rng::with_seed(seed).shuffle(&mut chosen);
         let drawn = chosen.split_off(chosen.len().saturating_sub(SHARE));
-        chosen.retain(|(at, point)| {
-            creates(*at, point) && matches!(point.fault, Fault::LoseReplyAndLag | Fault::RestartAfter)
+        let mut sorts = Vec::new();
+        chosen.retain(|(at, point)| match point.fault {
+            // One of each sort, in an edit, where there is most to lose.
+            Fault::Outside(sort) if matches!(case.phases[*at], Phase::Edit(..)) && !sorts.contains(&sort) => {
+                sorts.push(sort);
+                true
+            }
+            fault => creates(*at, point) && matches!(fault, Fault::LoseReplyAndLag | Fault::RestartAfter),
         });
         chosen.extend(drawn);
     }
@@ -86,6 +99,7 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
             }
         }
         trial.run(case, None).await.map_err(|failure| format!("{phase}, in a second run without faults: {failure}"))?;
+        report.spared += trial.spared.get();
     }
     Ok(())
 }
@@ -113,8 +127,7 @@ async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, St
 /// Whether nothing but a search can find a resource whose create lost its reply.
 fn rests_on_searches(stage: &Stage<'_>, kind: &Kind) -> bool {
     let has_token = stage.service().operations.get(&kind.create.call.operation).is_some_and(|it| it.token.is_some());
-    let is_named = kind.identity.iter().all(|key| key.field.is_some() || key.arn.is_some());
-    !(has_token || is_named || kind.create.unique || kind.hooks.identify.is_some())
+    !(has_token || kind.is_named() || kind.create.unique || kind.hooks.identify.is_some())
 }
 
 /// The runs of one phase.
@@ -126,12 +139,13 @@ struct Trial<'a> {
     /// What AWS holds both before and after an edit.
     lasting: BTreeSet<String>,
     seed: u64,
+    spared: Cell<usize>,
 }
 
 impl<'a> Trial<'a> {
     async fn new(stage: &'a Stage<'a>, case: &'a Case<'a>, phase: &'a Phase, reference: &'a Reference) -> Self {
         let seed = case.phases.iter().position(|other| std::ptr::eq(other, phase)).unwrap_or_default() as u64 + 1;
-        let mut trial = Self { stage, case, phase, reference, lasting: BTreeSet::new(), seed };
+        let mut trial = Self { stage, case, phase, reference, lasting: BTreeSet::new(), seed, spared: Cell::new(0) };
         if let (Phase::Edit(..), false, Some(identity)) = (phase, reference.gap, stage.identity(case)) {
             let held = async || holdings(&case.kind.spec, &stage.aws.held(case.kind, &identity).await);
             let before = held().await;
@@ -142,13 +156,55 @@ impl<'a> Trial<'a> {
     }
 
     async fn try_point(&self, case: &Case<'_>, point: Point) -> Result<(), String> {
-        self.stage.undone(async || self.run(case, Some(point)).await).await
+        let attempt = async || match point.fault {
+            Fault::Outside(Outside::FullQuota) => self.run_into_quota(case, point).await,
+            _ => self.run(case, Some(point)).await,
+        };
+        self.stage.undone(attempt).await
+    }
+
+    /// Starts the phase, and runs it for as long as it asks.
+    async fn play(&self, case: &Case<'_>, point: Option<Point>) -> Result<(), String> {
+        *self.stage.aws.surroundings.lock() = Some(Surroundings::of(case));
+        self.stage.begin(case, self.phase);
+        self.stage.aws.tape.rewind(point);
+        fastrand::seed(self.seed);
+        let settled = self.stage.settle(case).await;
+        let spared = self.stage.aws.count_neighbours().await;
+        *self.stage.aws.surroundings.lock() = None;
+        self.spared.set(self.spared.get() + spared?);
+        settled
+    }
+
+    /// An edit that can never fit must not end as Ready. If it made room, the field must be as it was.
+    async fn run_into_quota(&self, case: &Case<'_>, point: Point) -> Result<(), String> {
+        let (route, calls) = quota_route(case.kind, &self.reference.entries[point.at].name).ok_or("no such route")?;
+        let identity = self.stage.identity(case).ok_or("the object has no resource")?;
+        let held = async || self.stage.aws.holdings_of(case.kind, &identity, &route.fields[0]).await;
+        let before = held().await;
+        let settled = self.play(case, Some(point)).await;
+        let entries = self.stage.aws.tape.entries();
+        let made_room = entries[point.at..].iter().any(|entry| entry.name == calls.remove.operation);
+        let after = held().await;
+        match () {
+            () if settled.is_ok() => Err("it was reported ready".into()),
+            () if made_room && after != before => {
+                Err(format!("{before:?} became {after:?}\n    calls: {}", summary(&entries)))
+            }
+            () => Ok(()),
+        }
     }
 
     /// Shows that the sweep can fail: a kind that cannot search must make a second resource, or run into its first.
     async fn fails_without_searches(&self, point: Point) -> bool {
         let kind = Kind { searches: Vec::new(), ..self.case.kind.clone() };
-        let blind = Case { kind: &kind, key: self.case.key.clone(), needs: Default::default(), phases: Vec::new() };
+        let blind = Case {
+            kind: &kind,
+            key: self.case.key.clone(),
+            needs: Default::default(),
+            phases: Vec::new(),
+            neighbour: Value::Null,
+        };
         let searched = |entry: &&Entry| self.case.kind.searches.iter().any(|it| it.read.call.operation == entry.name);
         let at = point.at - self.reference.entries[..point.at].iter().filter(searched).count();
         let Err(failure) = self.try_point(&blind, Point { at, ..point }).await else {
@@ -171,10 +227,7 @@ impl<'a> Trial<'a> {
             only_after_fault: point.is_some(),
             seen: Vec::new(),
         });
-        stage.begin(case, self.phase);
-        stage.aws.tape.rewind(point);
-        fastrand::seed(self.seed);
-        let settled = stage.settle(case).await;
+        let settled = self.play(case, point).await;
         let (entries, watch) = (stage.aws.tape.entries(), stage.aws.watch.lock().take());
         let judged = async {
             settled?;
@@ -194,8 +247,17 @@ impl<'a> Trial<'a> {
                     return Err(format!("after {operation}, AWS lacks spec{absent}, which is wanted before and after"));
                 }
             }
-            difference(&reference.ending, &ending(stage, case).await?)
-                .map_or(Ok(()), |it| Err(format!("in the end, {it}")))
+            let fault = point.map(|point| point.fault);
+            // Once AWS has accepted a delete, a read that misses the resource is believed.
+            if fault == Some(Fault::Outside(Outside::Miss)) && matches!(self.phase, Phase::Delete) {
+                stage.advance(Duration::from_secs(60));
+            }
+            let ending = if fault == Some(Fault::Outside(Outside::Neighbour)) {
+                difference(&reference.ending["inventory"], &ending(stage, case).await?["inventory"])
+            } else {
+                difference(&reference.ending, &ending(stage, case).await?)
+            };
+            ending.map_or(Ok(()), |it| Err(format!("in the end, {it}")))
         };
         judged.await.map_err(|failure: String| format!("{failure}\n    calls: {}", summary(&entries)))
     }

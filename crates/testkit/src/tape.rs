@@ -32,6 +32,20 @@ pub enum Fault {
     RestartAfter,
     /// The read shows what was there before the latest write.
     Stale,
+    /// Something that takes knowledge of the kind, which whoever sends the call brings about.
+    Outside(Outside),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outside {
+    /// Another tool adds a tag and its marked members first.
+    Neighbour,
+    /// This read misses the resource, as do those of the next 20 seconds.
+    Miss,
+    /// This add is over a quota.
+    Quota,
+    /// This add is over a quota, whatever is removed.
+    FullQuota,
 }
 
 impl Channel {
@@ -95,6 +109,7 @@ pub struct Timing {
     pub remember: bool,
     /// Answer from that copy.
     pub from_past: bool,
+    pub outside: Option<Outside>,
 }
 
 #[derive(Default)]
@@ -176,6 +191,7 @@ impl Tape {
             Timing {
                 remember: state.planned.is_some_and(|point| point.missed == Some(at)),
                 from_past: lags && channel == Channel::AwsRead,
+                outside: if let Some(Fault::Outside(outside)) = fault { Some(outside) } else { None },
             }
         };
         let reply = match fault {

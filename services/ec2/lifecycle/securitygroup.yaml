@@ -34,6 +34,13 @@ drift:
   - call: revoke_security_group_egress
     with: {GroupId: $status.id, IpPermissions: [{IpProtocol: "-1", IpRanges: [{CidrIp: 0.0.0.0/0}]}]}
 
+neighbour:
+  ingressRules:
+    - ipProtocol: tcp
+      fromPort: 30000
+      toPort: 32767
+      ipRanges: [{cidrIP: 10.0.0.0/16, description: elbv2.k8s.aws/targetGroupBinding=neighbour}]
+
 fixed:
   - {description: Something else}
   - {name: renamed}

@@ -14,7 +14,10 @@ created:
     taints: [{key: example.com/starting, value: "true", effect: NO_SCHEDULE}]
 
 drift:
-  - {call: update_nodegroup_config, with: {clusterName: apps, nodegroupName: general, scalingConfig: {desiredSize: 4}}}
+  - {call: update_nodegroup_config, with: {clusterName: apps, nodegroupName: general, scalingConfig: {maxSize: 9}}}
+
+neighbour:
+  labels: {alpha.eksctl.io/nodegroup-name: neighbour}
 
 fixed:
   - {capacityType: SPOT}

@@ -93,7 +93,7 @@ mod tests {
     }
 
     #[test]
-    fn the_live_safety_annotation_wins_and_an_equal_spec_is_no_edit() {
+    fn the_live_state_annotation_wins_and_an_equal_spec_is_no_edit() {
         let live = json!({"metadata": {"generation": 1, "annotations": {STATE: "new"}}, "spec": {"name": "a"}});
         let after = apply(Some(&live), &json!({"metadata": {"annotations": {STATE: "old"}}, "spec": {"name": "a"}}));
         assert_eq!(after["metadata"], json!({"generation": 1, "annotations": {STATE: "new"}, "labels": {}}));

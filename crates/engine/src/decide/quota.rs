@@ -32,7 +32,8 @@ pub(crate) enum Response {
 }
 
 pub(crate) fn respond(record: Option<&Quota>, refusal: Refusal<'_>) -> Response {
-    let Refusal { spec, before, cause, follows_an_add, now: since, .. } = refusal;
+    let Refusal { spec, before, cause, follows_an_add, now, .. } = refusal;
+    let until = now + READ_LAG;
     let could_fit = refusal.is_over_quota && refusal.can_make_room;
     let quota = |room| Quota { spec, room };
     match record.map(|record| record.room.clone()) {
@@ -40,10 +41,10 @@ pub(crate) fn respond(record: Option<&Quota>, refusal: Refusal<'_>) -> Response 
         // On the way back, what is removed is what the edit added.
         Some(room @ (Room::Making { .. } | Room::Returning { .. })) if could_fit => Response::MakeRoom(quota(room)),
         Some(Room::Making { before, retry }) => {
-            Response::GoBack(quota(Room::Returning { before, retry, cause, since }))
+            Response::GoBack(quota(Room::Returning { before, retry, cause, until }))
         }
         Some(Room::Returned { .. }) if follows_an_add => {
-            Response::GoBack(quota(Room::Returning { before: before.clone(), retry: false, cause, since }))
+            Response::GoBack(quota(Room::Returning { before: before.clone(), retry: false, cause, until }))
         }
         _ => Response::Fail,
     }
@@ -61,17 +62,19 @@ pub(crate) fn after_edit(record: Quota, spec: &str) -> Option<Quota> {
     }
 }
 
-/// The record once AWS has accepted all of the field's calls.
+/// The record once AWS has accepted all of the field's calls. They may have been planned from a read that lagged, so
+/// only the next read can end the way back.
 pub(crate) fn after_calls(record: Quota) -> Option<Quota> {
-    let Room::Returning { retry, cause, .. } = record.room else { return None };
-    Some(Quota { room: Room::Returned { retry, cause }, ..record })
+    let Room::Returning { before, retry, cause, .. } = record.room else { return None };
+    Some(Quota { room: Room::Returning { before, retry, cause, until: 0 }, ..record })
 }
 
 /// The record once a read shows nothing left to do for the field.
 pub(crate) fn after_read(record: Quota, now: u64) -> Option<Quota> {
     match record.room {
-        Room::Returning { since, .. } if now < since + READ_LAG => Some(record),
-        _ => after_calls(record),
+        Room::Returning { until, .. } if now < until => Some(record),
+        Room::Returning { retry, cause, .. } => Some(Quota { room: Room::Returned { retry, cause }, ..record }),
+        Room::Making { .. } | Room::Returned { .. } => None,
     }
 }
 
@@ -90,7 +93,7 @@ mod tests {
         let (old, half) = (json!(["a", "b"]), json!(["b"]));
         let making = |before: &Value, retry| quota(Room::Making { before: before.clone(), retry });
         let returning = |before: &Value, retry| {
-            quota(Room::Returning { before: before.clone(), retry, cause: "no".into(), since: 7 })
+            quota(Room::Returning { before: before.clone(), retry, cause: "no".into(), until: 37 })
         };
         let returned = quota(Room::Returned { retry: true, cause: "no".into() });
         // The record, whether over the quota, with a removal left and after an add; then the response.
@@ -116,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_read_from_before_the_removal_does_not_end_the_way_back() {
-        let returning = quota(Room::Returning { before: json!(["a"]), retry: true, cause: "no".into(), since: 100 });
+        let returning = quota(Room::Returning { before: json!(["a"]), retry: true, cause: "no".into(), until: 130 });
         assert_eq!(after_read(returning.clone(), 105), Some(returning.clone()));
         assert_eq!(after_read(returning, 130), Some(quota(Room::Returned { retry: true, cause: "no".into() })));
     }

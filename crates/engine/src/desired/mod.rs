@@ -140,7 +140,8 @@ impl Request<'_> {
     /// Notes what a field should hold, if that is Tack's to say.
     fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), String> {
         let (kind, path) = (self.reconciler.kind, &field.path);
-        let wanted = match management(kind, field, path.get(&desired.spec), self.state.applied.fields.contains(path)) {
+        let was_applied = field.autoscaled.is_none() && self.state.applied.fields.contains(path);
+        let wanted = match management(kind, field, path.get(&desired.spec), was_applied) {
             Management::Unmanaged => return Ok(()),
             Management::Set => Wanted::AsInSpec,
             Management::Cleared => Wanted::Instead(field.default.clone().unwrap_or_default()),

@@ -71,8 +71,9 @@ impl Pass<'_, '_> {
         self.state.quotas.extend(record.map(|record| (field.clone(), record)));
     }
 
-    /// Brings the records up to date with the spec and a read.
-    pub(super) fn review_quotas(&mut self, desired: &Desired, observed: &Observation) {
+    /// Brings the records up to date with the spec and a read. Says whether there were any, since they shape `desired`.
+    pub(super) fn review_quotas(&mut self, desired: &Desired, observed: &Observation) -> bool {
+        let had_any = !self.state.quotas.is_empty();
         for (path, record) in std::mem::take(&mut self.state.quotas) {
             let record = match self.reconciler.kind.field(&path).filter(|_| !desired.unknown.contains(&path)) {
                 None => Some(record),
@@ -83,6 +84,7 @@ impl Pass<'_, '_> {
             };
             self.state.quotas.extend(record.map(|record| (path, record)));
         }
+        had_any
     }
 
     /// Whether a field has gone back, and its adds are not to be tried again until an edit.

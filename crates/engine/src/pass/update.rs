@@ -44,6 +44,9 @@ impl Pass<'_, '_> {
                 self.note(&observed);
             }
             let mut desired = self.desired(Some(&observed));
+            if self.review_quotas(&desired, &observed) {
+                desired = self.desired(Some(&observed));
+            }
             self.note_desired(&desired);
             if observed.phase.is_over() {
                 self.note_phase(&observed);
@@ -164,7 +167,6 @@ impl Pass<'_, '_> {
         let is_open = |field: &Path| desired.unknown.contains(field) || view.differs(field.as_str());
         starting.retain(|path| !at_rest || kind.fields.iter().any(|it| overlaps(&it.path, path) && is_open(&it.path)));
         (self.state.applied, self.state.starting) = (applied, starting);
-        self.review_quotas(desired, observed);
     }
 
     fn keep_books(&mut self, desired: &Desired, observed: &Observation) {

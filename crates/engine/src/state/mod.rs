@@ -184,7 +184,7 @@ mod tests {
 
     use super::*;
 
-    const VERSION_2: &str = r#"{"version":2,"object":"VPC/team/main","cluster":"prod","account":"123456789012","region":"us-west-2","identity":{"vpcID":"vpc-1"},"uniqueID":"u","intent":{"at":5,"token":"t","identity":{"name":"a"}},"createdAt":7,"applied":{"fields":["description"],"tags":["team"],"members":{"rules":["0a1b2c3d"]},"autoscaled":{"size":"12"},"unrecorded":true},"starting":["rules"],"digests":{"ipv6Pool":"ab"},"pending":{"id":"u","operation":"Update","difference":"cd"},"held":[{"difference":"ef","spec":"01","message":"failed"}],"firstContact":{"adopted":{"rules":{"spec":"23","members":["4e5f6a7b"]}}},"quotas":{"rules":{"spec":"45","room":{"returning":{"before":["a"],"retry":true,"cause":"full","since":9}}}},"lost":true,"tookOwnership":true}"#;
+    const VERSION_2: &str = r#"{"version":2,"object":"VPC/team/main","cluster":"prod","account":"123456789012","region":"us-west-2","identity":{"vpcID":"vpc-1"},"uniqueID":"u","intent":{"at":5,"token":"t","identity":{"name":"a"}},"createdAt":7,"applied":{"fields":["description"],"tags":["team"],"members":{"rules":["0a1b2c3d"]},"autoscaled":{"size":"12"},"unrecorded":true},"starting":["rules"],"digests":{"ipv6Pool":"ab"},"pending":{"id":"u","operation":"Update","difference":"cd"},"held":[{"difference":"ef","spec":"01","message":"failed"}],"firstContact":{"adopted":{"rules":{"spec":"23","members":["4e5f6a7b"]}}},"quotas":{"rules":{"spec":"45","room":{"returning":{"before":["a"],"retry":true,"cause":"full","until":9}}}},"lost":true,"tookOwnership":true}"#;
 
     pub(super) fn kind(name: &str) -> Kind {
         Kind { kind: name.into(), ..Kind::default() }

@@ -17,8 +17,9 @@ pub(crate) struct Quota {
 pub(crate) enum Room {
     /// Unwanted members are being removed ahead of the adds.
     Making { before: Value, retry: bool },
-    /// That was in vain, and the field is going back. `since` is in seconds since 1970.
-    Returning { before: Value, retry: bool, cause: String, since: u64 },
+    /// That was in vain, and the field is going back. `until` then, in seconds since 1970, a read that shows `before`
+    /// may be from before the room was made.
+    Returning { before: Value, retry: bool, cause: String, until: u64 },
     /// The field is back, and no room is made again.
     Returned { retry: bool, cause: String },
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tack_api::names::OWNER_TAG;
 use tack_api::names::annotation::*;
-use tack_engine::{Trigger, Verdict};
+use tack_engine::{Memory, Trigger, Verdict};
 
 use crate::tape::{Fault, Point};
 use crate::world::{NONE, World, assert_says};
@@ -79,4 +79,66 @@ async fn a_lagging_delete_call_and_a_lagging_read_together_do_not_let_go() {
     assert!(world.aws.tape.has_fired());
     world.account().rejected.clear();
     assert_eq!((world.settle(&key).await, world.ids()), (Verdict::Released, vec![]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_delete_goes_to_the_recorded_id_though_reads_miss_it_but_never_to_a_name() {
+    for (kind, left) in [("Network", 0), ("Role", 1)] {
+        let world = World::new();
+        let key = world.ready(kind, "app", if kind == "Role" { json!({"name": "app"}) } else { json!({}) }).await;
+        world.account().hidden = true;
+        world.store.lock().delete(&key);
+        world.run_for(&key, 20).await;
+        assert_eq!(world.ids().len(), left);
+        world.account().hidden = false;
+        assert_eq!((world.settle(&key).await, world.ids()), (Verdict::Released, vec![]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_retain_that_the_caches_have_not_seen_is_heeded() {
+    for on_object in [true, false] {
+        let world = World::new();
+        let key = world.ready("Role", "app", json!({"name": "app", "rules": ["read"]})).await;
+        world.store.lock().delete(&key);
+        let cached = world.object(&key);
+        if on_object {
+            world.annotate(&key, DELETION_POLICY, "retain");
+        } else {
+            world.store.lock().deletion_context.namespace_policy = Some("retain".into());
+        }
+        world.reconciler("Role").reconcile(&world.view(&key), cached, &mut Memory::default(), Trigger::Change).await;
+        assert_eq!((world.settle(&key).await, world.writes()), (Verdict::Released, vec!["Untag".into()]));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn objects_that_go_with_their_crd_leave_their_resources_as_they_are_even_while_blocked() {
+    for users in [json!(null), json!(["backup"])] {
+        let world = World::new();
+        let key = world.ready("Role", "app", json!({"name": "app", "rules": ["read"]})).await;
+        world.meddle("app", json!({"users": users}));
+        world.annotate(&key, DELETION_POLICY, "delete");
+        world.store.lock().deletion_context.crd_is_going = true;
+        assert_eq!((world.delete(&key).await, world.writes().len()), (Verdict::Released, 0));
+        assert_says(&world.events(true), "app is retained");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_resource_that_holds_data_is_untouched_until_it_is_empty_or_the_user_says_so() {
+    for release in ["emptied", "annotation", "flag"] {
+        let mut world = World::new();
+        let key = world.ready("Role", "app", json!({"name": "app", "rules": ["read"]})).await;
+        world.meddle("app", json!({"messages": "3"}));
+        assert_eq!((world.delete(&key).await, world.writes().len()), (Verdict::Waiting, 0));
+        assert_says(&world.message(&key), "app holds messages");
+        match release {
+            "emptied" => world.meddle("app", json!({"messages": "0"})),
+            "annotation" => world.annotate(&key, DELETE_DATA, "true"),
+            _ => world.settings.delete_data = true,
+        }
+        assert_eq!((world.settle(&key).await, world.ids()), (Verdict::Released, vec![]));
+        assert_says(&world.events(false), r#"removed "read" from spec.rules; deleted app"#);
+    }
 }

@@ -109,6 +109,7 @@ kinds:
         name: {}
         description: {}
         policy: {compare: policy}
+        size: {type: integer}
         rules: {type: list, item: {}}
         tags: {type: map, item: {}}
     status: {type: object}
@@ -118,7 +119,9 @@ kinds:
       - {path: name, edit: fixed, create: {member: id}, read: {path: id}}
       - {path: description, create: {member: description}, read: {path: description}}
       - {path: policy, create: {member: policy}, read: {path: policy}}
-      - {path: rules, clearable: true, read: {path: rules}}
+      - {path: size, autoscaled: {}, create: {member: size}, read: {path: size}}
+      - {path: rules, clearable: true, read: {path: rules}, marks: [{"": [{value: balancer/*}]}]}
+    uniqueId: {read: serial, created: serial}
     create: {call: {operation: CreateRole}, unique: true}
     read:
       call: {operation: GetRole, input: [&name [{member: id}, {id: name}]]}
@@ -132,20 +135,23 @@ kinds:
       add: {operation: Tag, input: [*name, [{member: tags}, {items: ""}]]}
       remove: {operation: Untag, input: [*name, [{member: keys}, {items: ""}]]}
     routes:
-      - fields: [description, policy]
+      - fields: [description, policy, size]
         action:
           set:
             call: {operation: Modify, input: [*name]}
             assignments:
               - {field: description, target: {member: description}}
               - {field: policy, target: {member: policy}}
+              - {field: size, target: {member: size}}
       - fields: [rules]
         action:
           members:
             add: {operation: AddRule, input: [*name, *rule]}
             remove: {operation: RemoveRule, input: [*name, *rule]}
+            makeRoomOn: [{code: LimitExceeded}]
     delete:
       call: {operation: DeleteRole, input: [*name]}
       drain: [rules]
+      data: [[messages, [messages]]]
       blockers: [{read: {name: user, call: {operation: ListUsers, input: [*name]}, items: users, many: true}, names: [""]}]
     errors: *errors

@@ -1,7 +1,8 @@
 //! Exactly one resource, whatever is lost on the way.
 
 use serde_json::{Value, json};
-use tack_engine::{ObjectKey, Trigger, Verdict};
+use tack_api::names::annotation::DELETION_POLICY;
+use tack_engine::{Memory, ObjectKey, Trigger, Verdict};
 
 use crate::tape::{Channel, Fault, Point, points};
 use crate::world::{NONE, World, assert_says};
@@ -132,17 +133,42 @@ async fn a_throttled_create_is_sent_again_at_once() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn one_read_that_misses_a_resource_does_not_recreate_it_but_a_lasting_absence_does() {
+async fn a_resource_is_made_again_only_after_thirty_seconds_of_misses_and_a_warning_names_the_old_one() {
     let world = World::new();
     let key = world.ready("Network", "main", json!({})).await;
     world.account().hidden = true;
-    assert_eq!(world.pass(&key, Trigger::Resync).await.unwrap().verdict, Verdict::Waiting);
+    assert_eq!(world.run_for(&key, 29).await, Verdict::Waiting);
     world.account().hidden = false;
     assert_eq!((world.settle(&key).await, world.writes().len()), (Verdict::Ready, 0));
 
     world.account().resources.clear();
-    assert_eq!(world.run_for(&key, 10).await, Verdict::Ready);
+    assert_eq!(world.run_for(&key, 29).await, Verdict::Waiting);
+    assert_eq!(world.run_for(&key, 15).await, Verdict::Ready);
     assert_eq!(world.object(&key).status["id"], "net-2");
+    assert_says(&world.events(true), "net-1 was deleted outside the cluster");
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_was_made_for_an_object_that_vanished_is_deleted_or_named() {
+    for (policy, has_heir, left) in [("delete", false, 0), ("retain", false, 1), ("delete", true, 1)] {
+        let world = World::new();
+        let key = world.apply("Network", "main", json!({}));
+        world.annotate(&key, DELETION_POLICY, policy);
+        world.store.lock().vanishes_after_a_write = true;
+        let mut orphan = world.pass(&key, Trigger::Change).await.unwrap().orphan;
+        assert_says(&world.events(true), "vanished while net-1 was being created");
+        if has_heir {
+            world.apply("Network", "main", json!({}));
+        }
+        // The first delete is too early for AWS.
+        world.account().rejected.insert("DeleteNetwork", "InUse");
+        let mut memory = Memory::default();
+        while let Some(object) = orphan {
+            orphan = world.reconciler("Network").clean_up(&world.view(&key), *object, &mut memory).await.orphan;
+            world.account().rejected.clear();
+        }
+        assert_eq!(world.ids().len(), left, "{policy}");
+    }
 }
 
 #[tokio::test(start_paused = true)]

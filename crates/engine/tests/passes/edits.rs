@@ -125,19 +125,9 @@ async fn ignored_drift_stays_only_behind_its_gate_and_other_drift_is_repaired() 
         world.meddle("net-1", json!({"description": "drift", "tags": {"a": "drift", "b": "drift"}}));
         assert_eq!(world.settle(&key).await, Verdict::Ready);
         let held = world.resource("net-1");
+        assert_eq!(world.object(&key).status.to_string().contains("feature gate IgnoreFieldDrift is off"), !gate);
         assert_eq!([&held["description"], &held["tags"]["a"], &held["tags"]["b"]], [description, tag, "ours"]);
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn foreign_tags_are_removed_except_those_of_aws_and_of_ignored_prefixes() {
-    let mut world = World::new();
-    world.settings.ignore_tag_prefixes = vec!["cost/".into()];
-    let key = world.ready("Network", "main", json!({})).await;
-    world.meddle("net-1", json!({"tags": {"aws:stack": "x", "cost/centre": "x", "stray": "x"}}));
-    world.settle(&key).await;
-    let tags = &world.resource("net-1")["tags"];
-    assert_eq!([&tags["aws:stack"], &tags["cost/centre"], &tags["stray"]], [&json!("x"), &json!("x"), &Value::Null]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -185,16 +175,44 @@ async fn a_paused_or_read_only_object_writes_nothing_to_aws() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_object_from_ack_gets_tags_at_once_and_anything_else_only_with_consent() {
+async fn a_removal_that_cannot_be_carried_out_is_refused_until_the_field_is_let_go() {
     let world = World::new();
-    world.meddle("net-0", json!({"description": "as ACK left it"}));
-    let metadata = json!({"finalizers": ["finalizers.fake.services.k8s.aws/Network"]});
-    let manifest = json!({"metadata": metadata, "spec": {"description": "as written"}, "status": {"id": "net-0"}});
-    let key = world.apply_whole("Network", "main", manifest);
-    assert_eq!(world.settle(&key).await, Verdict::Waiting);
-    assert_says(&world.message(&key), "change spec.description with Modify");
-    assert_eq!(world.writes(), ["Tag"]);
-    world.annotate(&key, TAKE_OWNERSHIP, "true");
+    let key = world.ready("Role", "app", json!({"name": "app", "description": "ours"})).await;
+    world.edit(&key, json!({"description": null}));
+    assert_eq!(world.settle(&key).await, Verdict::Terminal);
+    assert_says(&world.message(&key), "spec.description cannot be cleared");
+    for ignored in [json!("spec.description"), Value::Null] {
+        world.annotate(&key, IGNORE_FIELD_DRIFT, ignored);
+        assert_eq!(world.settle(&key).await, Verdict::Ready);
+    }
+    assert_eq!(world.writes(), NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_password_in_a_url_reaches_aws_and_no_message_plan_or_state() {
+    let world = World::new();
+    let key = world.ready("Network", "main", json!({"block": "https://bot:hunter2@a"})).await;
+    world.account().rejected.insert("Modify", "Invalid");
+    world.edit(&key, json!({"block": "https://bot:hunter2@b", "description": "https://bot:hunter2@c"}));
+    let plan = json!(world.preview(&key).await).to_string();
+    assert_eq!(world.settle(&key).await, Verdict::Terminal);
+    let object = world.object(&key);
+    for shown in [plan, world.events(true), json!([object.status, json!(object.metadata)]).to_string()] {
+        assert!(shown.contains("bot:****@b") && !shown.contains("hunter2"), "{shown}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_misspelt_guard_stops_every_write_and_another_unknown_annotation_only_gives_advice() {
+    let world = World::new();
+    let key = world.ready("Network", "main", json!({})).await;
+    world.annotate(&key, "services.k8s.aws/regoin", "eu-west-1");
     assert_eq!(world.settle(&key).await, Verdict::Ready);
-    assert_eq!(world.writes(), ["Modify"]);
+    assert_says(&world.object(&key).status.to_string(), "the nearest is services.k8s.aws/region");
+
+    world.annotate(&key, "services.k8s.aws/deletionPolicy", "retain");
+    world.edit(&key, json!({"description": "new"}));
+    assert_eq!((world.settle(&key).await, world.delete(&key).await), (Verdict::Terminal, Verdict::Terminal));
+    assert_says(&world.message(&key), DELETION_POLICY);
+    assert_eq!(world.writes(), NONE);
 }

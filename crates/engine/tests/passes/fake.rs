@@ -36,6 +36,8 @@ pub struct Account {
     pub ignores_filters: bool,
     /// Reads show no resource.
     pub hidden: bool,
+    /// The most letters that a resource's rules may have in all.
+    pub quota: Option<usize>,
     made: usize,
 }
 
@@ -69,10 +71,13 @@ impl Account {
             "CreateRole" | "CreateNetwork" => {
                 self.made += 1;
                 let id = if id.is_empty() { format!("net-{}", self.made) } else { id.to_owned() };
-                let mut resource = json!({"id": id, "arn": format!("arn:aws:fake:::{id}")});
+                let mut resource = json!({"id": id, "arn": format!("arn:aws:fake:::{id}"), "serial": self.made});
                 merge(&mut resource, input);
                 self.resources.insert(id.clone(), resource);
-                Ok(json!({"id": id}))
+                Ok(json!({"id": id, "serial": self.made}))
+            }
+            "AddRule" if self.quota.is_some_and(|quota| self.letters(id) + text(&input["rule"]).len() > quota) => {
+                Err("LimitExceeded")
             }
             "DescribeNetworks" => Ok(self.page("networks", input)),
             "ListRoles" => Ok(self.page("roles", input)),
@@ -84,6 +89,10 @@ impl Account {
             "DeleteRole" | "DeleteNetwork" => self.resources.remove(id).ok_or("NotFound"),
             _ => change(self.resources.get_mut(id).ok_or("NotFound")?, operation, input).map(|()| json!({})),
         }
+    }
+
+    fn letters(&self, id: &str) -> usize {
+        self.resources.get(id).map_or(0, |resource| items(&resource["rules"]).iter().map(|rule| text(rule).len()).sum())
     }
 
     fn page(&self, member: &str, input: &Value) -> Value {

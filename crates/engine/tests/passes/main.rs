@@ -3,15 +3,19 @@
 // Shared by path, since a dependency on the test kit would bring the AWS SDK into these tests.
 #[path = "../../../testkit/src/cluster.rs"]
 mod cluster;
+#[expect(dead_code, reason = "outside faults are for the fault sweep")]
 #[path = "../../../testkit/src/tape.rs"]
 mod tape;
 
 mod fake;
 mod world;
 
+mod consent;
 mod deletion;
 mod doubt;
 mod edits;
 mod limits;
 mod ownership;
+mod quotas;
 mod reads;
+mod sharing;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tack_api::names::OWNER_TAG;
 use tack_api::names::annotation::*;
-use tack_engine::{Trigger, Verdict};
+use tack_engine::{ObjectKey, Trigger, Verdict};
 
 use crate::tape::Fault;
 use crate::world::{NONE, World, assert_says};
@@ -13,7 +13,7 @@ fn role() -> Value {
 }
 
 /// The object is refused, and neither it nor its deletion touches the resource.
-async fn assert_keeps_off(world: &World, key: &tack_engine::ObjectKey, reason: &str) {
+async fn assert_keeps_off(world: &World, key: &ObjectKey, reason: &str) {
     let before = world.account().resources.clone();
     world.writes();
     assert_eq!(world.settle(key).await, Verdict::Terminal);
@@ -192,4 +192,58 @@ async fn adoption_fills_the_spec_and_writes_only_tags_and_never_recreates() {
     world.account().resources.clear();
     assert_eq!(world.settle(&key).await, Verdict::Failed);
     assert_eq!(world.writes(), NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_resource_under_the_same_name_is_a_strangers_and_our_own_without_its_tag_is_not() {
+    for has_tags in [true, false] {
+        let mut world = World::new();
+        world.service.kinds[1].tags.take_if(|_| !has_tags);
+        let key = world.ready("Role", "app", role()).await;
+        world.meddle("app", json!({"tags": null}));
+        assert_eq!(world.settle(&key).await, Verdict::Ready);
+        world.meddle("app", json!({"tags": null, "serial": 99, "description": "theirs"}));
+        assert_keeps_off(&world, &key, "another is now named app").await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn taking_needs_the_gate_and_an_owner_in_another_namespace_to_be_gone() {
+    let mut world = World::new();
+    let owner = ObjectKey { namespace: "payments".into(), ..world.apply("Role", "app", json!({})) };
+    world.store.lock().create(&owner, world.reconciler("Role").kind, &json!({"spec": role()}));
+    world.settle(&owner).await;
+    let taker = json!({"metadata": {"annotations": {TAKE_OWNERSHIP: "true"}}, "spec": role()});
+    assert_keeps_off(&world, &world.apply_whole("Role", "mine", taker.clone()), "while that object exists").await;
+
+    world.store.lock().objects.remove(&owner);
+    world.settings.adoption_gate = false;
+    assert_keeps_off(&world, &world.apply_whole("Role", "mine", taker.clone()), "ResourceAdoption").await;
+    world.settings.adoption_gate = true;
+    assert_eq!(world.settle(&world.apply_whole("Role", "mine", taker)).await, Verdict::Ready);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_resource_that_was_handed_over_and_then_retained_does_not_fall_back_to_its_first_owner() {
+    let world = World::new();
+    let (old, new) = (world.ready("Role", "old", role()).await, world.apply("Role", "new", role()));
+    world.annotate(&new, TAKE_OWNERSHIP, "true");
+    world.annotate(&new, DELETION_POLICY, "retain");
+    assert_eq!((world.settle(&new).await, world.settle(&old).await), (Verdict::Ready, Verdict::Terminal));
+    world.delete(&new).await;
+    assert_keeps_off(&world, &old, "was taken by another owner").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_resource_without_tags_has_one_owner_whatever_another_object_claims() {
+    let mut world = World::new();
+    world.service.kinds[1].tags = None;
+    let owner = world.ready("Role", "owner", role()).await;
+    let forged = world.object(&owner).annotation(STATE).unwrap().replace("default/owner", "default/a-rival");
+    for annotations in [json!({ADOPTION_POLICY: "adopt-or-create", TAKE_OWNERSHIP: "true"}), json!({STATE: forged})] {
+        let metadata = json!({"annotations": annotations, "finalizers": ["finalizers.fake.services.k8s.aws/Role"]});
+        let rival = world.apply_whole("Role", "a-rival", json!({"metadata": metadata, "spec": role()}));
+        assert_eq!(world.settle(&owner).await, Verdict::Ready);
+        assert_keeps_off(&world, &rival, "owned by Role default/owner").await;
+    }
 }

@@ -76,6 +76,35 @@ impl World {
         self.store.lock().patch(key, &json!({"metadata": {"annotations": {name: value.into()}}})).unwrap();
     }
 
+    /// As `kubectl replace` does: the annotations and finalizers are the manifest's, and the status stays.
+    pub fn replace(&self, key: &ObjectKey, manifest: Value) {
+        let mut store = self.store.lock();
+        let (new, object) = (serde_json::from_value::<Object>(manifest).unwrap(), store.objects.get_mut(key).unwrap());
+        (object.metadata.annotations, object.metadata.finalizers) = (new.metadata.annotations, new.metadata.finalizers);
+        object.spec = new.spec;
+    }
+
+    /// As a restore from backup does: no status, a new UID and generation 1.
+    pub fn restore(&self, key: &ObjectKey) {
+        self.apply_whole(&key.kind, &key.name, json!(Object { status: Value::Null, ..self.object(key) }));
+        self.restart();
+    }
+
+    pub fn restart(&self) {
+        self.memories.lock().clear();
+    }
+
+    /// The messages of the Warning or the Normal Events so far.
+    pub fn events(&self, warning: bool) -> String {
+        let store = self.store.lock();
+        store
+            .events
+            .iter()
+            .filter(|event| event.warning == warning)
+            .map(|event| format!("{}\n", event.message))
+            .collect()
+    }
+
     pub async fn delete(&self, key: &ObjectKey) -> Verdict {
         self.store.lock().delete(key);
         self.settle(key).await
@@ -129,7 +158,7 @@ impl World {
         self.reconciler(&key.kind).preview(&self.view(key), self.object(key)).await
     }
 
-    fn view<'a>(&'a self, key: &'a ObjectKey) -> View<'a> {
+    pub fn view<'a>(&'a self, key: &'a ObjectKey) -> View<'a> {
         View { store: &self.store, tape: &self.aws.tape, key, session: self.session.clone() }
     }
 
