@@ -9,7 +9,7 @@
 //! 5. [`output`]: write those files, or compare them with what is there.
 //!
 //! [`project`] runs them for the services in a folder. [`init`] infers a new service's hints, and [`survey`] tries
-//! that on every model.
+//! that on every model. [`cloudformation`] holds hints against AWS's own schemas.
 
 #![forbid(unsafe_code)]
 
@@ -20,6 +20,7 @@ pub mod common;
 pub mod description;
 pub mod names;
 
+pub mod cloudformation;
 pub mod diagnostics;
 pub mod explain;
 pub mod hints;
@@ -32,6 +33,7 @@ pub mod render;
 pub mod resolve;
 pub mod sdk;
 pub mod survey;
+pub mod wheel;
 
 use std::path::PathBuf;
 
@@ -45,6 +47,8 @@ pub enum Error {
     Model(#[from] model::ModelError),
     #[error("error: {0}")]
     Sdk(#[from] sdk::SdkError),
+    #[error("error: {0}")]
+    Wheel(#[from] wheel::WheelError),
     #[error("error: {}: {cause}", path.display())]
     File { path: PathBuf, cause: std::io::Error },
     #[error("error: {0}")]

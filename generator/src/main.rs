@@ -26,7 +26,7 @@ enum Command {
     Init(init::Options),
     /// Writes each service's crate, CRDs, chart, IAM policy and reference page
     Generate(Selection),
-    /// Writes nothing, and fails if `generate` would change a file
+    /// Writes nothing, and fails if `generate` would change a file or if the hints disagree with CloudFormation
     Check(Selection),
     /// Shows where each field of a kind is read from, and what an edit calls
     Explain { service: String, kind: String },
@@ -51,9 +51,13 @@ struct Selection {
     runtime: Option<String>,
 }
 
-fn changes(project: &Project, selection: Selection) -> Result<Vec<output::Change>, Error> {
+fn changes(
+    project: &Project,
+    selection: Selection,
+    against_cloudformation: bool,
+) -> Result<Vec<output::Change>, Error> {
     let templates = Templates::load(selection.templates.as_deref())?;
-    let overrides = Overrides { model: selection.model, runtime: selection.runtime };
+    let overrides = Overrides { model: selection.model, runtime: selection.runtime, against_cloudformation };
     let generated = project.generate(&selection.services, &overrides, &templates)?;
     generated.notes.iter().for_each(|note| eprintln!("note: {note}"));
     output::changes(&project.root, generated.files, &generated.folders)
@@ -65,11 +69,11 @@ fn run(cli: Cli) -> Result<String, Error> {
         Command::Survey(options) => survey::run(&options),
         Command::Generate(selection) => {
             let project = Project::open(&cli.root)?;
-            let changes = changes(&project, selection)?;
+            let changes = changes(&project, selection, false)?;
             output::apply(&project.root, &changes)?;
             Ok(format!("{} generated files changed\n", changes.len()))
         }
-        Command::Check(selection) => match &changes(&Project::open(&cli.root)?, selection)?[..] {
+        Command::Check(selection) => match &changes(&Project::open(&cli.root)?, selection, true)?[..] {
             [] => Ok("the generated files are up to date\n".into()),
             stale => {
                 let paths: String = stale.iter().map(|change| format!("\n  {}", change.path.display())).collect();

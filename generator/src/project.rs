@@ -10,7 +10,7 @@ use crate::model::{self, Model, ModelSource};
 use crate::output::Files;
 use crate::render::{self, Rendering, Templates};
 use crate::resolve::{self, Checked, Lock};
-use crate::{Error, sdk};
+use crate::{Error, cloudformation, sdk};
 
 pub const HINTS: &str = "generator.yaml";
 pub const LOCK: &str = "fields.lock";
@@ -26,6 +26,8 @@ pub struct Project {
 pub struct Overrides {
     pub model: Option<PathBuf>,
     pub runtime: Option<String>,
+    /// Also hold the hints against CloudFormation's schemas.
+    pub against_cloudformation: bool,
 }
 
 #[derive(Default)]
@@ -184,7 +186,10 @@ impl Project {
         let words: BTreeSet<_> = text.split(|it: char| !it.is_ascii_alphanumeric()).map(str::to_owned).collect();
         sdk::prune(&mut model, &sdk, &words)?;
         resolve::rename(&mut model, &hints, diagnostics);
-        let checked = resolve::resolve(&model, &hints, lock, diagnostics);
+        let mut checked = resolve::resolve(&model, &hints, lock, diagnostics);
+        if overrides.against_cloudformation && diagnostics.is_empty() {
+            checked.notes.extend(cloudformation::check(&hints, &model, &checked, diagnostics)?);
+        }
         Ok(Some(Service { hints, model, sdk, checked }))
     }
 }

@@ -7,6 +7,8 @@ pub const VERSION: &str = "v1alpha1";
 /// The tag that proves which object owns a resource.
 pub const OWNER_TAG: &str = "services.k8s.aws/owner";
 
+/// Its key on a resource whose tag keys may not hold a slash.
+pub const OWNER_TAG_WITHOUT_SLASH: &str = "services.k8s.aws:owner";
 /// The status field that holds a copy of the state annotation.
 pub const STATUS_STATE: &str = "controllerState";
 

@@ -39,7 +39,7 @@ pub(crate) fn observed_spec(
         }
     }
     if let Some(form) = &kind.tags {
-        let own = tags::users_own(reconciler.settings, &observed.tags);
+        let own = tags::users_own(form, reconciler.settings, &observed.tags);
         if !own.is_empty() {
             form.field.set(&mut spec, tags::written(form, &own));
         }

@@ -28,7 +28,7 @@ pub type Reading<'a, T> = BoxFuture<'a, Result<T, CallFailure>>;
 pub enum Hook {
     /// Finds the resources that a spec could stand for, while their identity is unknown.
     Identify(for<'a> fn(Reader<'a>, &'a Value) -> Reading<'a, Vec<Identity>>),
-    /// Adds to a record what no single read gives.
+    /// Adds to a record what no single read gives. Making it null says that the resource is missing after all.
     Observe(for<'a> fn(Reader<'a>, &'a mut Value) -> Reading<'a, ()>),
     /// Puts a field's value, from the spec or from AWS, into the form that is compared and sent.
     /// On a list it must treat each item on its own.

@@ -56,7 +56,7 @@ use serde_json::Value;
 pub use session::{Scope, Session};
 pub use settings::Settings;
 pub use state::{recorded_identity, recorded_resource};
-pub use sweep::Settled;
+pub use sweep::{Listed, Settled};
 use tack_api::description::{Field, Kind, Operation, Service};
 pub use world::{Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, Event, Fate, Placement, Unplaced};
 

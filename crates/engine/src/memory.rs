@@ -5,9 +5,12 @@ use std::time::{Duration, SystemTime};
 
 use crate::Identity;
 use crate::decide::absence::Misses;
+use crate::decide::loops::Rounds;
 
 const SHORTEST_POLL: Duration = Duration::from_millis(500);
 const LONGEST_POLL: Duration = Duration::from_secs(15);
+/// The first delay after a call that AWS rejected as invalid, where any other failure has [`SHORTEST_POLL`].
+const AFTER_REJECTION: Duration = Duration::from_secs(2);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(300);
 /// How long reads may lag behind a write. IAM's tags take about 20 seconds.
 const READ_LAG: Duration = Duration::from_secs(30);
@@ -22,8 +25,14 @@ pub struct Memory {
     missed: Option<Misses>,
     /// Differences that a write should have removed.
     written: BTreeMap<String, Written>,
+    /// The same differences, for as long as the object has not been Ready.
+    rounds: BTreeMap<String, Rounds>,
+    /// The token of an intent whose create was never sent.
+    pub(crate) unsent: Option<String>,
     /// A resource that we made, until its identity is in the state.
     pub(crate) created: Option<Identity>,
+    /// The error by which AWS said that the write at hand had nothing to do.
+    pub(crate) answer: Option<String>,
     /// The last write that failed may have taken effect.
     pub(crate) in_doubt: bool,
     /// A write to the object may have taken effect, so the cached object may be from before it.
@@ -34,10 +43,12 @@ pub struct Memory {
     pub(crate) pruned_status: Option<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Written {
     at: SystemTime,
     certain: bool,
+    /// What AWS answered, if that was that there is nothing to do.
+    answer: Option<String>,
 }
 
 /// What became of an earlier write against a difference that is still there.
@@ -61,6 +72,8 @@ impl Memory {
             && self.waiting_since.is_none()
             && self.missed.is_none()
             && self.written.is_empty()
+            && self.rounds.is_empty()
+            && self.unsent.is_none()
             && self.created.is_none()
             && !self.object_in_doubt
             && !self.deleted
@@ -68,8 +81,9 @@ impl Memory {
     }
 
     /// The delay after a pass that failed.
-    pub(crate) fn back_off(&mut self) -> Duration {
-        let delay = SHORTEST_POLL.saturating_mul(1 << self.failures.min(16)).min(LONGEST_BACKOFF);
+    pub(crate) fn back_off(&mut self, only_rejected: bool) -> Duration {
+        let first = if only_rejected { AFTER_REJECTION } else { SHORTEST_POLL };
+        let delay = first.saturating_mul(1 << self.failures.min(16)).min(LONGEST_BACKOFF);
         self.failures += 1;
         delay.mul_f64(0.8 + 0.2 * fastrand::f64())
     }
@@ -81,6 +95,40 @@ impl Memory {
 
     pub(crate) fn stop_failing(&mut self) {
         (self.failures, self.in_doubt) = (0, false);
+    }
+
+    /// After an edit, or once the object is Ready, nothing is held against it.
+    pub(crate) fn start_afresh(&mut self) {
+        self.failures = 0;
+        self.rounds.clear();
+    }
+
+    /// What was written to a resource says nothing of the next.
+    pub(crate) fn forget_resource(&mut self) {
+        self.created = None;
+        self.forget_writes();
+    }
+
+    pub(crate) fn forget_writes(&mut self) {
+        self.written.clear();
+        self.rounds.clear();
+    }
+
+    pub(crate) fn rounds(&self, difference: &str) -> Option<&Rounds> {
+        self.rounds.get(difference)
+    }
+
+    /// Counts a write against `difference` that AWS accepted.
+    pub(crate) fn count_round(&mut self, difference: &str, now: SystemTime) {
+        let count = self.rounds(difference).map_or(0, |rounds| rounds.count) + 1;
+        self.rounds.insert(difference.into(), Rounds { count, last: now, failure: None });
+    }
+
+    /// Notes that AWS has failed a write that it had accepted.
+    pub(crate) fn fail_round(&mut self, difference: &str, now: SystemTime, reason: String) {
+        let count = self.rounds(difference).map_or(1, |rounds| rounds.count);
+        self.rounds.insert(difference.into(), Rounds { count, last: now, failure: Some(reason) });
+        self.written.remove(difference);
     }
 
     pub(crate) fn stop_waiting(&mut self) {
@@ -98,14 +146,18 @@ impl Memory {
 
     /// Notes a write against `difference`. It is not `certain` if its reply was lost.
     pub(crate) fn wrote(&mut self, difference: &str, at: SystemTime, certain: bool) {
-        self.written.insert(difference.to_owned(), Written { at, certain });
+        self.written.insert(difference.to_owned(), Written { at, certain, answer: self.answer.take() });
         self.waiting_since = None;
+    }
+
+    pub(crate) fn answer_to(&self, difference: &str) -> Option<&str> {
+        self.written.get(difference)?.answer.as_deref()
     }
 
     pub(crate) fn earlier(&self, difference: &str, now: SystemTime) -> Earlier {
         match self.written.get(difference) {
-            Some(Written { at, certain: true }) if since(*at, now) >= READ_LAG => Earlier::Futile,
-            Some(Written { at, certain }) if *certain || since(*at, now) < DOUBT => Earlier::Lagging,
+            Some(Written { at, certain: true, .. }) if since(*at, now) >= READ_LAG => Earlier::Futile,
+            Some(Written { at, certain, .. }) if *certain || since(*at, now) < DOUBT => Earlier::Lagging,
             _ => Earlier::None,
         }
     }

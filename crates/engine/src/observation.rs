@@ -5,13 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 use tack_api::description::{Field, Found, Kind, Node, Path, Reading, Type};
-use tack_api::names::OWNER_TAG;
 
 use crate::bind::{Bindings, transformed};
 use crate::compare::{canonical, tidy};
 use crate::schema::for_status;
 use crate::session::Scope;
-use crate::tags::{self, TagMap};
+use crate::tags::{self, OWNER_KEYS, TagMap};
 use crate::text::{fits, items, plain};
 use crate::{Identity, Reconciler};
 
@@ -93,7 +92,7 @@ impl Observation {
     }
 
     pub fn owner(&self) -> Option<&str> {
-        self.tags.get(OWNER_TAG).map(String::as_str)
+        OWNER_KEYS.iter().find_map(|key| self.tags.get(*key)).map(String::as_str)
     }
 
     pub fn arn<'a>(&'a self, kind: &Kind) -> Option<&'a str> {
@@ -217,18 +216,12 @@ impl Observation {
         format!(" ({})", held.collect::<Vec<_>>().join("; "))
     }
 
-    /// Differs whenever a pass could come to another result.
+    /// Differs whenever a pass could come to another result, apart from status fields that change by themselves.
     pub fn fingerprint(&self, kind: &Kind) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (
-            canonical(&kind.spec, &self.spec),
-            self.status(kind),
-            &self.tags,
-            self.phase,
-            self.arn(kind),
-            self.unique_id(kind),
-        )
-            .hash(&mut hasher);
+        let (mut hasher, mut status) = (DefaultHasher::new(), self.status(kind));
+        status.retain(|name, _| !kind.volatile.contains(name));
+        let spec = canonical(&kind.spec, &self.spec);
+        (spec, status, &self.tags, self.phase, self.arn(kind), self.unique_id(kind)).hash(&mut hasher);
         hasher.finish()
     }
 }

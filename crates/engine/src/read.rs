@@ -7,6 +7,7 @@ use tack_api::description::{Path, Read, Search, Source};
 use crate::bind::{Bindings, is_one_of};
 use crate::hooks::Hook;
 use crate::observation::{Observation, Phase};
+use crate::report::redacted;
 use crate::session::{Query, Scope, Session, filtered, tested_texts};
 use crate::text::{items, plain};
 use crate::world::{AwsError, Fate};
@@ -89,9 +90,11 @@ impl Reader<'_> {
             Err(error) if is_one_of(&error, &read.empty_on) => Vec::new(),
             Err(error) => return Err(CallFailure { operation: read.call.operation.clone(), error }),
         };
+        // AWS stars out the password in a URL.
         found.retain(|item| {
-            wanted.iter().all(|(test, values)| tested_texts(test, item).iter().any(|text| values.contains(text)))
-                && !bindings.fit_any(&read.except, item)
+            wanted.iter().all(|(test, values)| {
+                tested_texts(test, item).iter().any(|text| values.iter().any(|it| it == text || redacted(it) == *text))
+            }) && !bindings.fit_any(&read.except, item)
         });
         Ok(found)
     }
@@ -123,7 +126,7 @@ impl Reader<'_> {
                 Path::new(name).set(&mut record, result.take());
             }
         }
-        self.complete(identity, record, late).await.map(Some)
+        self.complete(identity, record, late).await
     }
 
     /// The reads beyond the main one that every observation needs.
@@ -137,7 +140,7 @@ impl Reader<'_> {
         identity: &Identity,
         mut record: Value,
         left: Vec<&Read>,
-    ) -> Result<Observation, CallFailure> {
+    ) -> Result<Option<Observation>, CallFailure> {
         if !Phase::of(self.reconciler.kind, self.scope(), &record).is_over() {
             self.extend(identity, &mut record, left).await?;
         }
@@ -161,11 +164,16 @@ impl Reader<'_> {
             return Ok(observed);
         }
         self.extend(&observed.identity, &mut observed.record, reads).await?;
-        self.interpret(&observed.identity, observed.record).await
+        let missing = || CallFailure::ours(&kind.read.call.operation, "NotFound", "the resource has just gone".into());
+        self.interpret(&observed.identity, observed.record).await?.ok_or_else(missing)
     }
 
-    /// Makes an observation of a record that has all its reads.
-    pub(crate) async fn interpret(&self, identity: &Identity, mut record: Value) -> Result<Observation, CallFailure> {
+    /// Makes an observation of a record that has all its reads, unless a hook finds that the resource is missing.
+    pub(crate) async fn interpret(
+        &self,
+        identity: &Identity,
+        mut record: Value,
+    ) -> Result<Option<Observation>, CallFailure> {
         let kind = self.reconciler.kind;
         for (key, value) in kind.identity.iter().filter_map(|key| Some((key, identity.get(&key.name)?))) {
             if key.read.all(&record).is_empty() {
@@ -175,8 +183,9 @@ impl Reader<'_> {
         if let Some(Hook::Observe(hook)) = self.reconciler.hook(&kind.hooks.observe) {
             hook(*self, &mut record).await?;
         }
-        Observation::new(self.reconciler, self.scope(), identity.clone(), record)
-            .map_err(|message| CallFailure::ours(&kind.read.call.operation, "UnexpectedReply", message))
+        let observed =
+            (!record.is_null()).then(|| Observation::new(self.reconciler, self.scope(), identity.clone(), record));
+        observed.transpose().map_err(|message| CallFailure::ours(&kind.read.call.operation, "UnexpectedReply", message))
     }
 
     /// Makes `reads`, as many at once as do not use each other's results.
@@ -230,7 +239,7 @@ impl Reader<'_> {
             |(name, source): &(String, Source)| Some((name.clone(), with_item.value(source).as_str()?.to_owned()));
         let Some(identity) = search.keys.iter().map(key).collect::<Option<Identity>>() else { return Ok(None) };
         if search.gives_record {
-            self.complete(&identity, item, self.extras().collect()).await.map(Some)
+            self.complete(&identity, item, self.extras().collect()).await
         } else {
             self.observe(&identity).await
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use futures::future::join_all;
+use futures::future::{join_all, ready};
 use serde_json::Value;
 use tack_api::description::Listing;
 
@@ -32,6 +32,19 @@ pub struct Settled {
     fingerprint: u64,
 }
 
+/// A resource's record from a bulk listing, as bytes, which take a tenth of the room.
+pub struct Listed(Box<[u8]>);
+
+impl Listed {
+    pub(crate) fn record(&self) -> Option<Value> {
+        serde_json::from_slice(&self.0).ok()
+    }
+}
+
+fn packed(record: &Value) -> Box<[u8]> {
+    serde_json::to_vec(record).unwrap_or_default().as_slice().into()
+}
+
 impl Settled {
     pub(crate) fn new(reconciler: Reconciler<'_>, observed: &Observation) -> Self {
         let keys = reconciler.kind.identity.iter().filter_map(|key| observed.identity.get(&key.name));
@@ -56,8 +69,16 @@ impl Reconciler<'_> {
     /// For each resource, whether it is certainly as its last pass left it.
     pub async fn sweep(&self, session: &Session, settled: &[Arc<Settled>]) -> Vec<bool> {
         let reader = Reader { reconciler: *self, session };
-        if let Some(unchanged) = self.sweep_in_bulk(reader, settled).await {
-            return unchanged;
+        let keys: Vec<_> = settled.iter().map(|it| it.keys.last().map_or("", |key| key)).collect();
+        let compare = |at: usize, record| {
+            let settled = &settled[at];
+            async move {
+                let observed = reader.interpret(&settled.identity(*self), record).await;
+                observed.ok().flatten().is_some_and(|it| it.fingerprint(self.kind) == settled.fingerprint)
+            }
+        };
+        if let Some(unchanged) = self.in_bulk(reader, &keys, compare).await {
+            return unchanged.into_iter().map(Option::unwrap_or_default).collect();
         }
         let mut unchanged = Vec::with_capacity(settled.len());
         for chunk in settled.chunks(if self.kind.reads_in_batches() { BATCH_SIZE } else { SINGLE_READS }) {
@@ -70,11 +91,24 @@ impl Reconciler<'_> {
         unchanged
     }
 
+    /// The records of these resources, unless a listing would cost more than reading each. See [`confirm`](Self::confirm).
+    pub async fn list(&self, session: &Session, identities: &[Identity]) -> Option<Vec<Option<Listed>>> {
+        let last = self.kind.identity.last()?;
+        let keys: Vec<_> = identities.iter().map(|it| it.get(&last.name).map_or("", String::as_str)).collect();
+        self.in_bulk(Reader { reconciler: *self, session }, &keys, |_, record| ready(Listed(packed(&record)))).await
+    }
+
     /// Lists the account, unless that costs more than reading each resource. The account's size is learned by
-    /// listing until the budget runs out, and remembered.
-    async fn sweep_in_bulk(&self, reader: Reader<'_>, settled: &[Arc<Settled>]) -> Option<Vec<bool>> {
+    /// listing until the budget runs out, and remembered. `keys` are the last parts of the identities, and `reduce`
+    /// is given each one's position and record.
+    async fn in_bulk<T, F: Future<Output = T>>(
+        &self,
+        reader: Reader<'_>,
+        keys: &[&str],
+        reduce: impl Fn(usize, Value) -> F,
+    ) -> Option<Vec<Option<T>>> {
         let reads = 1 + reader.extras().count();
-        let budget = settled.len() * reads / PAGE_COST;
+        let budget = keys.len() * reads / PAGE_COST;
         let exceeded =
             reader.session.listing_pages.lock().get(&self.kind.kind).copied().unwrap_or(self.kind.bulk.len());
         if self.kind.bulk.is_empty() || budget <= exceeded {
@@ -86,10 +120,10 @@ impl Reconciler<'_> {
                 return None;
             }
         }
-        let exceeded = match self.list_all(reader, settled, budget).await {
-            Ok(Some(unchanged)) => {
+        let exceeded = match self.list_all(reader, keys, budget, reduce).await {
+            Ok(Some(reduced)) => {
                 reader.session.refused_listings.lock().remove(&self.kind.kind);
-                return Some(unchanged);
+                return Some(reduced);
             }
             // Doubled, so that a slowly growing estate does not try again at each sweep.
             Ok(None) => 2 * budget,
@@ -105,17 +139,17 @@ impl Reconciler<'_> {
         None
     }
 
-    async fn list_all(
+    async fn list_all<T, F: Future<Output = T>>(
         &self,
         reader: Reader<'_>,
-        settled: &[Arc<Settled>],
+        keys: &[&str],
         mut budget: usize,
-    ) -> Result<Option<Vec<bool>>, CallFailure> {
-        let places: HashMap<&str, usize> =
-            settled.iter().enumerate().filter_map(|(at, it)| Some((&**it.keys.last()?, at))).collect();
-        // Records wait for the next listing as bytes, which take a tenth of the room.
-        let mut partial = vec![Box::<[u8]>::default(); settled.len()];
-        let mut unchanged = vec![false; settled.len()];
+        reduce: impl Fn(usize, Value) -> F,
+    ) -> Result<Option<Vec<Option<T>>>, CallFailure> {
+        let places: HashMap<&str, usize> = keys.iter().copied().zip(0..).collect();
+        // Records wait for the next listing as bytes.
+        let mut partial = vec![Box::<[u8]>::default(); keys.len()];
+        let mut reduced: Vec<_> = keys.iter().map(|_| None).collect();
         for (round, listing) in self.kind.bulk.iter().enumerate() {
             let call = &listing.read.call;
             let input = Bindings::new(reader.scope(), &Identity::new()).input(call);
@@ -133,14 +167,14 @@ impl Reconciler<'_> {
                     let Some(&at) = listing.key.texts(&item).next().and_then(|key| places.get(key)) else { continue };
                     let record = merged(&std::mem::take(&mut partial[at]), listing, item);
                     if round + 1 < self.kind.bulk.len() {
-                        partial[at] = serde_json::to_vec(&record).unwrap_or_default().as_slice().into();
-                    } else if let Ok(observed) = reader.interpret(&settled[at].identity(*self), record).await {
-                        unchanged[at] = observed.fingerprint(self.kind) == settled[at].fingerprint;
+                        partial[at] = packed(&record);
+                    } else {
+                        reduced[at] = Some(reduce(at, record).await);
                     }
                 }
             }
         }
-        Ok(Some(unchanged))
+        Ok(Some(reduced))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use tack_api::description::Tags;
-use tack_api::names::OWNER_TAG;
+use tack_api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
 
 use crate::object::Object;
 use crate::text::{digest, items, plain};
@@ -12,6 +12,8 @@ use crate::{Reconciler, Settings};
 
 pub(crate) type TagMap = BTreeMap<String, String>;
 
+/// Both spellings of the owner tag. Where a resource has both, it is moving to the first.
+pub(crate) const OWNER_KEYS: [&str; 2] = [OWNER_TAG_WITHOUT_SLASH, OWNER_TAG];
 /// EC2's filters take one character less than a tag's value does.
 const LONGEST_OWNER: usize = 255;
 
@@ -54,6 +56,11 @@ pub(crate) fn owner(cluster_id: &str, kind: &str, object: &Object) -> String {
     format!("{head}@{tail}")
 }
 
+/// One of Tack's own keys, as the kind takes it.
+pub(crate) fn own_key(form: &Tags, key: &str) -> String {
+    if form.no_slash { key.replace('/', ":") } else { key.into() }
+}
+
 /// The default tags for `object`, with their tokens expanded.
 pub(crate) fn defaults(reconciler: Reconciler<'_>, object: &Object) -> TagMap {
     let label = |name: &str| object.metadata.labels.get(name).map_or("", String::as_str);
@@ -83,9 +90,10 @@ pub(crate) fn is_ignored(settings: &Settings, key: &str) -> bool {
 }
 
 /// The tags that belong in a spec that is written from AWS.
-pub(crate) fn users_own(settings: &Settings, tags: &TagMap) -> TagMap {
-    let is_default = |key: &str| settings.resource_tags.iter().any(|(default, _)| default.trim() == key);
-    let own = tags.iter().filter(|(key, _)| *key != OWNER_TAG && !is_default(key) && !is_ignored(settings, key));
+pub(crate) fn users_own(form: &Tags, settings: &Settings, tags: &TagMap) -> TagMap {
+    let ours = settings.resource_tags.iter().map(|(key, _)| key.trim()).chain([OWNER_TAG]);
+    let ours: Vec<_> = ours.map(|key| own_key(form, key)).collect();
+    let own = tags.iter().filter(|(key, _)| !ours.contains(&own_key(form, key)) && !is_ignored(settings, key));
     own.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 

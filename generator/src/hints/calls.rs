@@ -165,6 +165,8 @@ hint! {
         pub read: Option<String>,
         /// The `resourceType` of the create call's `tagSpecifications`.
         pub resource_type: Option<String>,
+        /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.
+        pub no_slash: bool,
         /// Their place in the create call, if not in `tags`.
         pub create: Option<String>,
     }

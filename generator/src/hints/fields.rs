@@ -164,6 +164,8 @@ hint! {
         pub encoded: bool,
         /// Nested members that the CRD leaves out.
         pub omit: Vec<String>,
+        /// It changes by itself, so a drift check disregards it.
+        pub volatile: bool,
         /// It is never filled, and is there for those who expect ACK's schema.
         pub unused: bool,
     }

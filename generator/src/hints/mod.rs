@@ -125,6 +125,27 @@ hint! {
         /// A resource that has gone is never made again.
         pub never_recreate: bool,
         pub hooks: HookHints,
+        /// What `check` needs to hold these hints against CloudFormation's schema.
+        pub cloud_formation: CloudFormationHints,
+    }
+}
+
+hint! {
+    pub struct CloudFormationHints {
+        /// The resource type, as in `AWS::IAM::Role`, where it does not follow from the kind's name or its calls.
+        pub r#type: Option<String>,
+        /// Where the hints disagree with the schema on purpose: each reason, with the fields and IAM actions that it covers.
+        pub differences: Vec<DifferenceHints>,
+    }
+}
+
+hint! {
+    pub struct DifferenceHints {
+        required {
+            /// Fields, as in `spec.path`, and IAM actions, which may end in `*`.
+            pub r#in: Vec<String>,
+            pub because: String,
+        }
     }
 }
 
@@ -187,6 +208,8 @@ hint! {
         pub untangle: Vec<String>,
         /// What the resource stores, by what a message calls it, and where the record counts or lists it.
         pub data: BTreeMap<String, Vec<String>>,
+        /// Errors of the call that mean that only AWS can remove the resource, which it does in time.
+        pub expires_on: Vec<String>,
         /// A hook that plans whatever else must go first.
         pub hook: Option<String>,
         /// Extra reads that only `data` and the hook use.
@@ -249,9 +272,9 @@ hint! {
         pub missing: Vec<String>,
         /// The resource is changing or in use.
         pub busy: Vec<String>,
-        /// Passing, although it also fits `terminal`.
+        /// Not shown as terminal, although it also fits `terminal`.
         pub retry: Vec<String>,
-        /// Only an edit can help.
+        /// Shown as terminal, since the spec is likely to be at fault. It is retried all the same.
         pub terminal: Vec<String>,
     }
 }

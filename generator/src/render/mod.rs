@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use tack_api::description::Service;
 pub use templates::Templates;
 
 use crate::hints::Hints;
@@ -56,7 +57,12 @@ pub fn service(rendering: &Rendering<'_>) -> Result<Files, Error> {
     let mut in_crate = rust::files(rendering, &crds.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())?;
     in_crate.extend(crds.into_iter().map(|(name, text)| (Path::new("chart/crds").join(name), text)));
     in_crate.extend(chart(rendering)?);
-    in_crate.insert("iam-policy.json".into(), iam_policy(rendering)?);
+    let Rendering { hints, model, .. } = rendering;
+    for (name, with_writes) in [("iam-policy.json", true), ("iam-policy-read-only.json", false)] {
+        let actions: Vec<_> =
+            iam_actions(hints, model, service, with_writes).iter().map(|it| json!(it).to_string()).collect();
+        in_crate.insert(name.into(), templates.render("service/iam-policy.json.tera", &json!({"actions": actions}))?);
+    }
     in_crate.insert(LOCK.into(), checked.lock.to_string());
 
     let folder = project.folder(&service.name);
@@ -88,7 +94,7 @@ fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<
         "group": service.group,
         "title": title(model),
         "version": VERSION,
-        "kinds": service.kinds.iter().map(|it| json!({"kind": it.kind, "plural": it.plural, "bulk": it.reads_in_bulk()})).collect::<Value>(),
+        "kinds": service.kinds.iter().map(|it| json!({"kind": it.kind, "plural": it.plural})).collect::<Value>(),
         "targets": targets.iter().map(|(group, plurals)| json!({"group": group, "plurals": plurals})).collect::<Value>(),
         "secrets": service.kinds.iter().flat_map(|kind| &kind.fields).any(|field| field.secret),
     });
@@ -101,11 +107,11 @@ fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<
     templates.under("chart/").map(file).collect()
 }
 
-fn iam_policy(Rendering { checked, model, hints, templates, .. }: &Rendering<'_>) -> Result<String, Error> {
-    let called = checked.service.operations.keys().map(|operation| format!("{}:{operation}", model.signing_name));
-    let actions: BTreeSet<_> =
-        called.chain(hints.permissions.iter().cloned()).map(|action| json!(action).to_string()).collect();
-    templates.render("service/iam-policy.json.tera", &json!({"actions": actions}))
+/// What the controller needs, or without writes, what `plan` and `import` do.
+pub fn iam_actions(hints: &Hints, model: &Model, service: &Service, with_writes: bool) -> BTreeSet<String> {
+    let called = service.operations.iter().filter(|(_, operation)| with_writes || operation.purpose.is_read());
+    let called = called.map(|(name, _)| format!("{}:{name}", model.signing_name));
+    called.chain(hints.permissions.iter().filter(|_| with_writes).cloned()).collect()
 }
 
 fn reference_page(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<String, Error> {

@@ -137,7 +137,17 @@ impl Resolver<'_> {
                 "name the member that takes it under `input`, or in the key's `as`",
             );
         }
-        Some(Delete { call, blockers, apply_first, drain, untangle, data, hook, needs })
+        Some(Delete {
+            call,
+            blockers,
+            apply_first,
+            drain,
+            untangle,
+            data,
+            expires_on: errors(&hints.expires_on),
+            hook,
+            needs,
+        })
     }
 
     fn states(&self, hints: &StateHints, at: &At) -> States {

@@ -1,7 +1,7 @@
 //! The reads that make a record, the searches that find a resource, and the listings of a sweep.
 
 use tack_api::description::{Listing, Match, Path, Purpose, Read, Search, Source, Type};
-use tack_api::names::OWNER_TAG;
+use tack_api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
 
 use super::Resolver;
 use super::calls::{Context, Signature, errors};
@@ -236,21 +236,25 @@ impl<'a> Resolver<'a> {
         let at = self.at.at("findByOwnerTag");
         match (self.hints.find_by_owner_tag, list, self.kind.tags.clone()) {
             (None, ..) => {}
-            (Some(how), Some((mut search, item, signature)), Some(tags)) if tags.create.is_some() => {
-                let filter = (how == TagSearch::Filter).then(|| format!("tag:{OWNER_TAG}"));
-                if search.gives_record
+            (Some(how), Some((list, item, signature)), Some(tags)) if tags.create.is_some() => {
+                let lists_tags = list.gives_record
                     && item.has(tags.read.as_str())
-                    && !self.hints.reads.contains_key(tags.read.segments().next().unwrap_or_default())
-                {
-                    search
-                        .read
-                        .matches
-                        .insert(0, Match { path: tags.read, tag: Some(OWNER_TAG.into()), is: Source::Owner, filter });
-                    self.find_filter_member(&mut search.read, &signature, &at);
-                } else if filter.is_some() {
+                    && !self.hints.reads.contains_key(tags.read.segments().next().unwrap_or_default());
+                if how == TagSearch::Filter && !lists_tags {
                     self.diagnostics.advise(&at, "the listed items have no tags to filter by", "use `scan`");
                 }
-                self.kind.searches.push(Search { owned_only: true, ..search });
+                for key in
+                    [OWNER_TAG].into_iter().chain((tags.no_slash && lists_tags).then_some(OWNER_TAG_WITHOUT_SLASH))
+                {
+                    let mut search = Search { owned_only: true, ..list.clone() };
+                    if lists_tags {
+                        let filter = (how == TagSearch::Filter).then(|| format!("tag:{key}"));
+                        let test = Match { path: tags.read.clone(), tag: Some(key.into()), is: Source::Owner, filter };
+                        search.read.matches.insert(0, test);
+                        self.find_filter_member(&mut search.read, &signature, &at);
+                    }
+                    self.kind.searches.push(search);
+                }
             }
             (_, None, _) if self.hints.list.is_some() => {}
             _ => self.diagnostics.error(&at, "this takes a `list`, and `tags` that the create call sets"),

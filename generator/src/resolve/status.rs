@@ -47,6 +47,7 @@ impl Resolver<'_> {
                 schema.compare = Compare::Policy;
             }
             self.crd.status.members.insert(name.clone(), schema);
+            self.kind.volatile.extend(hints.volatile.then(|| name.clone()));
             self.kind.status_fields.extend(read.map(|_| (name.clone(), path)));
         }
         self.hold_back_new_members("status");

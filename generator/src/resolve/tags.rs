@@ -97,7 +97,16 @@ impl<'a> Resolver<'a> {
             same
         });
         let remove_pairs = keys.innermost().kind() == Type::Object;
-        Some(Tags { field: FIELD.into(), pair, read, create: create.map(|(path, _)| path), add, remove, remove_pairs })
+        Some(Tags {
+            field: FIELD.into(),
+            pair,
+            read,
+            create: create.map(|(path, _)| path),
+            add,
+            remove,
+            remove_pairs,
+            no_slash: hints.no_slash,
+        })
     }
 
     fn finish_tag_call(&self, call: &mut Call, signature: &Signature<'a>, member: String, at: &At) {

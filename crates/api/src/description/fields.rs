@@ -82,6 +82,10 @@ pub enum Compare {
     Protocol,
     /// A URL that AWS returns without `https://`.
     HttpsUrl,
+    /// A URL whose password AWS stars out.
+    Url,
+    /// A KMS key by ID, ARN or alias, which AWS returns as the key's ARN.
+    KmsKey,
     /// A list in which one item may hold several values, joined by commas.
     CommaList,
     /// Text whose presence counts even when it is empty.

@@ -85,6 +85,8 @@ described! {
         pub untangle: Vec<Path>,
         /// What the resource stores, as in `messages`, and where the record counts or lists it.
         pub data: Vec<(String, Vec<Path>)>,
+        /// Errors of the call that mean that only AWS can remove the resource, which it does in time.
+        pub expires_on: Vec<ErrorPattern>,
         /// The hook that plans whatever else must go first.
         pub hook: Option<String>,
         /// The on-demand reads that `data` and the hook take.
@@ -103,7 +105,7 @@ described! {
 }
 
 described! {
-    /// What the errors of writes mean. Any other is retried with back-off.
+    /// What the errors of writes mean. All but `duplicate` and `missing` are retried.
     pub struct Errors {
         /// From a call that adds a member: it is there already.
         pub duplicate: Vec<ErrorPattern>,
@@ -111,9 +113,9 @@ described! {
         pub missing: Vec<ErrorPattern>,
         /// The resource is changing or in use.
         pub busy: Vec<ErrorPattern>,
-        /// Passing, although it also fits `terminal`.
+        /// Not shown as terminal, although it also fits `terminal`.
         pub retry: Vec<ErrorPattern>,
-        /// Only an edit can help.
+        /// Shown as terminal, since the spec is likely to be at fault.
         pub terminal: Vec<ErrorPattern>,
     }
 }

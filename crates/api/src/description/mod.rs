@@ -124,6 +124,8 @@ described! {
         pub fields: Vec<Field>,
         /// Each status field, and where the record has it.
         pub status_fields: Vec<(String, Path)>,
+        /// Status fields that change by themselves, which a drift check disregards.
+        pub volatile: Vec<String>,
         /// Where the record has the ARN.
         pub arn: Option<Path>,
         pub references: Vec<Reference>,
@@ -184,11 +186,6 @@ impl Kind {
     /// Whether the identity follows from the spec.
     pub fn is_named(&self) -> bool {
         self.identity.iter().all(|key| key.field.is_some() || key.arn.is_some())
-    }
-
-    /// Whether a drift sweep costs far fewer calls than there are objects.
-    pub fn reads_in_bulk(&self) -> bool {
-        !self.bulk.is_empty() || self.reads_in_batches()
     }
 
     /// Whether resources that are read at the same time share all their calls.

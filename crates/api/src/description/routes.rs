@@ -113,6 +113,8 @@ described! {
         pub remove: Call,
         /// `remove` takes tags without values, not keys.
         pub remove_pairs: bool,
+        /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.
+        pub no_slash: bool,
     }
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tack_runtime::api::description::Path;
-use tack_runtime::api::names::OWNER_TAG;
 use tack_runtime::api::names::annotation::ADOPTION_FIELDS;
+use tack_runtime::api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
 use tack_runtime::engine::UNKNOWN;
 use tack_runtime::protocol::TargetState;
 
@@ -66,7 +66,7 @@ impl Preview {
                 None => written.get(key).is_some(),
             };
             change.field == format!("spec.{}", form.field)
-                && change.from.get(OWNER_TAG).is_none()
+                && [OWNER_TAG, OWNER_TAG_WITHOUT_SLASH].iter().all(|key| change.from.get(key).is_none())
                 && change.to.as_object().is_some_and(|added| !added.keys().any(is_written))
         };
         match self.action {

@@ -92,6 +92,7 @@ fn canonical_text(node: &Node, text: &str) -> Value {
     match node.compare {
         Compare::Presence => true.into(),
         _ if text.is_empty() => Value::Null,
+        Compare::KmsKey => text.split_once(":key/").map_or(text, |(_, id)| id).into(),
         Compare::IgnoreCase => text.to_lowercase().into(),
         Compare::Policy => policy::canonical(text).unwrap_or_else(|_| text.into()),
         Compare::LooseDocument => {
@@ -167,14 +168,35 @@ pub fn is_empty(node: &Node, value: &Value) -> bool {
 
 /// Whether AWS, holding `have`, holds what `want` asks for. An empty `want` asks for nothing to be there.
 pub fn matches(node: &Node, want: &Value, have: &Value) -> bool {
+    holds(node, want, have, true)
+}
+
+/// Like [`matches`], but a value that AWS shows only in part, or under another name, does not count.
+pub(crate) fn surely_matches(node: &Node, want: &Value, have: &Value) -> bool {
+    holds(node, want, have, false)
+}
+
+/// Whether `have` is what AWS could show for `want`, where that cannot be told for certain.
+fn may_stand_for(node: &Node, want: &str, have: &str) -> bool {
+    match node.compare {
+        Compare::Url => crate::report::redacted(want) == have,
+        Compare::KmsKey => have.contains(":key/") && (want.starts_with("alias/") || want.contains(":alias/")),
+        _ => false,
+    }
+}
+
+fn holds(node: &Node, want: &Value, have: &Value, trusting: bool) -> bool {
     if want == have || node.compare == Compare::Unchecked {
         return true;
     }
     if is_empty(node, want) {
         return is_empty(node, have);
     }
-    let within = |node, want, have| matches(node, want, have);
+    let within = |node, want, have| holds(node, want, have, trusting);
     match (want, node.item.as_deref()) {
+        (Value::String(want), _) if trusting && have.as_str().is_some_and(|have| may_stand_for(node, want, have)) => {
+            true
+        }
         _ if matches!(node.compare, Compare::Exact | Compare::CommaList) || node.r#type == Type::Document => {
             canonical(node, want) == canonical(node, have)
         }
@@ -200,7 +222,7 @@ pub fn matches(node: &Node, want: &Value, have: &Value) -> bool {
     }
 }
 
-fn document(text: &str) -> Result<Value, String> {
+pub(crate) fn document(text: &str) -> Result<Value, String> {
     if text.len() > LARGEST_DOCUMENT {
         return Err(format!("is larger than {LARGEST_DOCUMENT} bytes"));
     }

@@ -33,6 +33,12 @@ impl Misses {
     }
 }
 
+/// For how long after it was sent a create in doubt may yet show. One that AWS has answered is no longer under way,
+/// so only reads can lag.
+pub(crate) fn doubt_lasts(is_answered: bool, settle: Duration) -> Duration {
+    if is_answered { LONGEST_MISS.min(settle) } else { settle }
+}
+
 /// Whether a delete may be sent though no read shows the resource. A name may be a stranger's by now, and a resource
 /// that can hold data has to be looked into first. An ID that AWS assigned is never given out again.
 pub(crate) fn may_delete_unread(kind: &Kind) -> bool {

@@ -6,6 +6,8 @@ pub mod applied;
 pub mod consent;
 pub mod deletion;
 pub mod fields;
+pub mod loops;
 pub mod members;
 pub mod ownership;
 pub mod quota;
+pub mod spelling;

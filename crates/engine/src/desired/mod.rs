@@ -19,7 +19,7 @@ use crate::plan::Digests;
 use crate::references::{Blocked, Resolved};
 use crate::session::Scope;
 use crate::state::State;
-use crate::tags::{self, TagMap};
+use crate::tags::{self, OWNER_KEYS, TagMap};
 use crate::text::{digest, items};
 use crate::{Identity, Reconciler};
 
@@ -48,6 +48,8 @@ pub(crate) struct Desired {
     pub tags: TagMap,
     /// The keys among them that are Tack's to set, as against those that stay because their drift is ignored.
     pub own_tags: BTreeSet<String>,
+    /// Tack's own keys that the kind takes in another spelling, as they are spelled elsewhere.
+    pub respelled: BTreeSet<String>,
     /// Fields from which Tack removes only what it added.
     pub shared: BTreeSet<Path>,
     /// Members that the spec lacks, and that stay until the user consents.
@@ -161,10 +163,13 @@ impl Request<'_> {
         if form.pair.is_some() && items(written).iter().any(keyless) {
             desired.advisories.push(format!("spec.{} has a tag without a key, which is skipped", form.field));
         }
-        desired.tags = tags::defaults(self.reconciler, self.object);
+        let mut own = tags::defaults(self.reconciler, self.object);
+        own.insert(OWNER_TAG.into(), self.owner.into());
+        desired.respelled = own.keys().filter(|key| form.no_slash && key.contains('/')).cloned().collect();
+        desired.tags = own.into_iter().map(|(key, value)| (tags::own_key(form, &key), value)).collect();
         desired.tags.extend(tags::read(written));
         desired.tags.retain(|key, _| !tags::belongs_to_aws(key));
-        desired.own_tags = desired.tags.keys().filter(|key| *key != OWNER_TAG).cloned().collect();
+        desired.own_tags = desired.tags.keys().filter(|key| !OWNER_KEYS.contains(&key.as_str())).cloned().collect();
         if let Some(observed) = observed {
             for key in self.controls.ignored.iter().filter_map(|path| path.below(&form.field)) {
                 let covered = |name: &String| key.is_empty() || name == key.as_str();
@@ -173,7 +178,8 @@ impl Request<'_> {
                 desired.tags.extend(observed.tags.clone().into_iter().filter(|(name, _)| covered(name)));
             }
         }
-        desired.tags.insert(OWNER_TAG.into(), self.owner.into());
+        desired.tags.retain(|key, _| !OWNER_KEYS.contains(&key.as_str()));
+        desired.tags.insert(tags::own_key(form, OWNER_TAG), self.owner.into());
     }
 }
 

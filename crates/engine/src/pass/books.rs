@@ -24,6 +24,10 @@ pub(super) struct Books<'a> {
     /// As the pass began with it, plus the pass's own writes.
     pub object: Object,
     pub dry_run: bool,
+    /// In a dry run, a write was left out.
+    pub would_write: bool,
+    /// For the pass, which takes it.
+    pub listed: Option<Value>,
     /// The object has left the cluster, so the copy here is all that there is.
     pub is_orphan: bool,
     /// The stored spec is newer than the one here, so a version check would no longer protect it.
@@ -44,7 +48,17 @@ impl From<ClusterError> for Stop {
 
 impl<'a> Books<'a> {
     pub fn new(reconciler: Reconciler<'a>, cluster: &'a dyn Cluster, object: Object, dry_run: bool) -> Self {
-        Self { reconciler, cluster, object, dry_run, is_orphan: false, overtaken: false, in_doubt: false }
+        Self {
+            reconciler,
+            cluster,
+            object,
+            dry_run,
+            would_write: false,
+            listed: None,
+            is_orphan: false,
+            overtaken: false,
+            in_doubt: false,
+        }
     }
 
     pub fn has_finalizer(&self) -> bool {
@@ -111,6 +125,7 @@ impl<'a> Books<'a> {
             patch["metadata"]["finalizers"] = others.chain(with_finalizer.then(|| ours.clone())).collect();
         }
         if self.dry_run {
+            self.would_write = true;
             return Ok(());
         }
         if self.is_orphan {
@@ -159,22 +174,25 @@ impl<'a> Books<'a> {
         object.annotation(STATE).filter(|_| report.is_verified || is_same()).or(object.status[STATUS_STATE].as_str())
     }
 
+    /// Whether a status that was stored says what `status` does, as far as the CRD keeps it.
+    pub fn says_the_same(&self, status: &Value, stored: &Value) -> bool {
+        // Our CRDs give `observedGeneration` a default, so a status without one is kept under ACK's.
+        let is_acks = self.object.status["observedGeneration"].is_null();
+        let kept = |(name, _): &(&String, &Value)| !(is_acks && ADDED_STATUS.contains(&name.as_str()));
+        let [left, right] = [status, stored].map(|it| it.as_object().into_iter().flatten().filter(kept));
+        left.eq(right)
+    }
+
     /// Writes the status if that would change it, and says whether it did.
     pub async fn write_status(&mut self, status: Value, memory: &mut Memory) -> Result<bool, ClusterError> {
         let stored = &self.object.status;
-        // Our CRDs give `observedGeneration` a default, so a status without one is kept under ACK's.
-        let kept = |name: &String| !stored["observedGeneration"].is_null() || !ADDED_STATUS.contains(&name.as_str());
-        let same = |left: &Value, right: &Value| {
-            let [left, right] = [left, right].map(|it| it.as_object().into_iter().flatten().filter(|it| kept(it.0)));
-            left.eq(right)
-        };
         let digests = |stored: &Value| (digest(&status.to_string()), digest(&stored.to_string()));
         let was_pruned_so = || memory.pruned_status.as_ref().is_some_and(|pruned| *pruned == digests(stored));
-        if self.dry_run || self.is_orphan || same(&status, stored) || was_pruned_so() {
+        if self.dry_run || self.is_orphan || self.says_the_same(&status, stored) || was_pruned_so() {
             return Ok(false);
         }
         let written = self.cluster.write_status(&self.object, &status).await?;
-        memory.pruned_status = (!same(&status, &written.status)).then(|| digests(&written.status));
+        memory.pruned_status = (!self.says_the_same(&status, &written.status)).then(|| digests(&written.status));
         self.overtaken |= written.metadata.generation != self.object.metadata.generation;
         self.object.status = written.status;
         self.object.metadata.resource_version = written.metadata.resource_version;

@@ -1,7 +1,8 @@
 //! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
 
+use crate::decide::absence::doubt_lasts;
 use serde_json::{Value, json};
-use tack_api::description::Path;
+use tack_api::description::{Edit, Path};
 use tack_api::names::annotation::PAUSED;
 
 use super::update::overlaps;
@@ -56,10 +57,11 @@ impl Pass<'_, '_> {
         }
         let named = self.named_identity(&desired);
         let operation = &kind.create.call.operation;
-        let in_doubt = self.state.intent.clone().filter(|intent| self.may_lag(intent.at));
+        let in_doubt = self.state.intent.clone().filter(|intent| self.is_in_doubt(intent));
         let has_token = self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
-        if in_doubt.as_ref().is_some_and(|intent| intent.identity != named || !(has_token || kind.create.unique)) {
-            let seconds = self.reconciler.settings.create_settle.as_secs();
+        if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
+        {
+            let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();
             return Err(Problem::Busy(format!("the outcome of {operation} is unknown; looking for the resource for {seconds} seconds before trying again")).into());
         }
         let token =
@@ -82,22 +84,25 @@ impl Pass<'_, '_> {
         }
 
         let step = self.with_secrets(&step).await?;
-        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone() });
+        // If saving the intent seems to fail, it may be stored though the call is never sent.
+        self.memory.unsent = in_doubt.is_none().then(|| token.clone());
+        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false });
         // If the earlier attempt took effect, AWS holds what that one sent.
         if in_doubt.is_none() {
             self.note_sent(&desired);
         }
         self.save().await?;
-        self.sent_create = true;
+        (self.sent_create, self.memory.unsent) = (true, None);
         self.memory.forget_absence();
-        let gone = |name| Note {
-            text: format!("{name} was deleted outside the cluster, so it is created again"),
-            warning: true,
-        };
+        let gone = |fate| Note { text: format!("{fate}, so it is created again"), warning: true };
         self.report.notes.extend(self.replaces.take().map(gone));
         let reply = match self.call(step).await {
             Ok(reply) => reply,
             Err(failure) if failure.error.fate == Fate::Unknown => {
+                if in_doubt.is_none() && failure.error.code.contains("Unavailable") {
+                    self.state.intent.iter_mut().for_each(|intent| intent.answered = true);
+                    self.books.record(&self.state).await?;
+                }
                 return Err(Problem::Failed(failure.to_string()).into());
             }
             Err(failure) => {
@@ -145,6 +150,12 @@ impl Pass<'_, '_> {
     fn note_sent(&mut self, desired: &Desired) {
         let kind = self.reconciler.kind;
         self.digest_created_fields(desired);
+        let fixed = kind.fields.iter().filter(|field| field.edit == Edit::Fixed && field.create.is_some());
+        let fixed = fixed.filter(|field| !kind.identity.iter().any(|key| key.field.as_ref() == Some(&field.path)));
+        self.state
+            .digests
+            .extend(fixed.filter_map(|field| Some((field.path.clone(), desired.digest_of(kind, field)?))));
+        self.note_created_documents(desired);
         self.state.applied = applied::at_create(kind, desired);
         let is_about_a_field = |path: &&Path| kind.fields.iter().any(|field| overlaps(&field.path, path));
         self.state.starting = self.controls.ignored.iter().filter(is_about_a_field).cloned().collect();

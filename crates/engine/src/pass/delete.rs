@@ -22,6 +22,7 @@ use crate::plan::{Plan, Step, name_removals, plan_routes, untag_step};
 use crate::read::CallFailure;
 use crate::report::{Note, Problem, Report};
 use crate::state::recorded_identity;
+use crate::tags::OWNER_KEYS;
 use crate::text::listed;
 use crate::world::Fate;
 
@@ -61,8 +62,9 @@ impl Pass<'_, '_> {
         let Some(form) = &self.reconciler.kind.tags else { return Ok(()) };
         let Located::Owned(observed) = self.locate().await? else { return Ok(()) };
         if observed.owner() == Some(&self.owner) {
-            let mut step = untag_step(form, observed.bindings(self.session.scope()), &[OWNER_TAG]);
-            let text = format!("removed tag {OWNER_TAG} from {}, which is retained", observed.name());
+            let keys: Vec<_> = OWNER_KEYS.into_iter().filter(|key| observed.tags.contains_key(*key)).collect();
+            let mut step = untag_step(form, observed.bindings(self.session.scope()), &keys);
+            let text = format!("removed the owner tag from {}, which is retained", observed.name());
             step.removes.push(Note { text, warning: false });
             self.send(&step).await??;
         }
@@ -169,7 +171,7 @@ impl Pass<'_, '_> {
         let mut observed = match self.locate().await? {
             Located::Owned(observed) => *observed,
             Located::Unread(identity) => return self.delete_unread(&identity).await,
-            Located::Nothing if self.state.intent.as_ref().is_some_and(|intent| self.may_lag(intent.at)) => {
+            Located::Nothing if self.state.intent.as_ref().is_some_and(|intent| self.is_in_doubt(intent)) => {
                 let operation = &self.reconciler.kind.create.call.operation;
                 let message =
                     format!("the outcome of {operation} is unknown; looking for the resource before letting go");
@@ -191,7 +193,12 @@ impl Pass<'_, '_> {
 
         let step = self.delete_step(observed.bindings(self.session.scope()));
         match self.perform(&step).await? {
-            Ok(reply) => self.note_pending(&step.operation, &reply, ""),
+            Ok(reply) => self.note_pending(&step.operation, &reply, None),
+            Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.delete.expires_on) => {
+                let text = format!("{} is left for AWS to remove: {failure}", observed.name());
+                self.report.notes.push(Note { text, warning: true });
+                return self.books.release().await;
+            }
             Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.read.empty_on) => {
                 let message = format!("{} was not found; confirming that it is gone", observed.name());
                 return Err(Problem::Busy(message).into());
@@ -256,6 +263,7 @@ impl Pass<'_, '_> {
             emptied.extend(delete.untangle.iter().filter(|_| leaving).cloned());
         }
         if !delete.apply_first.is_empty() && observed.phase == Phase::Ready {
+            *observed = self.reader().widen(observed.clone(), |path| delete.apply_first.contains(path)).await?;
             let mut desired = self.desired(Some(observed));
             desired.managed.retain(|path, _| delete.apply_first.contains(path));
             if self.apply_fields(&delete.apply_first, &desired, observed).await? {
@@ -290,7 +298,7 @@ impl Pass<'_, '_> {
         let (mut plan, mut failed) = (Plan::default(), BTreeSet::new());
         plan_routes(&self.view(desired, observed), &mut plan, routes);
         // Removing twice is harmless, and a delete must not wait for a resync.
-        self.memory.keep_writes(|_| false);
+        self.memory.forget_writes();
         let round = self.run(&plan, desired, observed, &mut failed).await?;
         if failed.is_empty() && round.waits.is_empty() {
             return Ok(round.wrote);

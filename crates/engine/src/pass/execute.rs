@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use serde_json::Value;
+use tack_api::description::Action;
 
 use super::quota::{Attempt, Next};
 use super::{Flow, Pass};
@@ -96,7 +97,8 @@ impl Pass<'_, '_> {
             () if is_one_of(error, &errors.busy) => Problem::Busy(message),
             // The first writes can reach AWS before the news of the create does.
             () if is_one_of(error, &self.reconciler.kind.read.empty_on) && self.is_unseen() => Problem::Busy(message),
-            () if is_one_of(error, &errors.terminal) || error.code == "InvalidSpec" => Problem::Refused(message),
+            () if error.code == "InvalidSpec" => Problem::Refused(message),
+            () if is_one_of(error, &errors.terminal) => Problem::Rejected(message),
             () => Problem::Failed(message),
         }
     }
@@ -110,7 +112,14 @@ impl Pass<'_, '_> {
     ) -> Flow<Result<bool, Setback>> {
         let one_only = planned.route.is_some() && self.reconciler.kind.one_at_a_time;
         let (mut queue, mut has_added) = (planned.steps.iter().collect::<VecDeque<_>>(), false);
+        let mut adds_are_unread = false;
         while let Some(step) = queue.pop_front() {
+            if step.removal
+                && std::mem::take(&mut adds_are_unread)
+                && !self.shows_adds(planned, desired, observed).await?
+            {
+                return Ok(Ok(false));
+            }
             let sendable = match self.with_secrets(step).await {
                 Ok(sendable) => sendable,
                 Err(problem) => return Ok(Err(Setback { problem, in_doubt: false })),
@@ -119,10 +128,15 @@ impl Pass<'_, '_> {
             match self.call(sendable).await {
                 Ok(reply) => {
                     has_added |= !step.removal;
-                    self.note_pending(&step.operation, &reply, &planned.digest);
+                    adds_are_unread |= !step.removal;
+                    self.note_pending(&step.operation, &reply, Some(planned));
                 }
                 Err(failure)
-                    if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) => {}
+                    if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) =>
+                {
+                    adds_are_unread |= !step.removal;
+                    self.memory.answer = Some(failure.to_string());
+                }
                 Err(failure) => {
                     let removal = queue.iter().position(|later| later.removal);
                     let attempt =
@@ -131,6 +145,7 @@ impl Pass<'_, '_> {
                         Next::RemoveFirst => {
                             let removal = removal.and_then(|at| queue.remove(at));
                             [step].into_iter().chain(removal).for_each(|step| queue.push_front(step));
+                            adds_are_unread = false;
                             continue;
                         }
                         Next::PlanAgain => return Ok(Ok(false)),
@@ -148,13 +163,28 @@ impl Pass<'_, '_> {
         Ok(Ok(queue.is_empty()))
     }
 
-    /// Notes that a write goes on after its reply, if that is what the reply says.
-    pub(super) fn note_pending(&mut self, operation: &str, reply: &Value, difference: &str) {
+    /// Whether AWS shows the members that a route has just added. If an add changed nothing, what seems unwanted may
+    /// be the wanted member under AWS's own spelling, and must not be removed.
+    async fn shows_adds(&mut self, planned: &RoutePlan<'_>, desired: &Desired, before: &Observation) -> Flow<bool> {
+        let adds_members = matches!(planned.route.and_then(|route| route.action.as_ref()), Some(Action::Members(_)));
+        // All that a new resource can lose is what AWS started it with.
+        let Some(path) = planned.paths.first().filter(|_| adds_members && !self.sent_create) else { return Ok(true) };
+        let observed = self.observe_again(before).await?;
+        let observed = self.reader().widen(observed, |field| field == path).await?;
+        Ok(self.view(desired, &observed).difference(path.as_str()).is_ok_and(|difference| difference.added.is_empty()))
+    }
+
+    /// Notes that a write goes on after its reply, if that is what the reply says. A delete has no route.
+    pub(super) fn note_pending(&mut self, operation: &str, reply: &Value, planned: Option<&RoutePlan<'_>>) {
         let id =
             self.reconciler.kind.follow.as_ref().and_then(|follow| follow.id.texts(reply).find(|id| !id.is_empty()));
         if let Some(id) = id {
-            self.state.pending =
-                Some(Pending { id: id.into(), operation: operation.into(), difference: difference.into() });
+            self.state.pending = Some(Pending {
+                id: id.into(),
+                operation: operation.into(),
+                difference: planned.map(|planned| planned.digest.clone()).unwrap_or_default(),
+                retry: planned.is_some_and(|planned| !planned.steps.iter().any(|step| step.rollout)),
+            });
         }
     }
 

@@ -12,7 +12,6 @@ use crate::desired::Desired;
 use crate::hooks::Hook;
 use crate::observation::{Observation, Phase, name_of};
 use crate::report::Problem;
-use crate::state::FirstContact;
 use crate::text::fill_in;
 
 pub(super) enum Located {
@@ -29,6 +28,7 @@ impl Pass<'_, '_> {
             self.state.identity = self.memory.created.clone();
             (self.state.intent, self.state.created_at) = (None, Some(self.now()));
         }
+        self.state.intent.take_if(|intent| self.memory.unsent.as_ref() == Some(&intent.token));
         let inherited = !self.state.is_bound() && self.is_inherited();
         if inherited {
             let Some(identity) = self.status_identity() else { return self.wait_for_spec(&self.desired(None)) };
@@ -42,49 +42,25 @@ impl Pass<'_, '_> {
         if !deleting {
             self.check_names(&identity)?;
         }
-        match self.reader().observe(&identity).await? {
+        let observed = match self.listed.take() {
+            Some(record) => self.reader().interpret(&identity, record).await?,
+            None => self.reader().observe(&identity).await?,
+        };
+        let remains = match observed {
             Some(observed) if observed.phase != Phase::Gone => {
                 self.memory.forget_absence();
                 return self.verify(observed, inherited).await;
             }
-            Some(_) => {}
-            None if self.memory.deleted => {}
+            None if self.memory.deleted => None,
             None if deleting => return Ok(Located::Unread(identity)),
-            None => self.confirm_absence(&name)?,
-        }
+            None => self.confirm_absence(&name).map(|()| None)?,
+            remains => remains,
+        };
         if deleting {
             return Ok(Located::Nothing);
         }
-        self.forget_gone(name).await?;
+        self.forget_gone(name, remains).await?;
         self.locate_unrecorded().await
-    }
-
-    /// Forgets a resource that has gone, unless it may not be made again.
-    async fn forget_gone(&mut self, name: String) -> Flow<()> {
-        if self.controls.adopted || self.controls.adoption == Some(Adoption::Adopt) {
-            return Err(Problem::Failed(format!("adopted resource not found: {name}")).into());
-        }
-        if self.reconciler.kind.never_recreate {
-            return Err(Problem::Refused(format!(
-                "{name} no longer exists, and this kind is never created again; replace the object"
-            ))
-            .into());
-        }
-        if matches!(self.state.first_contact, Some(FirstContact::Inherited(_))) {
-            self.save().await?;
-            let plan = format!("create it again, since {name} was not found");
-            return Err(Problem::Held(consent::inherited_message(&plan, false)).into());
-        }
-        // Until the status forgets the old resource, it would vouch for a new one of the same name.
-        self.report.add(Problem::Busy(format!("{name} was deleted outside the cluster, and is being created again")));
-        self.report.resource = Some(serde_json::Map::new());
-        self.books.write_status(self.books.status(self.report), self.memory).await?;
-        self.report.problems.pop();
-        self.memory.created = None;
-        self.memory.keep_writes(|_| false);
-        self.state.forget_resource();
-        self.replaces = Some(name);
-        Ok(())
     }
 
     /// Counts a read that missed the resource, and stops unless it is now certainly gone.

@@ -11,7 +11,10 @@ mod locate;
 mod outcome;
 mod ownership;
 mod quota;
+mod recreate;
+mod restart;
 mod round;
+mod spelling;
 mod update;
 
 use std::sync::Arc;
@@ -20,10 +23,11 @@ use std::time::{Duration, UNIX_EPOCH};
 use books::Books;
 use locate::Located;
 pub use outcome::{Outcome, Preview, PreviewAction, Trigger, Verdict};
-use serde_json::json;
+use serde_json::{Value, json};
 use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED, READ_ONLY, STATE, TAKE_OWNERSHIP};
 
 use crate::controls::{Controls, retains};
+use crate::decide::absence::doubt_lasts;
 use crate::decide::ownership::Rival;
 use crate::decide::{annotations, deletion};
 use crate::desired::{Desired, Request};
@@ -36,7 +40,7 @@ use crate::read::{CallFailure, Reader};
 use crate::references::{Resolved, resolve};
 use crate::report::{Problem, Report};
 use crate::session::Session;
-use crate::state::State;
+use crate::state::{Intent, State};
 use crate::sweep::Settled;
 use crate::text::listed;
 use crate::world::{Cluster, Unplaced};
@@ -85,7 +89,9 @@ struct Pass<'a, 'p> {
     intended: Option<PreviewAction>,
     /// Whom the resource may be taken from.
     taking: Option<Rival>,
-    /// The name of the resource that has gone, if one is being made in its place.
+    /// The resource's record from a bulk listing, to be used in place of the first read.
+    listed: Option<Value>,
+    /// What became of the resource that has gone, if one is being made in its place.
     replaces: Option<String>,
     sent_create: bool,
     /// The API server has just confirmed that the resource is to be deleted.
@@ -112,6 +118,9 @@ impl<'a> Reconciler<'a> {
     ) -> Outcome {
         if trigger != Trigger::Wake {
             memory.forgive(cluster.now());
+        }
+        if trigger == Trigger::Change {
+            memory.start_afresh();
         }
         run_to_the_end(Books::new(*self, cluster, object, false), memory).await
     }
@@ -216,6 +225,7 @@ async fn proceed(
     };
     let resolved = resolve(reconciler, books.cluster, &books.object).await;
     let owner = tags::owner(&reconciler.settings.cluster_id, &reconciler.kind.kind, &books.object);
+    let listed = books.listed.take();
     let mut pass = Pass {
         reconciler,
         books,
@@ -229,6 +239,7 @@ async fn proceed(
         settled: None,
         intended: None,
         taking: None,
+        listed,
         replaces: None,
         sent_create: false,
         delete_is_confirmed: false,
@@ -361,15 +372,13 @@ impl<'a> Pass<'a, '_> {
     }
 
     fn view<'v>(&'v self, desired: &'v Desired, observed: &'v Observation) -> View<'v> {
-        let (annotations, digests) = (&self.books.object.metadata.annotations, &self.state.digests);
         View {
             reconciler: self.reconciler,
             scope: self.session.scope(),
-            annotations,
+            annotations: &self.books.object.metadata.annotations,
             desired,
             observed,
-            digests,
-            applied: &self.state.applied,
+            state: &self.state,
             route: None,
         }
     }
@@ -413,7 +422,7 @@ impl<'a> Pass<'a, '_> {
     }
 
     fn settle(&mut self, observed: &Observation) {
-        if self.report.is_clean() && !self.books.dry_run {
+        if self.report.is_clean() {
             self.settled = Some(Settled::new(self.reconciler, observed));
         }
     }
@@ -425,6 +434,12 @@ impl<'a> Pass<'a, '_> {
     /// Seconds since 1970.
     fn now(&self) -> u64 {
         self.books.cluster.now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+    }
+
+    /// Whether a create whose outcome is not recorded may yet turn out to have made something.
+    fn is_in_doubt(&self, intent: &Intent) -> bool {
+        Duration::from_secs(self.now().saturating_sub(intent.at))
+            <= doubt_lasts(intent.answered, self.reconciler.settings.create_settle)
     }
 
     /// Whether something created at `then` may still be invisible.

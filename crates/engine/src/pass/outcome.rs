@@ -96,21 +96,29 @@ pub(super) async fn conclude(
 
     let failed = report.has(|problem| matches!(problem, Problem::Failed(_)));
     let busy = report.has(|problem| matches!(problem, Problem::Busy(_)));
-    if !failed {
+    let retried = failed || report.has(|problem| matches!(problem, Problem::Rejected(_) | Problem::Stuck(_)));
+    if !retried {
         memory.stop_failing();
     }
     if !busy {
         memory.stop_waiting();
     }
+    if report.is_clean() {
+        memory.start_afresh();
+    }
     let next = match () {
-        () if failed => Some(memory.back_off()),
+        // A poll would repeat a failed call too, so there the back-off counts.
+        () if failed || retried && (report.write_failed || !busy) => Some(memory.back_off(!failed)),
         () if busy => Some(memory.poll(books.cluster.now())),
         () if report.has(|problem| matches!(problem, Problem::RoleUnavailable(_))) => Some(ROLE_RETRY),
         () => books.object.is_deleting().then_some(DELETE_RECHECK),
     };
+    let pauses =
+        report.problems.iter().filter_map(|it| if let Problem::Looping(_, wait) = it { Some(*wait) } else { None });
+    let next = next.into_iter().chain(pauses).min();
     let verdict = match () {
         () if report.is_clean() => Verdict::Ready,
-        () if report.has(|problem| matches!(problem, Problem::Refused(_))) => Verdict::Terminal,
+        () if report.has(Problem::is_terminal) => Verdict::Terminal,
         () if report.has(Problem::is_failure) => Verdict::Failed,
         () => Verdict::Waiting,
     };

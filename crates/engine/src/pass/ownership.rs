@@ -57,7 +57,7 @@ impl Pass<'_, '_> {
     pub(super) fn claim_on_found(&self, observed: &Observation, is_adopting: bool) -> Claim {
         ownership::of_found(Found {
             tag: self.tag_of(observed),
-            create_is_recent: self.state.intent.as_ref().map(|intent| self.may_lag(intent.at)),
+            create_is_recent: self.state.intent.as_ref().map(|intent| self.is_in_doubt(intent)),
             is_tagged_at_create: self.reconciler.kind.tags.as_ref().is_some_and(|tags| tags.create.is_some()),
             is_adopting,
         })

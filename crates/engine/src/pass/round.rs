@@ -13,6 +13,7 @@ use crate::memory::Earlier;
 use crate::observation::{Observation, Phase};
 use crate::plan::{Halt, Plan, RoutePlan};
 use crate::report::Problem;
+use crate::state::{Quota, Room};
 use crate::text::digest;
 
 /// In the state's digests: a write of the field has begun, so it differs from any value until one has succeeded.
@@ -110,9 +111,12 @@ impl Pass<'_, '_> {
         let may_lag =
             unread.clone().count() < planned.paths.len() || planned.route.is_some_and(|route| route.versioned);
         self.state.digests.extend(unread.map(|field| (field.path.clone(), BEING_WRITTEN.into())));
-        if self.state.digests != digests {
+        let spellings = self.state.spellings.clone();
+        self.note_documents_before_write(&planned.paths, desired, observed);
+        if self.state.digests != digests || self.state.spellings != spellings {
             self.save().await?;
         }
+        self.memory.answer = None;
         let result = self.run_route(planned, desired, observed).await?;
         let now = self.books.cluster.now();
         let complete = match result {
@@ -128,16 +132,23 @@ impl Pass<'_, '_> {
                 // The call whose reply was lost may have taken effect, and be why this one is refused.
                 let was_in_doubt = std::mem::replace(&mut self.memory.in_doubt, setback.in_doubt);
                 self.report.add(match setback.problem {
-                    Problem::Refused(message) if was_in_doubt => Problem::Failed(message),
+                    Problem::Rejected(message) if was_in_doubt => Problem::Failed(message),
                     problem => problem,
                 });
                 return Ok(false);
             }
         };
+        let is_going_back =
+            |path| matches!(self.state.quotas.get(path), Some(Quota { room: Room::Returning { .. }, .. }));
         // An edit that is being taken back has nothing to show.
-        if may_lag && (complete || !planned.paths.iter().any(|path| self.state.quotas.contains_key(path))) {
+        if !complete && planned.paths.iter().any(is_going_back) {
+            return Ok(false);
+        }
+        self.memory.count_round(&planned.digest, now);
+        if may_lag {
             self.memory.wrote(&planned.digest, now, true);
         }
+        self.note_documents_accepted(&planned.paths);
         let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
         for field in paths.filter(|path| desired.managed.contains_key(*path)).filter_map(|path| kind.field(path)) {
             self.set_digest(&field.path, desired);
@@ -192,18 +203,31 @@ impl Pass<'_, '_> {
             );
         }
         let held = self.state.held.iter().find(|held| held.difference == planned.digest);
-        held.map(|held| Problem::Refused(held.message.clone())).or_else(|| self.repeat(planned, observed))
+        // The write waits for an edit, and reads go on, since its effect may yet show.
+        held.map(|held| Problem::Rejected(held.message.clone())).or_else(|| self.repeat(planned, observed))
     }
 
     /// Keeps a write from being repeated against the very difference that it should have removed.
     fn repeat(&self, planned: &RoutePlan<'_>, observed: &Observation) -> Option<Problem> {
         let (fields, operations) = (planned.fields(), planned.operations());
-        match self.memory.earlier(&planned.digest, self.books.cluster.now()) {
-            Earlier::None => None,
-            Earlier::Lagging => {
+        let (now, answer) = (self.books.cluster.now(), self.memory.answer_to(&planned.digest));
+        match (self.memory.earlier(&planned.digest, now), answer) {
+            (Earlier::None, _) => {
+                let rounds = self.memory.rounds(&planned.digest)?;
+                let undone =
+                    || format!("{fields} keeps differing again after {operations}, so that is tried less often");
+                Some(Problem::Looping(rounds.failure.clone().unwrap_or_else(undone), rounds.wait(now)?))
+            }
+            (Earlier::Lagging, None) => {
                 Some(Problem::Busy(format!("waiting for AWS to show the effect of {operations} on {fields}")))
             }
-            Earlier::Futile => {
+            (Earlier::Lagging, Some(answer)) => {
+                Some(Problem::Busy(format!("{fields} differs, though AWS answered {answer}")))
+            }
+            (Earlier::Futile, Some(answer)) => {
+                Some(Problem::Stuck(format!("{fields} still differs, and AWS answered {answer}")))
+            }
+            (Earlier::Futile, None) => {
                 let state = self.reconciler.kind.state.as_ref().map(|_| observed.state(self.reconciler.kind));
                 let state = state.map(|state| format!(" (the resource is {state})")).unwrap_or_default();
                 Some(Problem::Stuck(format!("AWS accepted {operations}, yet {fields} still differs{state}")))

@@ -53,6 +53,9 @@ impl Pass<'_, '_> {
                 return Ok(());
             }
             self.keep_books(&desired, &observed);
+            if !assumed {
+                self.learn_spellings(&desired, &observed);
+            }
             self.read_for(&routes, &desired, &mut observed, assumed).await?;
             let (plan, awaiting_consent) = self.plan_with_consent(&mut desired, &observed);
             self.note_applied(&desired, &observed, assumed);
@@ -138,6 +141,9 @@ impl Pass<'_, '_> {
                 self.memory.deleted = false;
                 self.save().await?;
                 return Err(Problem::Failed(message).into());
+            }
+            Progress::Failed(message) if pending.retry => {
+                self.memory.fail_round(&pending.difference, self.books.cluster.now(), message);
             }
             Progress::Failed(message) => {
                 self.hold(&pending.difference, format!("{message}; it is not tried again until the spec is edited"))

@@ -133,7 +133,7 @@ pub(crate) struct Plan<'k> {
 
 /// Everything that stands between the observed state and the desired one.
 pub(crate) fn plan<'k>(kind: &'k Kind, view: &View<'_>) -> Plan<'k> {
-    let mut plan = Plan { routes: tags::plan(view).into_iter().collect(), halts: Vec::new() };
+    let mut plan = Plan::default();
     for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && view.differs(field.path.as_str())) {
         let Change { field: name, from, to } = view.change(&field.path);
         let held = if field.read.is_some() { format!(" from {}", shown(&from)) } else { String::new() };
@@ -144,6 +144,9 @@ pub(crate) fn plan<'k>(kind: &'k Kind, view: &View<'_>) -> Plan<'k> {
         plan.halts.push((vec![field.path.clone()], Halt::Refuse(message)));
     }
     plan_routes(view, &mut plan, &kind.routes);
+    if let Some(tags) = tags::plan(view, plan.routes.is_empty()) {
+        plan.routes.insert(0, tags);
+    }
     plan
 }
 

@@ -16,7 +16,7 @@ pub(super) fn removed(what: &str, from: &Path, was_ours: bool) -> Note {
 
 pub(super) fn removed_member(view: &View<'_>, path: &Path, member: &Value) -> Note {
     let node = view.reconciler.kind.node(path);
-    removed(&member_name(node, member), path, view.applied.has_member(path, &member_id(node, member)))
+    removed(&member_name(node, member), path, view.state.applied.has_member(path, &member_id(node, member)))
 }
 
 /// Gives the steps that change `fields` their notes, unless they have them.
@@ -47,5 +47,5 @@ fn leaving(view: &View<'_>, path: &Path) -> Vec<Note> {
     }
     let held = view.observed(path.as_str());
     let is_cleared = view.desired.given(kind, path).is_none() && !is_empty(kind.node(path), held);
-    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, view.applied.fields.contains(path))))
+    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, view.state.applied.fields.contains(path))))
 }

@@ -2,25 +2,37 @@
 
 use serde_json::{Value, json};
 use tack_api::description::{Path, Tags};
+use tack_api::names::OWNER_TAG;
 
 use super::removals::removed;
 use super::{Change, RoutePlan, Step, View, digest_of};
 use crate::bind::Bindings;
-use crate::tags::{TagMap, is_ignored, written};
+use crate::tags::{TagMap, is_ignored, own_key, written};
 
 /// Unwanted keys go first. That leaves no gap, makes room under the limit of 50, and works where keys ignore case.
-pub(super) fn plan<'k>(view: &View<'_>) -> Option<RoutePlan<'k>> {
+///
+/// Keys in a spelling that the kind does not always take are changed only beside another write, of which `is_idle`
+/// says that there is none.
+pub(super) fn plan<'k>(view: &View<'_>, is_idle: bool) -> Option<RoutePlan<'k>> {
     let form = view.reconciler.kind.tags.as_ref()?;
     let (unwanted, added) = difference(view);
+    let respelled = || unwanted.iter().map(|key| (own_key(form, key), view.observed.tags[*key].clone()));
+    if is_idle && added == respelled().collect() {
+        return None;
+    }
     let mut steps = Vec::new();
     if !unwanted.is_empty() {
-        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, view.applied.tags.contains(*key));
+        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, is_ours(view, key));
         let removes = unwanted.iter().map(note).collect();
         steps.push(Step { removes, ..untag_step(form, view.bindings(), &unwanted) });
     }
     if !added.is_empty() {
         let input = Bindings { item: &written(form, &added), ..view.bindings() }.input(&form.add);
         steps.push(Step::new(&form.add.operation, input));
+    }
+    // The resource must never be without an owner tag.
+    if unwanted.contains(&OWNER_TAG) {
+        steps.reverse();
     }
     (!steps.is_empty()).then(|| {
         let Change { from, to, .. } = change(view, &form.field);
@@ -38,12 +50,16 @@ pub(super) fn change(view: &View<'_>, field: &Path) -> Change {
     Change { field: format!("spec.{field}"), from, to: json!(added) }
 }
 
+fn is_ours(view: &View<'_>, key: &str) -> bool {
+    view.state.applied.tags.contains(key) || view.desired.respelled.contains(key)
+}
+
 /// The keys to remove, and the tags to set.
 fn difference<'a>(view: &View<'a>) -> (Vec<&'a str>, TagMap) {
     let (wanted, held) = (&view.desired.tags, &view.observed.tags);
     let (kind, settings) = (view.reconciler.kind, view.reconciler.settings);
     let prunes = settings.prune_tags && !kind.tags.iter().any(|form| view.desired.shared.contains(&form.field));
-    let may_go = |key: &str| (prunes || view.applied.tags.contains(key)) && !is_ignored(settings, key);
+    let may_go = |key: &str| (prunes || is_ours(view, key)) && (key == OWNER_TAG || !is_ignored(settings, key));
     let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && may_go(key));
     let added = wanted.iter().filter(|(key, value)| held.get(*key) != Some(value));
     (unwanted.map(String::as_str).collect(), added.map(|(key, value)| (key.clone(), value.clone())).collect())

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tack_api::description::{Path, Route};
+use tack_api::description::{Edit, Path, Route};
 
-use super::{Change, Difference, Digests, Halt};
+use super::{Change, Difference, Halt};
 use crate::Reconciler;
 use crate::bind::Bindings;
-use crate::compare::matches;
+use crate::compare::{matches, surely_matches};
+use crate::decide::spelling::Documents;
 use crate::desired::Desired;
 use crate::hooks::Planned;
 use crate::observation::Observation;
 use crate::session::Scope;
-use crate::state::Applied;
+use crate::state::State;
 
 /// The desired and the observed state of one resource. Fields are named by their path in the spec.
 #[derive(Clone, Copy)]
@@ -24,8 +25,7 @@ pub struct View<'a> {
     pub(crate) annotations: &'a BTreeMap<String, String>,
     pub(crate) desired: &'a Desired,
     pub(crate) observed: &'a Observation,
-    pub(crate) digests: &'a Digests,
-    pub(crate) applied: &'a Applied,
+    pub(crate) state: &'a State,
     pub(crate) route: Option<&'a Route>,
 }
 
@@ -56,9 +56,20 @@ impl<'a> View<'a> {
     pub fn differs(&self, field: &str) -> bool {
         let (kind, path) = (self.reconciler.kind, Path::new(field));
         let (Some(described), Some(wanted)) = (kind.field(&path), self.desired.wanted(&path)) else { return false };
+        let (node, held, sent) = (kind.node(&path), self.observed(field), self.state.digests.get(&path));
+        let is_as_sent = || self.desired.digest_of(kind, described).as_ref() == sent;
         match described.read {
-            Some(_) => !matches(kind.node(&path), wanted, self.observed(field)),
-            None => self.desired.digest_of(kind, described).as_ref() != self.digests.get(&path),
+            None => !is_as_sent(),
+            // However AWS spells a value that cannot be changed, it stands for what the create sent.
+            Some(_) if described.edit == Edit::Fixed && sent.is_some() => {
+                !(is_as_sent() || surely_matches(node, wanted, held))
+            }
+            Some(_) if matches(node, wanted, held) => false,
+            Some(_) => !self
+                .state
+                .spellings
+                .get(&path)
+                .is_some_and(|it| Documents::new(node, wanted, held).are_known_equal(it)),
         }
     }
 

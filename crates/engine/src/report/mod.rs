@@ -3,7 +3,7 @@
 mod events;
 mod redact;
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub(crate) use events::Announcement;
 pub use events::Note;
@@ -26,12 +26,16 @@ const ALREADY_EXISTS_REASON: &str = "This resource already exists but is not man
 /// Something that keeps an object from being Ready.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Problem {
-    /// Only an edit can help. It is checked again at each resync.
+    /// Tack's own refusal. It is checked again at each edit and each resync.
     Refused(String),
+    /// AWS's refusal, which shows as terminal. Its cause may pass, so it is retried with back-off.
+    Rejected(String),
     /// It is retried with back-off.
     Failed(String),
-    /// It is retried at the next resync.
+    /// AWS does not show an accepted write. Reads go on with back-off, and the write is repeated at the next resync.
     Stuck(String),
+    /// Something keeps going wrong, and is not done again before this delay.
+    Looping(String, Duration),
     /// AWS is at work, and is polled.
     Busy(String),
     /// The cluster or a person has to act, and that starts a pass.
@@ -42,12 +46,18 @@ pub(crate) enum Problem {
 impl Problem {
     pub fn message(&self) -> &str {
         let (Self::Refused(message)
+        | Self::Rejected(message)
+        | Self::Looping(message, _)
         | Self::Failed(message)
         | Self::Stuck(message)
         | Self::Busy(message)
         | Self::Held(message)
         | Self::RoleUnavailable(message)) = self;
         message
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Rejected(_))
     }
 
     pub fn is_failure(&self) -> bool {
@@ -116,8 +126,9 @@ impl Report {
                 last_transition_time: same.and_then(|old| old.last_transition_time.clone()).or(Some(now.clone())),
             });
         };
-        let terminal = self.joined(|problem| matches!(problem, Problem::Refused(_)));
-        let recoverable = self.joined(|problem| matches!(problem, Problem::Failed(_) | Problem::Stuck(_)));
+        let terminal = self.joined(Problem::is_terminal);
+        let recoverable =
+            self.joined(|problem| matches!(problem, Problem::Failed(_) | Problem::Stuck(_) | Problem::Looping(..)));
         let no_role = self.joined(|problem| matches!(problem, Problem::RoleUnavailable(_)));
         let everything = self.messages().join("; ");
 

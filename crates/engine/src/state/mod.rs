@@ -4,6 +4,7 @@
 mod applied;
 mod first_contact;
 mod quota;
+mod spelling;
 mod version_1;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ pub(crate) use first_contact::{AdoptedField, FirstContact};
 pub(crate) use quota::{Quota, Room};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+pub(crate) use spelling::{Spelling, Spellings};
 use tack_api::description::{Kind, Path, is_default};
 use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
@@ -49,8 +51,11 @@ pub(crate) struct State {
     /// Paths whose drift is ignored, while a new resource has yet to be given their values.
     #[serde(skip_serializing_if = "is_default")]
     pub starting: BTreeSet<Path>,
+    /// Fields that AWS never returns or cannot change, as they were sent.
     #[serde(skip_serializing_if = "is_default")]
     pub digests: Digests,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spellings: Spellings,
     /// An asynchronous write whose outcome is being followed.
     #[serde(skip_serializing_if = "is_default")]
     pub pending: Option<Pending>,
@@ -62,6 +67,8 @@ pub(crate) struct State {
     /// Fields whose edit ran into a quota.
     #[serde(skip_serializing_if = "is_default")]
     pub quotas: BTreeMap<Path, Quota>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub deaths: Deaths,
     /// Another owner's tag was seen on the resource, so its being untagged later does not make it ours again.
     #[serde(skip_serializing_if = "is_default")]
     pub lost: bool,
@@ -78,6 +85,20 @@ pub(crate) struct Intent {
     /// The identity that it asked for, where the spec gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity: Option<Identity>,
+    /// AWS answered that it was unavailable, so the call is no longer under way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answered: bool,
+}
+
+/// The resources that were made for this object and went by themselves.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub(crate) struct Deaths {
+    /// How many in a row.
+    pub count: u32,
+    /// Once the latest has been counted: when the next is due, in seconds since 1970, and a digest of the spec.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait: Option<(u64, String)>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -86,6 +107,9 @@ pub(crate) struct Pending {
     pub operation: String,
     /// The difference that it is to remove. Empty for a delete.
     pub difference: String,
+    /// It replaces no machines, so it may be tried again if it fails.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retry: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -139,8 +163,10 @@ impl State {
 
     /// Forgets all that was about one resource, which has gone.
     pub fn forget_resource(&mut self) {
-        let Self { version, object, cluster, account, region, intent, took_ownership, .. } = std::mem::take(self);
-        *self = Self { version, object, cluster, account, region, intent, took_ownership, ..Self::default() };
+        let Self { version, object, cluster, account, region, intent, deaths, took_ownership, .. } =
+            std::mem::take(self);
+        let deaths = Deaths { wait: None, ..deaths };
+        *self = Self { version, object, cluster, account, region, intent, deaths, took_ownership, ..Self::default() };
     }
 }
 
@@ -184,7 +210,7 @@ mod tests {
 
     use super::*;
 
-    const VERSION_2: &str = r#"{"version":2,"object":"VPC/team/main","cluster":"prod","account":"123456789012","region":"us-west-2","identity":{"vpcID":"vpc-1"},"uniqueID":"u","intent":{"at":5,"token":"t","identity":{"name":"a"}},"createdAt":7,"applied":{"fields":["description"],"tags":["team"],"members":{"rules":["0a1b2c3d"]},"autoscaled":{"size":"12"},"unrecorded":true},"starting":["rules"],"digests":{"ipv6Pool":"ab"},"pending":{"id":"u","operation":"Update","difference":"cd"},"held":[{"difference":"ef","spec":"01","message":"failed"}],"firstContact":{"adopted":{"rules":{"spec":"23","members":["4e5f6a7b"]}}},"quotas":{"rules":{"spec":"45","room":{"returning":{"before":["a"],"retry":true,"cause":"full","until":9}}}},"lost":true,"tookOwnership":true}"#;
+    const VERSION_2: &str = r#"{"version":2,"object":"VPC/team/main","cluster":"prod","account":"123456789012","region":"us-west-2","identity":{"vpcID":"vpc-1"},"uniqueID":"u","intent":{"at":5,"token":"t","identity":{"name":"a"},"answered":true},"createdAt":7,"applied":{"fields":["description"],"tags":["team"],"members":{"rules":["0a1b2c3d"]},"autoscaled":{"size":"12"},"unrecorded":true},"starting":["rules"],"digests":{"ipv6Pool":"ab"},"spellings":{"policy":{"learned":{"ours":"67","theirs":"89"}}},"pending":{"id":"u","operation":"Update","difference":"cd","retry":true},"held":[{"difference":"ef","spec":"01","message":"failed"}],"firstContact":{"adopted":{"rules":{"spec":"23","members":["4e5f6a7b"]}}},"quotas":{"rules":{"spec":"45","room":{"returning":{"before":["a"],"retry":true,"cause":"full","until":9}}}},"deaths":{"count":2,"wait":[8,"01"]},"lost":true,"tookOwnership":true}"#;
 
     pub(super) fn kind(name: &str) -> Kind {
         Kind { kind: name.into(), ..Kind::default() }

@@ -73,7 +73,7 @@ pub struct Flags {
     #[arg(long, value_name = "GATES", help_heading = "Objects")]
     pub feature_gates: Option<String>,
 
-    /// Time between drift checks [default: 600 for kinds that read in bulk, else 36000]
+    /// Time between drift checks [default: 600]
     #[arg(long, value_name = "SECONDS", help_heading = "Pace")]
     pub reconcile_default_resync_seconds: Option<String>,
     /// The same for one kind; repeatable

@@ -13,8 +13,9 @@ use tack_api::description::{Kind, Service};
 use tack_engine::Settings;
 use tracing::Level;
 
-const BULK_RESYNC_SECONDS: u32 = 600;
-const SINGLE_RESYNC_SECONDS: u32 = 36_000;
+const RESYNC_SECONDS: u32 = 600;
+/// A preview reads each object by itself, in an account that another controller is busy in.
+const OBSERVER_RESYNC_SECONDS: u32 = 36_000;
 /// Each running pass holds three copies of its spec, so this sets the peak of memory.
 const CONCURRENT_PASSES: u32 = 32;
 /// These passes spend much of their time waiting for a batch, and the more wait together, the fewer calls are made.
@@ -131,10 +132,8 @@ impl Config {
 
     /// The time between two drift sweeps of `kind`.
     pub fn resync(&self, kind: &Kind) -> Duration {
-        // A preview reads each object by itself.
-        let is_cheap = kind.reads_in_bulk() && !self.observe_only;
         let chosen = self.pace.resync_by_kind.get(&kind.kind).copied().or(self.pace.resync);
-        seconds(chosen.unwrap_or(if is_cheap { BULK_RESYNC_SECONDS } else { SINGLE_RESYNC_SECONDS }))
+        seconds(chosen.unwrap_or(if self.observe_only { OBSERVER_RESYNC_SECONDS } else { RESYNC_SECONDS }))
     }
 
     /// How many passes over `kind` may run at once in one account and region.

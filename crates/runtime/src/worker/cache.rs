@@ -22,6 +22,8 @@ pub struct Entry {
     pub memory: Option<Box<Memory>>,
     /// Present while a sweep may stand in for a pass.
     pub settled: Option<(Arc<Session>, Arc<Settled>)>,
+    /// It was Ready when this term began, and a bulk listing may spare it a pass.
+    pub awaits_listing: bool,
     /// A digest of the last preview that was logged.
     pub previewed: u64,
 }
@@ -111,6 +113,7 @@ impl Cache {
             route: Route::default(),
             memory: None,
             settled: None,
+            awaits_listing: false,
             previewed: 0,
         };
         self.entries.insert(name.clone(), entry);

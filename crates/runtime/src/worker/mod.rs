@@ -5,6 +5,7 @@ mod cluster;
 mod fleet;
 mod packing;
 mod pass;
+mod restart;
 mod resync;
 
 use std::collections::{HashMap, HashSet};
@@ -15,7 +16,7 @@ pub use fleet::Workers;
 use parking_lot::Mutex;
 use tack_api::description::{Kind, Service};
 use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio::time::Instant;
 
 use self::cache::{Cache, Difference, Entry, Route};
@@ -53,6 +54,8 @@ struct Worker {
     cache: Mutex<Cache>,
     /// The scopes whose first list has neither ended nor been refused.
     unlisted: watch::Sender<HashSet<Option<String>>>,
+    /// Some object has come to await a listing.
+    listing_due: Notify,
     /// The resources that running passes have reserved.
     reserved: Mutex<HashMap<String, Name>>,
     scheduler: Scheduler,
@@ -68,6 +71,7 @@ impl Worker {
             shape: shared.relations.shape_for_worker(kind),
             cache: Mutex::new(Cache::of(&kind.kind)),
             unlisted: watch::Sender::new(shared.config.shard.scopes().into_iter().collect()),
+            listing_due: Notify::new(),
             reserved: Mutex::default(),
             scheduler: Scheduler::new(shared.config.concurrency(kind)),
         });
@@ -79,6 +83,7 @@ impl Worker {
         }
         tokio::spawn(worker.clone().dispatch());
         tokio::spawn(worker.clone().resync());
+        tokio::spawn(worker.clone().list_when_due());
         worker
     }
 
@@ -121,6 +126,7 @@ impl Worker {
         let route = self.route(&object);
         self.with_entry(&name, |entry| entry.route = route);
         match difference {
+            Difference::New if !self.unlisted.borrow().is_empty() => self.take_up(&name),
             Difference::New => self.wake(&name, None, Cause::Change),
             Difference::Edited => self.wake(&name, Some(Priority::Live), Cause::Change),
             Difference::Touched => self.wake(&name, None, Cause::Wake),
@@ -180,7 +186,7 @@ impl Worker {
         self.scheduler.set_active(active);
         for name in self.names(|_, _| true) {
             self.with_entry(&name, |entry| (entry.memory, entry.settled) = (None, None));
-            self.wake(&name, None, Cause::Change);
+            self.take_up(&name);
         }
     }
 

@@ -41,7 +41,7 @@ impl Worker {
         let Some(object) = self.unpack(name).map(Wire::decode) else { return };
         let (began, route, uid) = (Instant::now(), self.route(&object), digest(&object.metadata.uid));
         let remembered = self.with_entry(name, |entry| {
-            (entry.route, entry.settled) = (route, None);
+            (entry.route, entry.settled, entry.awaits_listing) = (route, None, false);
             entry.memory.take()
         });
         let mut memory = remembered.flatten().unwrap_or_default();

@@ -36,7 +36,7 @@ impl Worker {
             for (session, sweep) in self.sweeps() {
                 running.entry(session).or_insert_with(|| tokio::spawn(self.clone().sweep(sweep)));
             }
-            for name in self.names(|_, entry| entry.settled.is_none()) {
+            for name in self.names(|_, entry| entry.settled.is_none() && !entry.awaits_listing) {
                 self.recheck(&name);
             }
         }

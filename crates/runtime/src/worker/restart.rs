@@ -1,0 +1,82 @@
+//! After a restart or a change of leader, the objects that were Ready are read in bulk, as a drift check reads them.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use tack_engine::{Identity, Session, recorded_identity};
+
+use super::Worker;
+use super::cache::Standing;
+use super::cluster::View;
+use crate::kubernetes::{Name, Wire};
+use crate::schedule::Cause;
+
+impl Worker {
+    /// Gives an object that this term has yet to look at a pass, or a place in the next listing.
+    pub(super) fn take_up(&self, name: &Name) {
+        let can_be_listed = !self.kind.bulk.is_empty() && !self.shared.config.observe_only;
+        let awaits_listing = self.with_entry(name, |entry| {
+            entry.awaits_listing = can_be_listed && entry.standing == Standing::Ready;
+            entry.awaits_listing
+        });
+        if awaits_listing == Some(true) { self.listing_due.notify_one() } else { self.wake(name, None, Cause::Change) }
+    }
+
+    pub(super) async fn list_when_due(self: Arc<Self>) {
+        loop {
+            self.listing_due.notified().await;
+            drop(self.unlisted.subscribe().wait_for(HashSet::is_empty).await);
+            if !self.scheduler.is_active() {
+                continue;
+            }
+            // A task for each account and region, so that a slow one delays no other.
+            let mut lanes = HashMap::<_, Vec<_>>::new();
+            for (name, entry) in self.cache.lock().entries.iter().filter(|(_, entry)| entry.awaits_listing) {
+                lanes.entry(entry.route.lane).or_default().push(name.clone());
+            }
+            lanes.into_values().for_each(|names| drop(tokio::spawn(self.clone().list(names))));
+        }
+    }
+
+    async fn list(self: Arc<Self>, names: Vec<Name>) {
+        // In a task of its own: after a panic, each object gets a pass.
+        drop(tokio::spawn(self.clone().confirm_all(names.clone())).await);
+        for name in &names {
+            if self.with_entry(name, |entry| std::mem::take(&mut entry.awaits_listing)) == Some(true) {
+                self.wake(name, None, Cause::Change);
+            }
+        }
+    }
+
+    async fn confirm_all(self: Arc<Self>, names: Vec<Name>) {
+        let mut sessions = HashMap::<_, (Arc<Session>, Vec<Name>, Vec<Identity>)>::new();
+        for name in names {
+            let Some(object) = self.unpack(&name).map(Wire::decode_without_spec) else { continue };
+            let Some(identity) = recorded_identity(&self.kind.kind, &object) else { continue };
+            let account = object.status["ackResourceMetadata"]["ownerAccountID"].as_str();
+            let Ok(placement) = self.shared.placer.place(&self.kind.kind, &object.metadata, account).await else {
+                break;
+            };
+            let key = Arc::as_ptr(&placement.session).addr();
+            let (_, names, identities) = sessions.entry(key).or_insert((placement.session, Vec::new(), Vec::new()));
+            names.push(name);
+            identities.push(identity);
+        }
+        for (session, names, identities) in sessions.into_values() {
+            let records = self.reconciler().list(&session, &identities).await.unwrap_or_default();
+            for (name, record) in names.iter().zip(records) {
+                let Some((object, record)) = self.unpack(name).map(Wire::decode).zip(record) else { continue };
+                let view = View::new(&self, name, &object.metadata);
+                let settled = self.reconciler().confirm(&view, object, &record).await;
+                let settled = settled.filter(|(placed, _)| Arc::ptr_eq(placed, &session));
+                // A pass that has begun meanwhile knows better.
+                self.with_entry(name, |entry| {
+                    if entry.awaits_listing && settled.is_some() {
+                        (entry.settled, entry.awaits_listing) = (settled, false);
+                    }
+                });
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+}
