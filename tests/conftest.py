@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from emulator import Emulator
-from harness import Cluster, Controller
+from harness import ROOT, Cluster, Controller
 from harness.processes import tail
 
 _namespace_numbers = itertools.count(1)
@@ -34,20 +34,28 @@ def kube(cluster):
 
 @pytest.fixture
 def aws(emulator):
-    """The emulator, empty and free of faults."""
+    """The emulator, empty and free of faults. A call that its caller's IAM policy denies fails the test."""
     emulator.reset()
     emulator.transition_seconds = 0.3
-    return emulator
+    yield emulator
+    if denied := sorted(emulator.permissions.denied):
+        pytest.fail("\n".join(denied), pytrace=False)
 
 
 @pytest.fixture
 def start(kube, aws, tmp_path, request):
-    """`start("iam", **flags)` runs a Controller until the test ends, and by default waits for its /healthz."""
+    """`start("iam", **flags)` runs a Controller until the test ends, and by default waits for its /healthz.
+
+    It may do what `policy` allows: by default the iam-policy.json of its service, or the one beside its `program`.
+    """
     started = request.node.stash.setdefault(_controllers, [])
 
-    def start(service, *, kubeconfig=None, wait=True, **options):
+    def start(service, *, kubeconfig=None, wait=True, policy=None, env=None, **options):
         log = tmp_path / f"{service}-{len(started)}.log"
-        controller = Controller(service, kubeconfig or kube.kubeconfig(), aws.url, log, **options)
+        crate = options["program"].parent if options.get("program") else ROOT / "services" / service
+        aws.permissions.grant(log.stem, service, policy or crate / "iam-policy.json")
+        env = {"AWS_EXECUTION_ENV": log.stem} | (env or {})
+        controller = Controller(service, kubeconfig or kube.kubeconfig(), aws.url, log, env=env, **options)
         started.append(controller)
         return controller.wait_healthy() if wait else controller
 

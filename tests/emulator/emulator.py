@@ -14,6 +14,7 @@ from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION
 from emulator.calls import GAP, Call, Reply
 from emulator.decoding import decode
 from emulator.faults import Fault, Handler, Proceed, TokenBuckets
+from emulator.permissions import Permissions
 from emulator.replies import error_code_of, error_reply
 from emulator.server import HttpRequest, Server
 
@@ -26,6 +27,7 @@ class Emulator:
     def __init__(self, port: int = 0, record: bool = True) -> None:
         self.calls: list[Call] = []
         self.latency = 0.0
+        self.permissions = Permissions()
         self._record = record
         self._faults: list[Fault] = []
         self._clients: dict[tuple[str, str, str], Any] = {}
@@ -54,8 +56,9 @@ class Emulator:
         clock.set_transition_seconds(seconds)
 
     def reset(self) -> None:
-        """Empties every account and the call log, removes faults, and restores the default timings."""
+        """Empties every account and the call log, removes faults and policies, and restores the default timings."""
         self._faults = []
+        self.permissions = Permissions()
         self.latency = 0.0
         self.transition_seconds = clock.DEFAULT_TRANSITION_SECONDS
         cloud.reset(None)
@@ -143,7 +146,8 @@ class Emulator:
         if self.latency:
             time.sleep(self.latency)
         try:
-            reply = faults.run(self._faults, call, lambda: cloud.execute(call, self.url))
+            refusal = self.permissions.refusal(call, request.headers)
+            reply = refusal or faults.run(self._faults, call, lambda: cloud.execute(call, self.url))
         except Exception as error:
             traceback.print_exc()
             reply = error_reply(call, GAP, 400, f"a fault handler crashed: {error!r}")

@@ -7,9 +7,7 @@ from lifecycle.subject import Subject
 
 @pytest.fixture
 def stage(kube, aws, start):
-    stage = Stage(kube, aws, start)
-    yield stage
-    assert not stage.forbidden_calls(), "iam-policy.json does not allow these calls"
+    return Stage(kube, aws, start)
 
 
 @pytest.fixture

@@ -1,12 +1,10 @@
 """The cluster, the emulator and the controllers of one test."""
 
-import json
 import re
 from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
 
 from emulator import Call, Emulator
-from harness import ROOT, Cluster, Controller, Object, eventually
+from harness import Cluster, Controller, Object, eventually
 from lifecycle.cases import service_of
 
 _BUSY = re.compile(r"^(controller_runtime_active_workers|workqueue_depth)\S* [1-9]", re.MULTILINE)
@@ -50,17 +48,3 @@ class Stage:
     def operations(self, since: int = 0) -> list[str]:
         """The writes that were sent to AWS, by name."""
         return [call.operation for call in self.writes(since)]
-
-    def forbidden_calls(self) -> set[str]:
-        """Calls that the generated IAM policy of their service does not allow."""
-        # Each controller calls its own service, and STS needs no permission to say who is calling.
-        calls = {(call.service, call.operation) for call in self.aws.calls if call.operation != "GetCallerIdentity"}
-        return {f"{service}:{name}" for service, name in calls if not _allows(service, f"{service}:{name}")}
-
-
-def _allows(service: str, action: str) -> bool:
-    file = ROOT / "services" / service / "iam-policy.json"
-    statements = json.loads(file.read_text())["Statement"] if file.exists() else []
-    granted = (statement["Action"] for statement in statements if statement["Effect"] == "Allow")
-    patterns = (pattern for actions in granted for pattern in ([actions] if isinstance(actions, str) else actions))
-    return any(fnmatchcase(action.lower(), pattern.lower()) for pattern in patterns)
