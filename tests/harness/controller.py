@@ -1,6 +1,7 @@
-"""One controller process, which can reach only the local cluster and the emulator."""
+"""One controller process, which can reach only the local cluster and the AWS endpoint that it is given."""
 
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,15 +20,17 @@ REGION = "us-west-2"
 SECRET_KEY = "not-a-real-secret-key"
 
 
-def environment(kubeconfig: Path, aws_url: str) -> dict[str, str]:
+def environment(kubeconfig: Path, aws_url: str | None) -> dict[str, str]:
     """All the environment that our programs get. Nothing is inherited, so real credentials stay out of reach."""
+    if not aws_url and "PYTEST_CURRENT_TEST" in os.environ:
+        raise ValueError("a test must give an endpoint: only `make test-aws` may reach real AWS")
     return {
         "HOME": str(kubeconfig.parent),
         "KUBECONFIG": str(kubeconfig),
         "ACK_SYSTEM_NAMESPACE": SYSTEM_NAMESPACE,
         "AWS_ACCESS_KEY_ID": ACCOUNT,
         "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
-        "AWS_ENDPOINT_URL": aws_url,
+        **({"AWS_ENDPOINT_URL": aws_url} if aws_url else {}),
         "AWS_REGION": REGION,
         "AWS_EC2_METADATA_DISABLED": "true",
     }
@@ -44,7 +47,7 @@ class Controller:
         self,
         service: str,
         kubeconfig: Path,
-        aws_url: str,
+        aws_url: str | None,
         log_path: Path,
         *,
         args: Sequence[str] = (),
@@ -58,7 +61,7 @@ class Controller:
             "aws_region": REGION,
             "aws_endpoint_url": aws_url,
             "aws_identity_endpoint_url": aws_url,
-            "allow_unsafe_aws_endpoint_urls": True,
+            "allow_unsafe_aws_endpoint_urls": bool(aws_url),
             "healthz_addr": f"127.0.0.1:{reserve_port()}",
             "metrics_addr": f"127.0.0.1:{reserve_port()}",
         } | flags

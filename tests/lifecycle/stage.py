@@ -2,16 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Any, Protocol
 
-from emulator import Call, Emulator
+from emulator import Call
 from harness import Cluster, Controller, Object, eventually
 from lifecycle.cases import service_of
 
 _BUSY = re.compile(r"^(controller_runtime_active_workers|workqueue_depth)\S* [1-9]", re.MULTILINE)
 
 
+class Aws(Protocol):
+    """What test_kinds.py may ask of the emulator, since `make test-aws` has to supply the same."""
+
+    @property
+    def calls(self) -> list[Call]: ...
+    @property
+    def transition_seconds(self) -> float: ...
+    def client(self, service: str) -> Any: ...
+    def advance(self, seconds: float) -> None: ...
+    def inventory(self) -> list[str]: ...
+
+
 class Stage:
-    def __init__(self, kube: Cluster, aws: Emulator, start: Callable[..., Controller]) -> None:
+    def __init__(self, kube: Cluster, aws: Aws, start: Callable[..., Controller]) -> None:
         self.kube = kube
         self.aws = aws
         self.controllers: dict[str, Controller] = {}
@@ -38,6 +51,10 @@ class Stage:
             return not any(_BUSY.search(each.metrics()) for each in self.controllers.values())
 
         eventually(idle, "the controllers to finish their passes")
+
+    def observe(self, problems: Callable[[], list[str]]) -> list[str]:
+        """The emulator shows a write at once, so one look is enough."""
+        return problems()
 
     def mark(self) -> int:
         return len(self.aws.calls)

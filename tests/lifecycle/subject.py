@@ -103,7 +103,7 @@ class Subject:
         """Once the object is Ready, AWS must show this, the spec must be the user's, and a pass must be silent."""
         live = self.kube.ready(self.case.example)
         assert live["spec"] == self.spec, f"the spec was rewritten: {live['spec']}"
-        problems = self.problems(shows)
+        problems = self.stage.observe(lambda: self.problems(shows))
         assert not problems, "\n".join(["the object is Ready, but:", *problems])
         self.stage.wait_idle()
         mark, audit_mark = self.stage.mark(), self.kube.audit_mark()
