@@ -12,7 +12,7 @@ export PYTHONPATH := $(CURDIR)/tests
 export TACK_TEST_PYTHON := $(VENV)/bin/python
 
 .NOTPARALLEL:
-.PHONY: help demo dev test test-faults lint generate build survey breadth bench dist generator tools venv rust
+.PHONY: help demo dev test test-faults test-aws lint generate build survey breadth bench dist generator tools venv rust
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -31,6 +31,14 @@ test: tools build ## Check that generated files are current, then run the Rust a
 test-faults: tools build ## Run the whole fault sweep, of which `make test` runs a share, and the SIGKILL tests
 	TACK_FAULTS=all cargo test --workspace --locked --test faults -- --nocapture
 	$(PYTEST) -m sigkill
+
+# Only the command line counts, so that a stray variable in the environment cannot choose an account or spend money.
+given = $(if $(filter command line,$(origin $(1))),--$(2)='$($(1))')
+
+test-aws: tools build ## Run the lifecycle cases against real AWS: ACCOUNT=<ID> REGION=<region> (docs/testing.md)
+	exec "$(VENV)/bin/python" -m real_aws $(call given,ACCOUNT,account) $(call given,REGION,region) \
+	  $(or $(call given,ENDPOINT,endpoint),--real) $(call given,CASES,cases) $(call given,PAID,paid) \
+	  $(call given,PATIENCE,patience) $(call given,LIST,list) $(call given,CLEAN,clean)
 
 lint: rust venv ## Run rustfmt, clippy, ruff and mypy
 	cargo fmt --all --check

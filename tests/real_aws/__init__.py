@@ -1,0 +1,1 @@
+"""`make test-aws`: the lifecycle cases against an AWS account. See docs/testing.md."""
