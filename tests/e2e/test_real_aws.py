@@ -6,18 +6,23 @@ import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 
-from harness import ACCOUNT, ROOT
+from harness import ACCOUNT, REGION, ROOT
 from harness.controller import SECRET_KEY, environment
 from harness.tools import cache_folder
 from harness.waiting import PATIENCE
-from lifecycle.cases import case
+from lifecycle.cases import case, examples, name_of
+from lifecycle.stage import Stage
+from real_aws.account import Account
+from real_aws.kinds import KINDS, RUN_TAG
 from real_aws.localizing import Place, moved, renamed
 from real_aws.options import parse
 from real_aws.redaction import redact
 from real_aws.selection import kinds_of, select
+from real_aws.sweep import sweep
 
 # Not the account and region that the cases are written for.
 MINE, WHERE = "210987654321", "eu-west-1"
@@ -193,6 +198,23 @@ def test_a_killed_run_is_cleaned_up_by_its_id_and_what_stays_is_named(aws, launc
     stuck.remove()
     assert launch(f"--clean={run.id}").end() == 0
     bystanders()
+
+
+def test_the_sweep_finds_and_deletes_every_kind(kube, aws, start, monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", ACCOUNT)
+    mark = "tack0123456789"
+    cases = [renamed(each, mark) for each, reason in select([], ["all"]) if not reason and not each.variant]
+    shipped = {name_of(obj): obj for each in cases for obj in [each.example, *each.objects]}
+    objects = [obj for name, obj in shipped.items() if name in examples()]
+    stage = Stage(kube, aws, partial(start, resource_tags=f"{RUN_TAG}={mark}"))
+    stage.create(*objects)
+    for controller in stage.controllers.values():
+        controller.stop()
+
+    account = Account(ACCOUNT, REGION, aws.url)
+    assert [key for key, kind in KINDS.items() if kind.listing and not account.made_by(mark, key)] == []
+    assert sweep(account, mark, KINDS) == []
+    assert aws.inventory() == []
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,8 @@ class Account:
     """Raises Refusal unless the credentials belong to it. `endpoint` is an emulator's, or None for AWS."""
 
     def __init__(self, id_: str, region: str, endpoint: str | None) -> None:
+        if not endpoint and "PYTEST_CURRENT_TEST" in os.environ:
+            raise Refusal("a test may not use real AWS")
         self.id, self.region, self.endpoint = id_, region, endpoint
         self.secrets: set[str] = set()
         self._clients: dict[str, Any] = {}

@@ -34,7 +34,7 @@ def _empty(account: Account, mark: str, key: tuple[str, str], seconds: float) ->
             found = account.made_by(mark, key)
         except (BotoCoreError, ClientError) as error:
             left.append(f"{' '.join(key)}: unknown, since the kind cannot be listed: {error}")
-            return False
+            return isinstance(error, ClientError)  # Waiting may mend the network, but not a denial.
         for id_ in found:
             reason = "it is still being deleted"
             try:
