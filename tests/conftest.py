@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from e2e import plugin
 from emulator import Emulator
 from harness import ROOT, Cluster, Controller
 from harness.processes import tail
@@ -37,6 +38,9 @@ def aws(emulator):
     """The emulator, empty and free of faults. A call that its caller's IAM policy denies fails the test."""
     emulator.reset()
     emulator.transition_seconds = 0.3
+    for service, policy in plugin.read_only_policies().items():
+        if policy.exists():  # If not, only the plugin's tests fail.
+            emulator.permissions.grant(plugin.CALLER, service, policy)
     yield emulator
     if denied := sorted(emulator.permissions.denied):
         pytest.fail("\n".join(denied), pytrace=False)

@@ -9,9 +9,16 @@ from pathlib import Path
 
 import yaml
 
-from harness import Cluster, Object, binary, tool
+from harness import ROOT, Cluster, Object, binary, services, tool
 from harness.controller import environment
 from harness.waiting import PATIENCE
+
+CALLER = "kubectl-tack"
+"""The name under which the emulator holds the plugin to the read-only policies."""
+
+
+def read_only_policies() -> dict[str, Path]:
+    return {service: ROOT / "services" / service / "iam-policy-read-only.json" for service in services()}
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,9 @@ class Result:
 class Plugin:
     def __init__(self, kube: Cluster, aws_url: str, folder: Path) -> None:
         self.folder = folder
-        self.env = environment(kube.kubeconfig(), aws_url)
+        self.env = environment(kube.kubeconfig(), aws_url) | {"AWS_EXECUTION_ENV": CALLER}
+        for policy in read_only_policies().values():
+            assert policy.exists(), f"{policy} does not exist: run `make generate`"
         self.program = binary("kubectl-tack")
 
     def __call__(self, *words: str | Path, stdin: str = "", env: Mapping[str, str | None] | None = None) -> Result:

@@ -7,6 +7,7 @@ import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
+from e2e.plugin import CALLER, Plugin
 from e2e.samples import role
 from harness import ACCOUNT, REGION, ROOT
 
@@ -92,6 +93,13 @@ def test_each_service_denies_in_its_own_way(aws, without, service, call, paramet
     with pytest.raises(ClientError, match=rf"\({code}\).* perform: {action} "):
         getattr(client, call)(**parameters)
     assert aws.inventory() == []
+    aws.permissions.denied.clear()
+
+
+def test_the_plugin_is_held_to_a_policy_too(kube, aws, tmp_path, without):
+    aws.permissions.grant(CALLER, "iam", without("iam", "iam:GetRole"))
+    result = Plugin(kube, aws.url, tmp_path).plan(role())
+    assert "not authorized to perform: iam:GetRole" in result.out + result.err
     aws.permissions.denied.clear()
 
 
