@@ -23,6 +23,14 @@ def described(aws, instance):
     return aws.describe_instances(InstanceIds=[instance])["Reservations"][0]["Instances"][0]
 
 
+def test_stop_protection_also_keeps_an_instance_from_being_terminated(aws):
+    instance = launch(aws, DisableApiStop=True)
+    with refused("OperationNotPermitted"):
+        aws.terminate_instances(InstanceIds=[instance])
+    aws.modify_instance_attribute(InstanceId=instance, DisableApiStop={"Value": False})
+    aws.terminate_instances(InstanceIds=[instance])
+
+
 def test_a_terminated_instance_stays_listed_and_spends_its_token(aws):
     subnet = aws.subnet(aws.vpc())
     request = {"SubnetId": subnet, "ClientToken": "t", "DisableApiTermination": True}

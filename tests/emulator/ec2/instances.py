@@ -135,6 +135,8 @@ def describe_instances(region: Region, request: Request) -> Record:
 def terminate_instances(region: Region, request: Request) -> Record:
     instances = [region.get(INSTANCE, instance_id) for instance_id in request["InstanceIds"]]
     _check_unprotected(instances, "DisableApiTermination", "terminated")
+    # Stop protection blocks this too (Cloud Custodian's recording test_ec2_stop_with_protection_enabled_ephemeral).
+    _check_unprotected(instances, "DisableApiStop", "terminated")
     return {"TerminatingInstances": _move_all(region, instances, "shutting-down", "terminated")}
 
 
