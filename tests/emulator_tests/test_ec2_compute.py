@@ -132,6 +132,16 @@ def test_a_running_instance_takes_the_other_changes(aws):
     )
 
 
+def test_a_launch_takes_the_accounts_metadata_defaults_unless_it_has_its_own(aws):
+    def tokens(**options):
+        return described(aws, launch(aws, **options))["MetadataOptions"]["HttpTokens"]
+
+    aws.modify_instance_metadata_defaults(HttpTokens="required")
+    assert (tokens(), tokens(MetadataOptions={"HttpTokens": "optional"})) == ("required", "optional")
+    aws.modify_instance_metadata_defaults(HttpTokens="no-preference")
+    assert tokens() == "optional"
+
+
 def test_template_versions_merge_only_when_asked_and_leave_the_default(aws):
     key = {"LaunchTemplateName": "web"}
     data = {"KeyName": "k", "TagSpecifications": tagged("instance", a="1")}

@@ -3,7 +3,7 @@
 import base64
 
 from . import instance_types, interfaces, launch_templates, listing
-from .errors import Ec2Error, bad_combination, exactly_one, invalid, invalid_value, missing
+from .errors import GAP, Ec2Error, bad_combination, exactly_one, invalid, invalid_value, missing
 from .instances import capacity_preference, check_credits, check_metadata_options, in_state, refreshed
 from .kinds import INSTANCE
 from .model import Record, pick
@@ -127,6 +127,15 @@ def modify_instance_metadata_options(region: Region, request: Request) -> Record
     options.update(_changes(request))
     region.pass_through(options, "pending", "applied")
     return {"InstanceId": instance["InstanceId"], "InstanceMetadataOptions": options}
+
+
+@operation
+def modify_instance_metadata_defaults(region: Region, request: Request) -> Record:
+    if "HttpTokensEnforced" in request:
+        raise Ec2Error(GAP, "The emulator lacks the enforcement of IMDSv2")
+    defaults = region.metadata_defaults | _changes(request)
+    region.metadata_defaults = {name: value for name, value in defaults.items() if value not in ("no-preference", -1)}
+    return {"Return": True}
 
 
 def _monitor(region: Region, request: Request, busy: str, final: str) -> Record:

@@ -167,7 +167,9 @@ def _settings(region: Region, launch: Record, subnet: Record) -> Record:
     launch_templates.check_user_data(launch.get("UserData", ""))
     if "CreditSpecification" in launch:
         instances.check_credits(instance_type, launch["CreditSpecification"]["CpuCredits"])
-    settings = {name: defaults | launch.get(name, {}) for name, defaults in _DEFAULT_OPTIONS.items()}
+    # The launch wins over the account's defaults (AWS's model, ModifyInstanceMetadataDefaults).
+    asked = launch | {"MetadataOptions": region.metadata_defaults | launch.get("MetadataOptions", {})}
+    settings = {name: defaults | asked.get(name, {}) for name, defaults in _DEFAULT_OPTIONS.items()}
     instances.check_metadata_options(settings["MetadataOptions"])
     return {
         **_FROM_IMAGE,

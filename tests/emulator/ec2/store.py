@@ -49,6 +49,7 @@ class Region:
         self.account = account
         self.name = name
         self.tokens: dict[tuple[str, str], tuple[Record, Record]] = {}
+        self.metadata_defaults: Record = {}
         self._tables: dict[Kind, dict[str, Record]] = defaultdict(dict)
         self._transitions: dict[int, _Transition] = {}
 
