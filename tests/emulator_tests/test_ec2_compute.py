@@ -169,6 +169,29 @@ def test_template_versions_merge_only_when_asked_and_leave_the_default(aws):
     ]
 
 
+@pytest.mark.parametrize("key", ["example.com/owner", "Patch Group", "_index"])
+def test_tags_that_the_metadata_shows_need_plain_keys(aws, key):
+    shown = {"InstanceMetadataTags": "enabled"}
+    awkward = tagged("instance", **{key: "a"})
+    with refused("InvalidParameterValue"):
+        launch(aws, MetadataOptions=shown, TagSpecifications=awkward)
+    assert aws.inventory() == []
+
+    instance = launch(aws, TagSpecifications=awkward)
+    with refused("InvalidParameterValue"):
+        aws.modify_instance_metadata_options(InstanceId=instance, **shown)
+    aws.delete_tags(Resources=[instance], Tags=[{"Key": key}])
+    aws.modify_instance_metadata_options(InstanceId=instance, **shown)
+    with refused("InvalidParameterValue"):
+        aws.create_tags(Resources=[instance], Tags=awkward[0]["Tags"])
+    aws.create_tags(Resources=[instance], Tags=[{"Key": "example.com:owner", "Value": "a/b"}])
+
+    aws.modify_instance_metadata_defaults(**shown)
+    with refused("InvalidParameterValue"):
+        launch(aws, TagSpecifications=awkward)
+    launch(aws, TagSpecifications=tagged("volume", **{key: "a"}))
+
+
 def test_a_cancelled_reservation_stays_listed(aws):
     created = aws.create_capacity_reservation(
         InstanceType="m5.large", InstancePlatform="Linux/UNIX", AvailabilityZone=REGION + "a", InstanceCount=1

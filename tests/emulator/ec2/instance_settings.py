@@ -2,7 +2,7 @@
 
 import base64
 
-from . import instance_types, interfaces, launch_templates, listing
+from . import instance_types, interfaces, launch_templates, listing, tags
 from .errors import GAP, Ec2Error, bad_combination, exactly_one, invalid, invalid_value, missing
 from .instances import capacity_preference, check_credits, check_metadata_options, in_state, refreshed
 from .kinds import INSTANCE
@@ -124,6 +124,7 @@ def modify_instance_metadata_options(region: Region, request: Request) -> Record
     instance = in_state(region, request["InstanceId"], *_STEADY)
     options = instance["MetadataOptions"]
     check_metadata_options(options | _changes(request))
+    tags.check_fit_for_metadata(options | _changes(request), instance["_tags"])
     options.update(_changes(request))
     region.pass_through(options, "pending", "applied")
     return {"InstanceId": instance["InstanceId"], "InstanceMetadataOptions": options}

@@ -11,13 +11,14 @@ from . import (
     launch_templates,
     model,
     permissions,
+    tags,
     zones,
 )
 from .errors import Ec2Error, bad_combination, invalid, missing
 from .kinds import INSTANCE, INTERFACE, SUBNET
 from .model import Record, pick
 from .registry import Request, creates
-from .store import Region, new_id, set_tags
+from .store import Region, new_id, requested_tags, set_tags
 
 _ROOT_DEVICE = "/dev/xvda"
 _DEFAULT_OPTIONS: dict[str, Record] = {
@@ -58,8 +59,8 @@ def _with_template(region: Region, request: Request) -> Record:
         "aws:ec2launchtemplate:id": template["LaunchTemplateId"],
         "aws:ec2launchtemplate:version": str(version["VersionNumber"]),
     }
-    tags = data.get("TagSpecifications", []) + request.get("TagSpecifications", [])
-    return data | request | {"TagSpecifications": tags, "_origin": origin}
+    specifications = data.get("TagSpecifications", []) + request.get("TagSpecifications", [])
+    return data | request | {"TagSpecifications": specifications, "_origin": origin}
 
 
 def _image_id(launch: Record) -> str:
@@ -171,6 +172,7 @@ def _settings(region: Region, launch: Record, subnet: Record) -> Record:
     asked = launch | {"MetadataOptions": region.metadata_defaults | launch.get("MetadataOptions", {})}
     settings = {name: defaults | asked.get(name, {}) for name, defaults in _DEFAULT_OPTIONS.items()}
     instances.check_metadata_options(settings["MetadataOptions"])
+    tags.check_fit_for_metadata(settings["MetadataOptions"], requested_tags(INSTANCE, launch))
     return {
         **_FROM_IMAGE,
         **settings,

@@ -32,6 +32,15 @@ def check_id(kind: Kind, resource_id: str) -> None:
         raise Ec2Error(kind.malformed_code, f'Invalid id: "{resource_id}" (expecting "{kind.prefix}-...")')
 
 
+def requested_tags(kind: Kind, request: Record) -> dict[str, str]:
+    return {
+        tag["Key"]: tag.get("Value", "")
+        for specification in request.get("TagSpecifications", ())
+        if specification.get("ResourceType") == kind.tag_type
+        for tag in specification.get("Tags", ())
+    }
+
+
 def set_tags(kind: Kind, record: Record, tags: dict[str, str]) -> None:
     record["_tags"] = tags
     record[kind.tags_member] = [{"Key": key, "Value": tags[key]} for key in sorted(tags)]
@@ -60,13 +69,7 @@ class Region:
         """Store a record under a new ID, unless it has one, with the tags that the request holds for its kind."""
         record.setdefault(kind.id_member, new_id(kind.prefix))
         record["_serial"] = next(_serials)
-        tags = {
-            tag["Key"]: tag.get("Value", "")
-            for specification in (request or {}).get("TagSpecifications", ())
-            if specification.get("ResourceType") == kind.tag_type
-            for tag in specification.get("Tags", ())
-        }
-        set_tags(kind, record, tags)
+        set_tags(kind, record, requested_tags(kind, request or {}))
         self[kind][record[kind.id_member]] = record
         return record
 

@@ -1,8 +1,11 @@
 """Tags, at create and later."""
 
+import re
+from collections.abc import Iterable
+
 from . import listing
 from .errors import Ec2Error, invalid, invalid_value
-from .kinds import BY_PREFIX, Kind
+from .kinds import BY_PREFIX, INSTANCE, Kind
 from .model import Record
 from .registry import Request, operation
 from .store import Region, set_tags
@@ -46,6 +49,15 @@ def _check_count(keys: list[str]) -> None:
         raise Ec2Error("TagLimitExceeded", f"A resource can have at most {MAX_TAGS} tags.")
 
 
+def check_fit_for_metadata(options: Record, keys: Iterable[str]) -> None:
+    """Keys that the metadata service shows become paths, so they hold no slash or space (ACK community#1789)."""
+    if options["InstanceMetadataTags"] != "enabled":
+        return
+    for key in keys:
+        if key in (".", "..", "_index") or not re.fullmatch(r"[\w+=,.@:-]+", key, re.ASCII):
+            raise invalid(f"'{key}' is not a valid tag key while the instance's metadata shows its tags")
+
+
 def _resources(region: Region, request: Request) -> list[tuple[Kind, Record]]:
     found = []
     for resource_id in request["Resources"]:
@@ -60,8 +72,10 @@ def _resources(region: Region, request: Request) -> list[tuple[Kind, Record]]:
 def create_tags(region: Region, request: Request) -> None:
     added = {tag["Key"]: tag.get("Value", "") for tag in request["Tags"]}
     resources = _resources(region, request)
-    for _, record in resources:
+    for kind, record in resources:
         _check_count(list(record["_tags"] | added))
+        if kind is INSTANCE:
+            check_fit_for_metadata(record["MetadataOptions"], added)
     for kind, record in resources:
         set_tags(kind, record, record["_tags"] | added)
 
