@@ -95,6 +95,15 @@ def test_some_changes_need_a_stopped_instance(aws, method, change, member, expec
     assert described(aws, instance)[member] == expected
 
 
+@pytest.mark.parametrize("member", ["CoreCount", "ThreadsPerCore"])
+def test_cores_and_threads_change_together(aws, member):
+    instance = launch(aws)
+    aws.stop_instances(InstanceIds=[instance])
+    aws.settle()
+    with refused("MissingParameter"):
+        aws.modify_instance_cpu_options(InstanceId=instance, **{member: 1})
+
+
 def test_a_running_instance_takes_the_other_changes(aws):
     instance = launch(aws, UserData="hello", IamInstanceProfile={"Name": "one"})
     key = {"InstanceId": instance}

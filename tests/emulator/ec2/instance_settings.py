@@ -216,6 +216,9 @@ def modify_instance_capacity_reservation_attributes(region: Region, request: Req
 @operation
 def modify_instance_cpu_options(region: Region, request: Request) -> Record:
     instance = in_state(region, request["InstanceId"], "stopped")
+    # One of the two alone is refused (terraform-provider-aws#46821).
+    if ("CoreCount" in request) != ("ThreadsPerCore" in request):
+        raise missing("ThreadsPerCore" if "CoreCount" in request else "CoreCount")
     options: Record = instance["CpuOptions"] | _changes(request)
     if options["CoreCount"] < 1 or options["ThreadsPerCore"] not in (1, 2):
         raise invalid("CoreCount must be positive, and ThreadsPerCore 1 or 2")
