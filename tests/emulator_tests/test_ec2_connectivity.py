@@ -1,5 +1,7 @@
 """Endpoints, peering and transit gateways."""
 
+import json
+
 import pytest
 
 from emulator_tests.ec2_account import REGION, Account, fresh_account, refused, where
@@ -8,6 +10,28 @@ from emulator_tests.ec2_account import REGION, Account, fresh_account, refused, 
 @pytest.fixture
 def aws(monkeypatch):
     return fresh_account(monkeypatch)
+
+
+def interface_endpoint(aws, service, **options):
+    vpc = aws.vpc()
+    aws.modify_vpc_attribute(VpcId=vpc, EnableDnsHostnames={"Value": True})
+    name = f"com.amazonaws.{REGION}.{service}"
+    created = aws.create_vpc_endpoint(VpcId=vpc, ServiceName=name, VpcEndpointType="Interface", **options)
+    aws.settle()
+    return created["VpcEndpoint"]
+
+
+def changed_endpoint(aws, endpoint, **changes):
+    aws.modify_vpc_endpoint(VpcEndpointId=endpoint["VpcEndpointId"], **changes)
+    aws.settle()
+    return aws.describe_vpc_endpoints(VpcEndpointIds=[endpoint["VpcEndpointId"]])["VpcEndpoints"][0]
+
+
+def test_the_default_policy_of_an_interface_endpoint_has_no_version(aws):
+    endpoint = interface_endpoint(aws, "logs")
+    assert list(json.loads(endpoint["PolicyDocument"])) == ["Statement"]
+    changed_endpoint(aws, endpoint, PolicyDocument='{"Version": "2012-10-17", "Statement": []}')
+    assert changed_endpoint(aws, endpoint, ResetPolicy=True)["PolicyDocument"] == endpoint["PolicyDocument"]
 
 
 def test_a_gateway_endpoint_owns_its_routes(aws):

@@ -12,7 +12,7 @@ from .registry import Request, creates, operation
 from .route_tables import check_same_network
 from .store import REGIONS, Region, check_id, new_id
 
-_ALLOW_ALL = '{"Version":"2008-10-17","Statement":[{"Effect":"Allow","Principal":"*","Action":"*","Resource":"*"}]}'
+_ALLOW_ALL = {"Statement": [{"Effect": "Allow", "Principal": "*", "Action": "*", "Resource": "*"}]}
 _ADDRESS_SETTINGS = ("IpAddressType", "PrivateDnsEnabled")
 
 
@@ -65,6 +65,12 @@ def _policy(text: str) -> str:
     if not isinstance(document, dict) or "Statement" not in document:
         raise Ec2Error("InvalidPolicyDocument", "Please provide a valid VPC Endpoint Policy")
     return json.dumps(document, separators=(",", ":"), ensure_ascii=False)
+
+
+def _default_policy(endpoint_type: str) -> str:
+    """That of an interface endpoint has no version (LocalStack's snapshot test_vpc_endpoint_dns_names)."""
+    version = {} if endpoint_type == "Interface" else {"Version": "2008-10-17"}
+    return json.dumps(version | _ALLOW_ALL, separators=(",", ":"))
 
 
 def _prefix_list_id(region: Region, endpoint: Record) -> str:
@@ -145,7 +151,7 @@ def create_vpc_endpoint(region: Region, request: Request) -> Record:
         "OwnerId": region.account,
         "CreationTimestamp": region.now(),
         "RequesterManaged": False,
-        "PolicyDocument": _policy(request.get("PolicyDocument", _ALLOW_ALL)),
+        "PolicyDocument": _policy(request.get("PolicyDocument", _default_policy(endpoint_type))),
         "RouteTableIds": list(dict.fromkeys(request.get("RouteTableIds", ()))),
         "SubnetIds": request.get("SubnetIds", []),
         "Groups": choose_groups(region, vpc_id, request.get("SecurityGroupIds", [])),
@@ -194,9 +200,11 @@ def modify_vpc_endpoint(region: Region, request: Request) -> Record:
     if endpoint["VpcEndpointType"] == "ServiceNetwork" and "DnsOptions" in request:
         raise invalid("The DNS options of a ServiceNetwork endpoint cannot be changed")
     group_ids = batches.edited([group["GroupId"] for group in endpoint["Groups"]], request, "SecurityGroupIds")
+    default_policy = _default_policy(endpoint["VpcEndpointType"])
+    policy = default_policy if request.get("ResetPolicy") else (endpoint | request)["PolicyDocument"]
     changes = {
         **pick(request, *_ADDRESS_SETTINGS),
-        "PolicyDocument": _ALLOW_ALL if request.get("ResetPolicy") else _policy((endpoint | request)["PolicyDocument"]),
+        "PolicyDocument": _policy(policy),
         "RouteTableIds": batches.edited(endpoint["RouteTableIds"], request, "RouteTableIds"),
         "SubnetIds": batches.edited(endpoint["SubnetIds"], request, "SubnetIds"),
         "Groups": interfaces.group_identifiers(region, endpoint["VpcId"], group_ids),
