@@ -50,6 +50,16 @@ def test_a_gateway_endpoint_owns_its_routes(aws):
     assert aws.describe_route_tables(Filters=where("route.gateway-id", endpoint))["RouteTables"] == []
 
 
+def test_the_names_of_an_interface_endpoint_follow_its_zones_and_private_dns(aws):
+    endpoint = interface_endpoint(aws, "logs")
+    subnet = aws.subnet(endpoint["VpcId"], zone="b")
+    changed = changed_endpoint(aws, endpoint, AddSubnetIds=[subnet], PrivateDnsEnabled=True)
+    regional, zonal, private = changed["DnsEntries"]
+    assert endpoint["DnsEntries"] == [regional]
+    assert zonal["DnsName"].endswith(f"-{REGION}b.logs.{REGION}.vpce.amazonaws.com")
+    assert private["DnsName"] == f"logs.{REGION}.amazonaws.com"
+
+
 def test_a_connected_service_refuses_its_delete_inside_a_200(aws):
     balancer = f"arn:aws:elasticloadbalancing:{REGION}:{aws.id}:loadbalancer/net/a/1"
     service = aws.create_vpc_endpoint_service_configuration(

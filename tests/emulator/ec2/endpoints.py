@@ -120,6 +120,15 @@ def _check(region: Region, endpoint: Record) -> None:
         )
 
 
+def _names(region: Region, endpoint: Record) -> list[str]:
+    """One for the region, one for each zone, then the private one (LocalStack's snapshot test_deploy_vpc_endpoint)."""
+    service = endpoint["ServiceName"].partition(f".{endpoint['ServiceRegion']}.")[2]
+    domain = ".".join([*reversed(service.split(".")), endpoint["ServiceRegion"]])
+    zones = ["-" + region.get(SUBNET, subnet_id)["AvailabilityZone"] for subnet_id in endpoint["SubnetIds"]]
+    names = [f"{endpoint['VpcEndpointId']}-example{zone}.{domain}.vpce.amazonaws.com" for zone in ["", *zones]]
+    return [*names, f"{domain}.amazonaws.com"] if endpoint["PrivateDnsEnabled"] else names
+
+
 def _connect(region: Region, endpoint: Record) -> None:
     """Make the routes and interfaces match the endpoint's lists."""
     endpoint_id = endpoint["VpcEndpointId"]
@@ -132,6 +141,8 @@ def _connect(region: Region, endpoint: Record) -> None:
     endpoint["NetworkInterfaceIds"] = interfaces.occupy(
         region, endpoint_id, endpoint["SubnetIds"], endpoint["Groups"], details
     )
+    if endpoint["VpcEndpointType"] == "Interface":
+        endpoint["DnsEntries"] = [{"DnsName": name, "HostedZoneId": "Z1EXAMPLE"} for name in _names(region, endpoint)]
 
 
 @creates(ENDPOINT)
@@ -172,10 +183,6 @@ def create_vpc_endpoint(region: Region, request: Request) -> Record:
     }
     _check(region, endpoint)
     _connect(region, endpoint)
-    if endpoint_type == "Interface":
-        endpoint["DnsEntries"] = [
-            {"DnsName": f"{endpoint_id}.{region.name}.vpce.amazonaws.com", "HostedZoneId": "Z1EXAMPLE"}
-        ]
     if service:
         service["_endpoints"][endpoint_id] = (region, endpoint)
     if service and service["AcceptanceRequired"]:
