@@ -125,6 +125,22 @@ def test_only_the_peer_accepts_and_sets_its_options(aws):
     assert len(peer.inventory()) == 1
 
 
+def test_private_dns_for_s3_is_inbound_only_unless_the_same_call_says_otherwise(aws):
+    option = "PrivateDnsOnlyForInboundResolverEndpoint"
+    with refused("InvalidParameter"):
+        interface_endpoint(aws, "s3", PrivateDnsEnabled=True)
+    endpoint = interface_endpoint(aws, "s3", DnsOptions={option: False})
+    assert option not in endpoint["DnsOptions"]
+    with refused("InvalidParameter"):
+        changed_endpoint(aws, endpoint, PrivateDnsEnabled=True)
+    everywhere = changed_endpoint(aws, endpoint, PrivateDnsEnabled=True, DnsOptions={option: False})
+    assert everywhere["DnsOptions"][option] is False
+
+    changed_endpoint(aws, endpoint, PrivateDnsEnabled=False)
+    aws.create_vpc_endpoint(VpcId=endpoint["VpcId"], ServiceName=endpoint["ServiceName"])
+    assert changed_endpoint(aws, endpoint, PrivateDnsEnabled=True)["DnsOptions"][option] is True
+
+
 def test_transit_gateways_wait_for_their_states_and_attachments(aws):
     vpc = aws.vpc()
     first, second = aws.subnet(vpc), aws.subnet(vpc, "10.0.1.0/24")

@@ -14,6 +14,7 @@ from .store import REGIONS, Region, check_id, new_id
 
 _ALLOW_ALL = {"Statement": [{"Effect": "Allow", "Principal": "*", "Action": "*", "Resource": "*"}]}
 _ADDRESS_SETTINGS = ("IpAddressType", "PrivateDnsEnabled")
+_INBOUND_ONLY = "PrivateDnsOnlyForInboundResolverEndpoint"
 
 
 def _no_service(name: str) -> Ec2Error:
@@ -96,6 +97,24 @@ def _check_gateway(region: Region, endpoint: Record) -> None:
             )
 
 
+def _dns_options(region: Region, endpoint: Record, request: Request) -> Record:
+    """The options after a create or a change. Private DNS for S3 is for inbound queries only, unless told otherwise.
+
+    A call that turns it on must say so itself (terraform-provider-aws#33689 and #46404). While it is off, the option
+    is not shown (Cloud Custodian's recording of an S3 interface endpoint).
+    """
+    asked = request.get("DnsOptions", {})
+    options: Record = endpoint["DnsOptions"] | asked
+    if endpoint["VpcEndpointType"] != "Interface" or not endpoint["ServiceName"].endswith(".s3"):
+        return options
+    if not (endpoint | request)["PrivateDnsEnabled"]:
+        return {name: value for name, value in options.items() if name != _INBOUND_ONLY}
+    gateways = region.live(ENDPOINT, VpcEndpointType="Gateway", **pick(endpoint, "VpcId", "ServiceName"))
+    if options.setdefault(_INBOUND_ONLY, True) and not gateways:
+        raise Ec2Error("InvalidParameter", f"{_INBOUND_ONLY} needs a Gateway endpoint for the service in the VPC")
+    return options
+
+
 def _check(region: Region, endpoint: Record) -> None:
     """Judge an endpoint as it would be after a create or a change."""
     endpoint_type = endpoint["VpcEndpointType"]
@@ -166,7 +185,7 @@ def create_vpc_endpoint(region: Region, request: Request) -> Record:
         "RouteTableIds": list(dict.fromkeys(request.get("RouteTableIds", ()))),
         "SubnetIds": request.get("SubnetIds", []),
         "Groups": choose_groups(region, vpc_id, request.get("SecurityGroupIds", [])),
-        "DnsOptions": {"DnsRecordIpType": record_type} | request.get("DnsOptions", {}),
+        "DnsOptions": {"DnsRecordIpType": record_type},
         "DnsEntries": [],
         "IpAddressType": "ipv4",
         "PrivateDnsEnabled": False,
@@ -181,6 +200,7 @@ def create_vpc_endpoint(region: Region, request: Request) -> Record:
             *_ADDRESS_SETTINGS,
         ),
     }
+    endpoint["DnsOptions"] = _dns_options(region, endpoint, request)
     _check(region, endpoint)
     _connect(region, endpoint)
     if service:
@@ -215,7 +235,7 @@ def modify_vpc_endpoint(region: Region, request: Request) -> Record:
         "RouteTableIds": batches.edited(endpoint["RouteTableIds"], request, "RouteTableIds"),
         "SubnetIds": batches.edited(endpoint["SubnetIds"], request, "SubnetIds"),
         "Groups": interfaces.group_identifiers(region, endpoint["VpcId"], group_ids),
-        "DnsOptions": endpoint["DnsOptions"] | request.get("DnsOptions", {}),
+        "DnsOptions": _dns_options(region, endpoint, request),
     }
     _check(region, endpoint | changes)
     endpoint.update(changes)
