@@ -219,6 +219,35 @@ def test_a_cancelled_reservation_stays_listed(aws):
     assert aws.inventory() == []
 
 
+def spot_market(**options):
+    return {"InstanceMarketOptions": {"MarketType": "spot", "SpotOptions": options}}
+
+
+def terminate(aws, instance):
+    aws.terminate_instances(InstanceIds=[instance])
+    aws.settle()
+
+
+def test_a_one_time_spot_request_ends_with_its_instance(aws):
+    terminate(aws, launch(aws, **spot_market()))
+    assert aws.inventory() == []
+
+
+def test_a_persistent_spot_request_replaces_its_instance_until_it_is_cancelled(aws):
+    with refused("InvalidParameterCombination"):
+        launch(aws, **spot_market(SpotInstanceType="persistent"))
+    market = spot_market(SpotInstanceType="persistent", InstanceInterruptionBehavior="stop")
+    first = launch(aws, TagSpecifications=tagged("instance", Name="worker"), **market)
+    requests = {"SpotInstanceRequestIds": [described(aws, first)["SpotInstanceRequestId"]]}
+    terminate(aws, first)
+    second = aws.describe_spot_instance_requests(**requests)["SpotInstanceRequests"][0]["InstanceId"]
+    assert (second != first, described(aws, second)["Tags"]) == (True, [])
+    aws.cancel_spot_instance_requests(**requests)
+    assert aws.inventory() == [second]
+    terminate(aws, second)
+    assert aws.inventory() == []
+
+
 def test_flow_logs_fail_inside_a_200(aws):
     request = {
         "ResourceType": "VPC",

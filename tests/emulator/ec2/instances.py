@@ -86,6 +86,8 @@ def _enter(region: Region, instance: Record, state: str) -> None:
     }
     for member in ("SubnetId", "VpcId", "PrivateIpAddress", "IamInstanceProfile", "_profile_association"):
         instance.pop(member, None)
+    if follow_termination := instance.pop("_terminated", None):
+        follow_termination()
 
 
 def move(region: Region, instance: Record, busy: str, final: str) -> None:

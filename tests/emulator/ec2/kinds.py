@@ -86,6 +86,7 @@ INTERFACE = _kind(
     "TagSet",
 )
 INSTANCE = _kind("i", "InstanceId", "instance", "InvalidInstanceID.NotFound")
+SPOT_REQUEST = _kind("sir", "SpotInstanceRequestId", "spot-instances-request", "InvalidSpotInstanceRequestID.NotFound")
 LAUNCH_TEMPLATE = _kind("lt", "LaunchTemplateId", "launch-template", "InvalidLaunchTemplateId.NotFound")
 CAPACITY_RESERVATION = _kind(
     "cr", "CapacityReservationId", "capacity-reservation", "InvalidCapacityReservationId.NotFound"

@@ -11,11 +11,12 @@ from . import (
     launch_templates,
     model,
     permissions,
+    spot_requests,
     tags,
     zones,
 )
 from .errors import Ec2Error, bad_combination, invalid, missing
-from .kinds import INSTANCE, INTERFACE, SUBNET
+from .kinds import INSTANCE, INTERFACE, SPOT_REQUEST, SUBNET
 from .model import Record, pick
 from .registry import Request, creates
 from .store import Region, new_id, requested_tags, set_tags
@@ -228,13 +229,24 @@ def _launch(region: Region, launch: Record, reservation_id: str, index: int) -> 
     return instance
 
 
+def _launch_in_market(region: Region, launch: Record, reservation_id: str, index: int) -> Record:
+    spot = spot_requests.requested(launch)
+    instance = _launch(region, launch, reservation_id, index)
+    if spot:
+        # The next instance comes without tags (fastai/fastec2#14).
+        again = {name: value for name, value in launch.items() if name not in ("TagSpecifications", "ClientToken")}
+        region.add(SPOT_REQUEST, spot, launch)
+        spot_requests.fulfil(spot, instance, lambda: _launch(region, again, new_id("r"), 0))
+    return instance
+
+
 @creates(INSTANCE, "volume", "network-interface", "spot-instances-request")
 def run_instances(region: Region, request: Request) -> Record:
     if not 1 <= request["MinCount"] <= request["MaxCount"]:
         raise invalid("MinCount must be at least 1 and at most MaxCount")
     launch = _with_template(region, request)
     reservation_id = new_id("r")
-    launched = [_launch(region, launch, reservation_id, index) for index in range(request["MaxCount"])]
+    launched = [_launch_in_market(region, launch, reservation_id, index) for index in range(request["MaxCount"])]
     return {
         "ReservationId": reservation_id,
         "OwnerId": region.account,
