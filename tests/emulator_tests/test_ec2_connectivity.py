@@ -177,3 +177,24 @@ def test_transit_gateways_wait_for_their_states_and_attachments(aws):
         ]
         == "deleted"
     )
+
+
+@pytest.mark.parametrize("use", ["Association", "Propagation"])
+def test_a_default_route_table_comes_back_only_by_its_id(aws, use):
+    switch, member = "DefaultRouteTable" + use, use + "DefaultRouteTableId"
+    gateway = aws.create_transit_gateway()["TransitGateway"]
+    table = gateway["Options"][member]
+
+    def change(options):
+        aws.settle()
+        changed = aws.modify_transit_gateway(TransitGatewayId=gateway["TransitGatewayId"], Options=options)
+        return changed["TransitGateway"]["Options"]
+
+    with refused("InvalidParameterCombination"):
+        change({switch: "disable", member: table})
+    assert member not in change({switch: "disable"})
+    with refused("InvalidParameterCombination"):
+        change({switch: "enable"})
+    with refused("InvalidRouteTableID.NotFound"):
+        change({switch: "enable", member: "tgw-rtb-12345678"})
+    assert change({switch: "enable", member: table})[member] == table

@@ -1,7 +1,7 @@
 """Transit gateways and their VPC attachments. Both can change only while `available`."""
 
 from . import batches, cidrs, interfaces, listing, routes
-from .errors import Ec2Error, invalid, invalid_value
+from .errors import Ec2Error, bad_combination, invalid, invalid_value
 from .kinds import SUBNET, TRANSIT_ATTACHMENT, TRANSIT_GATEWAY, VPC, Kind
 from .model import Record, pick
 from .registry import Request, creates, operation
@@ -72,10 +72,26 @@ def describe_transit_gateways(region: Region, request: Request) -> Record:
     return listing.describe(region, request, TRANSIT_GATEWAY)
 
 
+def _check_default_tables(gateway: Record, asked: Record) -> None:
+    """Only a create makes a default table, so turning one on later must name it.
+
+    That is reported in awslabs/landing-zone-accelerator-on-aws#634, and was tried on AWS in floci-io/floci#2329.
+    """
+    for use in ("Association", "Propagation"):
+        switch, member = "DefaultRouteTable" + use, use + "DefaultRouteTableId"
+        table_id = asked.get(member)
+        turned_on = asked.get(switch) == "enable" and gateway["Options"][switch] == "disable"
+        if (turned_on and not table_id) or (asked.get(switch) == "disable" and table_id):
+            raise bad_combination(f"{asked[switch]} {switch} conflicts with {member} {table_id or 'null'}")
+        if table_id not in (None, gateway["_table"]):
+            raise Ec2Error("InvalidRouteTableID.NotFound", f"The transit gateway has no route table {table_id}")
+
+
 @operation
 def modify_transit_gateway(region: Region, request: Request) -> Record:
     gateway = _available(region, TRANSIT_GATEWAY, request)
     asked = request.get("Options", {})
+    _check_default_tables(gateway, asked)
     options = gateway["Options"] | pick(
         asked, *_GATEWAY_OPTIONS, "AssociationDefaultRouteTableId", "PropagationDefaultRouteTableId"
     )
