@@ -222,7 +222,8 @@ def _applied(request: Request, current: dict[str, str]) -> dict[str, str]:
     managed = changes.get("SqsManagedSseEnabled") == "true"
     if changes.get("KmsMasterKeyId"):
         if managed:
-            raise _bad_value("SqsManagedSseEnabled", "You can use one type of server-side encryption at one time.")
+            # LocalStack's recording has this code, though it is the values that clash.
+            raise AwsError("InvalidAttributeName", "A queue takes a KMS key or SQS's own encryption, but not both.")
         changes["SqsManagedSseEnabled"] = "false"
     elif managed:
         changes["KmsMasterKeyId"] = ""

@@ -54,6 +54,11 @@ def test_bad_queue_attributes_create_nothing(aws, sqs, attributes, code):
     assert aws.inventory() == []
 
 
+def test_a_queue_takes_one_kind_of_encryption(sqs):
+    with refused("InvalidAttributeName", "not both"):
+        sqs.create_queue(QueueName="q", Attributes={"KmsMasterKeyId": "alias/key", "SqsManagedSseEnabled": "true"})
+
+
 def test_a_queue_name_is_taken_until_a_while_after_deletion(aws, sqs):
     aws.transition_seconds = SLOW
     url = sqs.create_queue(QueueName="q", tags={"owner": "a"})["QueueUrl"]
