@@ -227,10 +227,11 @@ def _applied(request: Request, current: dict[str, str]) -> dict[str, str]:
         changes["SqsManagedSseEnabled"] = "false"
     elif managed:
         changes["KmsMasterKeyId"] = ""
+    # In LocalStack's recording, clearing the key leaves SQS's own encryption off, and hides the reuse period.
     settings = {name: value for name, value in (current | changes).items() if value}
     if "KmsMasterKeyId" in settings:
         settings.setdefault("KmsDataKeyReusePeriodSeconds", "300")
-    elif "KmsDataKeyReusePeriodSeconds" not in changes and "KmsMasterKeyId" in changes:
+    else:
         settings.pop("KmsDataKeyReusePeriodSeconds", None)
     if settings.get("FifoThroughputLimit") == "perMessageGroupId" and settings["DeduplicationScope"] != "messageGroup":
         raise _bad_value("FifoThroughputLimit", "perMessageGroupId needs DeduplicationScope messageGroup.")

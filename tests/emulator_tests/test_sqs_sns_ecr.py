@@ -59,6 +59,20 @@ def test_a_queue_takes_one_kind_of_encryption(sqs):
         sqs.create_queue(QueueName="q", Attributes={"KmsMasterKeyId": "alias/key", "SqsManagedSseEnabled": "true"})
 
 
+def test_a_queue_without_a_key_shows_no_reuse_period_and_stays_unencrypted(sqs):
+    period = {"KmsDataKeyReusePeriodSeconds": "900"}
+    url = sqs.create_queue(QueueName="q", Attributes=period)["QueueUrl"]
+
+    def shown():
+        return sqs.get_queue_attributes(QueueUrl=url, AttributeNames=[*period, "SqsManagedSseEnabled"])["Attributes"]
+
+    assert shown() == {"SqsManagedSseEnabled": "true"}
+    sqs.set_queue_attributes(QueueUrl=url, Attributes=period | {"KmsMasterKeyId": "alias/key"})
+    assert shown() == period | {"SqsManagedSseEnabled": "false"}
+    sqs.set_queue_attributes(QueueUrl=url, Attributes=period | {"KmsMasterKeyId": ""})
+    assert shown() == {"SqsManagedSseEnabled": "false"}
+
+
 def test_a_queue_name_is_taken_until_a_while_after_deletion(aws, sqs):
     aws.transition_seconds = SLOW
     url = sqs.create_queue(QueueName="q", tags={"owner": "a"})["QueueUrl"]
