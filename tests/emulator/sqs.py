@@ -255,8 +255,11 @@ def _value(request: Request, name: str, text: str, fifo: bool) -> str:
     document = documents.parse(text, _bad_value(name, "It is not a JSON object."))
     if name == "RedrivePolicy":
         return documents.compact(_redrive_policy(request, document, fifo)) if document else ""
-    if name == "Policy" and not document.get("Statement"):
-        raise _bad_value(name, "It has no statement.")
+    if name == "Policy":
+        if not document.get("Statement"):
+            raise _bad_value(name, "It has no statement.")
+        # SQS fills in the older version: terraform-provider-aws#24046.
+        document = {"Version": "2008-10-17"} | document
     if name == "RedriveAllowPolicy" and document.get("redrivePermission") not in ("allowAll", "denyAll", "byQueue"):
         raise _bad_value(name, "redrivePermission must be allowAll, denyAll or byQueue.")
     return documents.compact(document)

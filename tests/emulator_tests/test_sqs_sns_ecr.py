@@ -73,6 +73,13 @@ def test_a_queue_without_a_key_shows_no_reuse_period_and_stays_unencrypted(sqs):
     assert shown() == {"SqsManagedSseEnabled": "false"}
 
 
+def test_a_queue_policy_without_a_version_gains_one(sqs):
+    policy = {"Statement": json.loads(POLICY)["Statement"]}
+    url = sqs.create_queue(QueueName="q", Attributes={"Policy": json.dumps(policy)})["QueueUrl"]
+    stored = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["Policy"])["Attributes"]["Policy"]
+    assert json.loads(stored) == policy | {"Version": "2008-10-17"}
+
+
 def test_a_queue_name_is_taken_until_a_while_after_deletion(aws, sqs):
     aws.transition_seconds = SLOW
     url = sqs.create_queue(QueueName="q", tags={"owner": "a"})["QueueUrl"]
