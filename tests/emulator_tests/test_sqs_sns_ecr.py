@@ -144,6 +144,12 @@ def test_topic_attributes(sns):
         sns.get_topic_attributes(TopicArn=arn)
 
 
+def test_a_standard_topic_is_not_returned_for_a_fifo_one(sns):
+    sns.create_topic(Name="t")
+    with refused("InvalidParameter", "Topic Name"):
+        sns.create_topic(Name="t", Attributes={"FifoTopic": "true"})
+
+
 def test_subscription_attributes(sns):
     options = {"TopicArn": sns.create_topic(Name="t")["TopicArn"], "Protocol": "sqs", "Endpoint": QUEUE_ARN}
     arn = sns.subscribe(**options, Attributes={"FilterPolicy": '{"a": ["b"]}'})["SubscriptionArn"]

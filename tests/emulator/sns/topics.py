@@ -38,6 +38,9 @@ def invalid(member: str, reason: str) -> AwsError:
 def create_topic(request: Request) -> Json:
     backend, attributes = backend_of(request.account, request.region), dict(request.get("Attributes", {}))
     fifo = attributes.pop("FifoTopic", "false").lower() == "true"
+    # In LocalStack's recording the name is checked before SNS looks for a topic that has it.
+    if fifo and not request["Name"].endswith(".fifo"):
+        raise invalid("Topic Name", "A FIFO topic's name must end with .fifo")
     changes = {name: _value(name, text, fifo) for name, text in attributes.items()}
     tags = _checked_tags(request)
     if topic := backend.topics.get(f"arn:aws:sns:{request.region}:{request.account}:{request['Name']}"):
