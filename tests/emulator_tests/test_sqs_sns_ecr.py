@@ -172,6 +172,8 @@ def test_an_email_subscription_waits_for_confirmation(sns):
     )
     with refused("InvalidParameter", "pending confirmation"):
         sns.unsubscribe(SubscriptionArn=arn)
+    with refused("InvalidParameter", "Token"):
+        sns.confirm_subscription(TopicArn=topic + "-missing", Token=address)
     sns.confirm_subscription(TopicArn=topic, Token=address)
     sns.unsubscribe(SubscriptionArn=arn)
     with refused("NotFound"):

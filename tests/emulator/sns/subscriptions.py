@@ -52,9 +52,9 @@ def subscribe(request: Request) -> Json:
 @operations.on("ConfirmSubscription")
 def confirm(request: Request) -> Json:
     """No token is ever sent out, so a test gives the endpoint in its place."""
-    backend = _backend(request)
-    for subscription in backend._get_topic_subscriptions(backend.get_topic(request["TopicArn"])):
-        if subscription.endpoint == request["Token"]:
+    # In LocalStack's recording a missing topic is blamed on the token too.
+    for subscription in _backend(request).subscriptions.values():
+        if (subscription.topic.arn, subscription.endpoint) == (request["TopicArn"], request["Token"]):
             subscription.confirmed = True
             return {"SubscriptionArn": subscription.arn}
     raise invalid("Token", "Invalid token")
