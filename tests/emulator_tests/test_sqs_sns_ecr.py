@@ -127,6 +127,13 @@ def test_messages_leave_when_purged_or_too_old(aws, sqs):
         assert "Messages" not in sqs.receive_message(**queue)
 
 
+def subscribe(sns, protocol="sqs", endpoint=QUEUE_ARN, **attributes):
+    """Returns the input that names the new subscription."""
+    options = {"TopicArn": sns.create_topic(Name="t")["TopicArn"], "Protocol": protocol, "Endpoint": endpoint}
+    made = sns.subscribe(**options, Attributes=attributes, ReturnSubscriptionArn=True)
+    return {"SubscriptionArn": made["SubscriptionArn"]}
+
+
 def test_topic_attributes(sns):
     attributes = {"TracingConfig": "Active", "KmsMasterKeyId": "alias/key", "SQSSuccessFeedbackSampleRate": "5"}
     arn = sns.create_topic(Name="t", Attributes=attributes, Tags=[{"Key": "k", "Value": "v"}])["TopicArn"]
@@ -160,6 +167,11 @@ def test_subscription_attributes(sns):
     assert (found["FilterPolicyScope"], found["RawMessageDelivery"]) == ("MessageAttributes", "false")
     sns.set_subscription_attributes(SubscriptionArn=arn, AttributeName="FilterPolicy", AttributeValue="{}")
     assert "FilterPolicy" not in sns.get_subscription_attributes(SubscriptionArn=arn)["Attributes"]
+
+
+def test_a_subscription_names_its_dead_letter_queue_by_arn(sns):
+    with refused("InvalidParameter", "deadLetterTargetArn"):
+        subscribe(sns, RedrivePolicy='{"deadLetterTargetArn": "q"}')
 
 
 def test_an_email_subscription_waits_for_confirmation(sns):

@@ -126,5 +126,8 @@ def _value(name: str, text: str) -> str:
         raise invalid(name, f"It must be one of {', '.join(_CHOICES[name])}")
     if name in _DOCUMENTS and text:
         document = documents.parse(text, invalid(name, "It is not a JSON object"))
+        # LocalStack's recording has this refusal.
+        if name == "RedrivePolicy" and document and not str(document.get("deadLetterTargetArn")).startswith("arn:"):
+            raise invalid(name, "deadLetterTargetArn must be an ARN")
         return documents.compact(document) if document else ""
     return text
