@@ -151,6 +151,16 @@ def test_topic_attributes(sns):
         sns.get_topic_attributes(TopicArn=arn)
 
 
+def test_the_effective_delivery_policy_fills_in_defaults(sns):
+    policy = json.dumps({"http": {"defaultHealthyRetryPolicy": {"numRetries": 7}}})
+    for name, attributes, retries in (("plain", {}, 3), ("patient", {"DeliveryPolicy": policy}, 7)):
+        arn = sns.create_topic(Name=name, Attributes=attributes)["TopicArn"]
+        effective = json.loads(sns.get_topic_attributes(TopicArn=arn)["Attributes"]["EffectiveDeliveryPolicy"])
+        assert {"numRetries": retries, "minDelayTarget": 20}.items() <= effective["http"][
+            "defaultHealthyRetryPolicy"
+        ].items()
+
+
 def test_a_standard_topic_is_not_returned_for_a_fifo_one(sns):
     sns.create_topic(Name="t")
     with refused("InvalidParameter", "Topic Name"):

@@ -1,5 +1,6 @@
 """Topics."""
 
+import json
 import re
 from typing import Any
 
@@ -23,6 +24,16 @@ _CHOICES = {
     "FifoThroughputScope": ("Topic", "MessageGroup"),
     "SignatureVersion": ("1", "2"),
     "TracingConfig": ("PassThrough", "Active"),
+}
+_HTTP_DEFAULTS: Json = {
+    "defaultHealthyRetryPolicy": {
+        "backoffFunction": "linear",
+        "numRetries": 3,
+        **dict.fromkeys(("minDelayTarget", "maxDelayTarget"), 20),
+        **dict.fromkeys(("numNoDelayRetries", "numMinDelayRetries", "numMaxDelayRetries"), 0),
+    },
+    "defaultRequestPolicy": {"headerContentType": "text/plain; charset=UTF-8"},
+    "disableSubscriptionOverrides": False,
 }
 
 
@@ -65,7 +76,7 @@ def get_attributes(request: Request) -> Json:
         "TopicArn": topic.arn,
         "Owner": topic.account_id,
         "DisplayName": "",
-        "EffectiveDeliveryPolicy": topic.settings.get("DeliveryPolicy") or topic.effective_delivery_policy,
+        "EffectiveDeliveryPolicy": _effective_delivery_policy(topic),
         "SubscriptionsConfirmed": confirmed,
         "SubscriptionsPending": len(subscriptions) - confirmed,
         "SubscriptionsDeleted": 0,
@@ -101,6 +112,14 @@ def put_data_protection(request: Request) -> Json:
 @operations.on("GetDataProtectionPolicy")
 def get_data_protection(request: Request) -> Json:
     return {"DataProtectionPolicy": _topic(request, "ResourceArn").data_protection}
+
+
+def _effective_delivery_policy(topic: Any) -> str:
+    """The topic's own policy over the defaults that LocalStack's and Cloud Custodian's recordings show."""
+    http = dict(_HTTP_DEFAULTS)
+    for name, value in (json.loads(topic.settings.get("DeliveryPolicy") or "{}").get("http") or {}).items():
+        http[name] = http.get(name, {}) | value if isinstance(value, dict) else value
+    return documents.compact({"http": http})
 
 
 def _require_owner(request: Request, member: str) -> None:
