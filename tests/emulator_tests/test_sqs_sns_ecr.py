@@ -184,6 +184,19 @@ def test_a_subscription_names_its_dead_letter_queue_by_arn(sns):
         subscribe(sns, RedrivePolicy='{"deadLetterTargetArn": "q"}')
 
 
+@pytest.mark.parametrize(
+    ("endpoint", "shown"),
+    [
+        ("https://me:made-up@example.com/hook", "https://me:****@example.com/hook"),
+        ("https://example.com:8443/to/me@home", "https://example.com:8443/to/me@home"),
+    ],
+)
+def test_an_endpoint_is_shown_without_its_password(sns, endpoint, shown):
+    key = subscribe(sns, "https", endpoint)
+    assert sns.get_subscription_attributes(**key)["Attributes"]["Endpoint"] == shown
+    assert [listed["Endpoint"] for listed in sns.list_subscriptions()["Subscriptions"]] == [shown]
+
+
 def test_an_email_subscription_waits_for_confirmation(sns):
     topic, address = sns.create_topic(Name="t")["TopicArn"], "a@example.com"
     arn = sns.subscribe(TopicArn=topic, Protocol="email", Endpoint=address, ReturnSubscriptionArn=True)[

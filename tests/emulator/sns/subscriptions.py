@@ -1,5 +1,6 @@
 """Subscriptions."""
 
+import re
 from typing import Any
 
 from emulator import documents
@@ -65,6 +66,7 @@ def get_attributes(request: Request) -> Json:
     subscription = _subscription(request)
     attributes = moto(request)["Attributes"] | subscription.settings
     attributes["PendingConfirmation"] = str(not subscription.confirmed).lower()
+    attributes["Endpoint"] = _shown(subscription.endpoint)
     if "FilterPolicy" not in attributes:
         del attributes["FilterPolicyScope"]
     return {"Attributes": attributes}
@@ -81,6 +83,7 @@ def set_attribute(request: Request) -> Json:
 def list_subscriptions(request: Request) -> Json:
     result = moto(request)
     for listed in result["Subscriptions"]:
+        listed["Endpoint"] = _shown(listed["Endpoint"])
         if not _backend(request).subscriptions[listed["SubscriptionArn"]].confirmed:
             listed["SubscriptionArn"] = "PendingConfirmation"
     return result
@@ -96,6 +99,11 @@ def unsubscribe(request: Request) -> Json:
 
 def _backend(request: Request) -> Any:
     return backend_of(request.account, request.region)
+
+
+def _shown(endpoint: str) -> str:
+    """SNS never gives a URL's password back: hashicorp/terraform#11108."""
+    return re.sub(r"^(https?://[^/:@]*):[^/]*@", r"\1:****@", endpoint)
 
 
 def _subscription(request: Request) -> Any:
