@@ -197,6 +197,12 @@ def test_an_endpoint_is_shown_without_its_password(sns, endpoint, shown):
     assert [listed["Endpoint"] for listed in sns.list_subscriptions()["Subscriptions"]] == [shown]
 
 
+def test_only_a_confirmation_by_the_subscriber_counts_as_authenticated(sns):
+    keys = subscribe(sns), subscribe(sns, "https", "https://example.com/hook")
+    shown = [sns.get_subscription_attributes(**key)["Attributes"]["ConfirmationWasAuthenticated"] for key in keys]
+    assert shown == ["true", "false"]
+
+
 def test_an_email_subscription_waits_for_confirmation(sns):
     topic, address = sns.create_topic(Name="t")["TopicArn"], "a@example.com"
     arn = sns.subscribe(TopicArn=topic, Protocol="email", Endpoint=address, ReturnSubscriptionArn=True)[

@@ -66,6 +66,8 @@ def get_attributes(request: Request) -> Json:
     subscription = _subscription(request)
     attributes = moto(request)["Attributes"] | subscription.settings
     attributes["PendingConfirmation"] = str(not subscription.confirmed).lower()
+    # In LocalStack's recordings this is false for an endpoint that has to confirm by itself.
+    attributes["ConfirmationWasAuthenticated"] = str(subscription.protocol not in _NEED_CONFIRMATION).lower()
     attributes["Endpoint"] = _shown(subscription.endpoint)
     if "FilterPolicy" not in attributes:
         del attributes["FilterPolicyScope"]
