@@ -221,6 +221,19 @@ def test_an_email_subscription_waits_for_confirmation(sns):
         sns.get_subscription_attributes(SubscriptionArn=arn)
 
 
+def test_a_subscription_can_be_read_after_its_topic_has_gone(aws, sns):
+    key = subscribe(sns)
+    before = sns.get_subscription_attributes(**key)["Attributes"]
+    sns.delete_topic(TopicArn=before["TopicArn"])
+    assert aws.inventory() == []
+    sns.create_topic(Name="t")
+    assert sns.list_subscriptions_by_topic(TopicArn=before["TopicArn"])["Subscriptions"] == []
+    assert sns.get_subscription_attributes(**key)["Attributes"] == before
+    sns.unsubscribe(**key)
+    with refused("NotFound"):
+        sns.get_subscription_attributes(**key)
+
+
 def test_exclusion_filters_go_with_their_mutability(ecr):
     filters = {"imageTagMutabilityExclusionFilters": [{"filterType": "WILDCARD", "filter": "dev-*"}]}
     ecr.create_repository(repositoryName="app", imageTagMutability="IMMUTABLE_WITH_EXCLUSION", **filters)

@@ -7,7 +7,7 @@ from emulator import documents
 from emulator.calls import AwsError, Json
 from emulator.moto_bridge import moto
 from emulator.service import Operations, Request
-from emulator.sns.topics import backend_of, invalid
+from emulator.sns.topics import backend_of, invalid, orphans_of
 
 operations = Operations()
 
@@ -63,8 +63,8 @@ def confirm(request: Request) -> Json:
 
 @operations.on("GetSubscriptionAttributes")
 def get_attributes(request: Request) -> Json:
-    subscription = _subscription(request)
-    attributes = moto(request)["Attributes"] | subscription.settings
+    subscription = orphans_of(_backend(request)).get(request["SubscriptionArn"]) or _subscription(request)
+    attributes = subscription.attributes | subscription.settings
     attributes["PendingConfirmation"] = str(not subscription.confirmed).lower()
     # In LocalStack's recordings this is false for an endpoint that has to confirm by itself.
     attributes["ConfirmationWasAuthenticated"] = str(subscription.protocol not in _NEED_CONFIRMATION).lower()
@@ -96,6 +96,7 @@ def unsubscribe(request: Request) -> Json:
     subscription = _backend(request).subscriptions.get(request["SubscriptionArn"])
     if subscription and not subscription.confirmed:
         raise invalid("SubscriptionArn", "Cannot unsubscribe a subscription that is pending confirmation")
+    orphans_of(_backend(request)).pop(request["SubscriptionArn"], None)
     return moto(request)
 
 

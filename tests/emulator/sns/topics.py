@@ -41,6 +41,12 @@ def backend_of(account: str, region: str) -> Any:
     return sns_backends[account][region]
 
 
+def orphans_of(backend: Any) -> dict[str, Any]:
+    """Subscriptions whose topic has gone. They can still be read by ARN: terraform-provider-aws#41984."""
+    orphans: dict[str, Any] = vars(backend).setdefault("orphans", {})
+    return orphans
+
+
 def invalid(member: str, reason: str) -> AwsError:
     return AwsError("InvalidParameter", f"Invalid parameter: {member} Reason: {reason}")
 
@@ -94,6 +100,9 @@ def set_attribute(request: Request) -> Json:
 @operations.on("DeleteTopic")
 def delete_topic(request: Request) -> Json:
     _require_owner(request, "TopicArn")
+    backend = backend_of(request.account, request.region)
+    if topic := backend.topics.get(request["TopicArn"]):
+        orphans_of(backend).update({orphan.arn: orphan for orphan in backend._get_topic_subscriptions(topic)})
     return moto(request)
 
 
