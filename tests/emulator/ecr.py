@@ -1,6 +1,7 @@
 """ECR is moto's, with paging, tag limits, exclusion filters, and policies that come back reformatted."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -85,8 +86,11 @@ def _set_policy(request: Request) -> Json:
 @_operations.on("PutLifecyclePolicy")
 def _put_lifecycle_policy(request: Request) -> Json:
     refusal = _invalid("LifecyclePolicyText", "Lifecycle policy validation failure: it is not a JSON object")
-    text = documents.compact(documents.parse(request["lifecyclePolicyText"], refusal))
-    return moto(replace(request, input=request.input | {"lifecyclePolicyText": text}))
+    document = documents.parse(request["lifecyclePolicyText"], refusal)
+    # ECR puts the rules in order of priority: terraform-provider-aws#22639. moto refuses malformed ones below.
+    with suppress(AttributeError, KeyError, TypeError):
+        document["rules"].sort(key=lambda rule: rule["rulePriority"])
+    return moto(replace(request, input=request.input | {"lifecyclePolicyText": documents.compact(document)}))
 
 
 def _backend(request: Request) -> Any:

@@ -263,6 +263,17 @@ def test_repository_policies_come_back_reformatted(ecr):
         assert json.loads(stored) == json.loads(sent)
 
 
+def test_lifecycle_rules_come_back_by_priority(ecr):
+    ecr.create_repository(repositoryName="app")
+    limit = {"countType": "imageCountMoreThan", "countNumber": 1}
+    rules = [
+        {"rulePriority": priority, "selection": limit | {"tagStatus": status}, "action": {"type": "expire"}}
+        for priority, status in ((10, "any"), (9, "untagged"))
+    ]
+    ecr.put_lifecycle_policy(repositoryName="app", lifecyclePolicyText=json.dumps({"rules": rules}))
+    assert json.loads(ecr.get_lifecycle_policy(repositoryName="app")["lifecyclePolicyText"])["rules"] == rules[::-1]
+
+
 def test_repositories_page_and_keep_their_tags(ecr):
     for name in ("aa", "team/bb"):
         created = ecr.create_repository(repositoryName=name, tags=[{"Key": "k", "Value": ""}])
