@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from uuid import NAMESPACE_URL, uuid5
 
 from moto.ecr.models import ecr_backends
 
@@ -37,8 +38,11 @@ def _create_repository(request: Request) -> Json:
     encryption = request.get("encryptionConfiguration", {"encryptionType": "AES256"})
     if encryption["encryptionType"] == "AES256" and encryption.get("kmsKey"):
         raise _invalid("kmsKey", "A key can only be given with encryption type KMS or KMS_DSSE")
+    if encryption["encryptionType"] != "AES256":
+        encryption = encryption | {"kmsKey": _key_arn(request, encryption.get("kmsKey") or "alias/aws/ecr")}
     scanning = {"scanOnPush": False} | request.get("imageScanningConfiguration", {})
-    return moto(replace(request, input=request.input | {"imageScanningConfiguration": scanning}))
+    settings = {"encryptionConfiguration": encryption, "imageScanningConfiguration": scanning}
+    return moto(replace(request, input=request.input | settings))
 
 
 @_operations.on("PutImageScanningConfiguration")
@@ -95,6 +99,15 @@ def _put_lifecycle_policy(request: Request) -> Json:
 
 def _backend(request: Request) -> Any:
     return ecr_backends[request.account][request.region]
+
+
+def _key_arn(request: Request, key: str) -> str:
+    """ECR takes an ID or an alias too, and returns the key's ARN: cloudposse/terraform-aws-ecr#85."""
+    name = key.rpartition(":")[2]
+    # There is no KMS here, so an alias stands for a key whose ID is made from it.
+    identifier = uuid5(NAMESPACE_URL, name) if name.startswith("alias/") else name.removeprefix("key/")
+    place = key.rpartition(":")[0] or f"arn:aws:kms:{request.region}:{request.account}"
+    return f"{place}:key/{identifier}"
 
 
 def _check_tags(tags: list[Json]) -> None:

@@ -274,6 +274,18 @@ def test_lifecycle_rules_come_back_by_priority(ecr):
     assert json.loads(ecr.get_lifecycle_policy(repositoryName="app")["lifecyclePolicyText"])["rules"] == rules[::-1]
 
 
+def test_a_repository_shows_its_key_by_arn(ecr):
+    def shown(name, **key):
+        ecr.create_repository(repositoryName=name, encryptionConfiguration={"encryptionType": "KMS", **key})
+        return ecr.describe_repositories(repositoryNames=[name])["repositories"][0]["encryptionConfiguration"]["kmsKey"]
+
+    place = "arn:aws:kms:us-west-2:123456789012"
+    assert shown("id", kmsKey="1234") == shown("arn", kmsKey=f"{place}:key/1234") == f"{place}:key/1234"
+    aliased = shown("alias", kmsKey="alias/images")
+    assert aliased == shown("alias-arn", kmsKey=f"{place}:alias/images")
+    assert all(arn.startswith(f"{place}:key/") for arn in (aliased, shown("default")))
+
+
 def test_repositories_page_and_keep_their_tags(ecr):
     for name in ("aa", "team/bb"):
         created = ecr.create_repository(repositoryName=name, tags=[{"Key": "k", "Value": ""}])
