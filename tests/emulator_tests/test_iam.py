@@ -240,6 +240,11 @@ def test_oidc_providers(iam):
         iam.create_open_id_connect_provider(Url="example.org")
 
 
+def test_a_boundary_has_a_type_that_the_model_lacks(iam):
+    user = iam.create_user(UserName="u", PermissionsBoundary=READ_ONLY)["User"]
+    assert user["PermissionsBoundary"]["PermissionsBoundaryType"] == "Policy"
+
+
 def test_service_linked_roles_are_protected_and_deleted_in_a_task(aws, iam):
     aws.transition_seconds = SLOW
     options = {"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "x"}

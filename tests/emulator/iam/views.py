@@ -26,7 +26,8 @@ def tags(entity: Any) -> list[Json]:
 def unlisted(entity: Any) -> Json:
     """The members of a role or user that lists leave out."""
     arn = boundary_of(entity)
-    boundary = {"PermissionsBoundaryType": "PermissionsBoundaryPolicy", "PermissionsBoundaryArn": arn} if arn else None
+    # Cloud Custodian's recordings have this type, which is not the one in AWS's model.
+    boundary = {"PermissionsBoundaryType": "Policy", "PermissionsBoundaryArn": arn} if arn else None
     return {"PermissionsBoundary": boundary, "Tags": tags(entity) or None}
 
 
