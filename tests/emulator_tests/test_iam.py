@@ -245,6 +245,13 @@ def test_a_boundary_has_a_type_that_the_model_lacks(iam):
     assert user["PermissionsBoundary"]["PermissionsBoundaryType"] == "Policy"
 
 
+def test_a_trust_policy_is_rewritten_only_after_the_reply_to_its_create(iam):
+    document = trusting({"Service": ["ec2.amazonaws.com"]})
+    created = iam.create_role(RoleName="r", AssumeRolePolicyDocument=document)["Role"]
+    assert created["AssumeRolePolicyDocument"] == json.loads(document)
+    assert trust_of(iam, "r")["Principal"] == {"Service": "ec2.amazonaws.com"}
+
+
 def test_service_linked_roles_are_protected_and_deleted_in_a_task(aws, iam):
     aws.transition_seconds = SLOW
     options = {"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "x"}

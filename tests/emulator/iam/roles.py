@@ -20,7 +20,9 @@ def create_role(request: Request) -> Json:
     role.max_session_duration = request.get("MaxSessionDuration", DEFAULT_SESSION_SECONDS)
     role.trusted_ids, role.tag_values = trusted_ids, tag_values
     role.max_signin_session_duration = request.get("MaxSigninSessionDuration")
-    return {"Role": views.role_summary(role) | views.unlisted(role)}
+    # In LocalStack's recording this one reply has the trust policy as it was sent.
+    sent = {"AssumeRolePolicyDocument": views.encoded(request["AssumeRolePolicyDocument"])}
+    return {"Role": views.role_summary(role) | views.unlisted(role) | sent}
 
 
 @operations.on("GetRole")
