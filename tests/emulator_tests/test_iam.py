@@ -252,6 +252,14 @@ def test_a_trust_policy_is_rewritten_only_after_the_reply_to_its_create(iam):
     assert trust_of(iam, "r")["Principal"] == {"Service": "ec2.amazonaws.com"}
 
 
+@pytest.mark.parametrize(
+    ("service", "name"),
+    [("opsinsights.ssm", "AWSServiceRoleForAmazonSSM_OpsInsights"), ("made.up", "AWSServiceRoleForMadeUp")],
+)
+def test_only_some_service_linked_roles_have_an_underscore_of_their_own(iam, service, name):
+    assert iam.create_service_linked_role(AWSServiceName=f"{service}.amazonaws.com")["Role"]["RoleName"] == name
+
+
 def test_service_linked_roles_are_protected_and_deleted_in_a_task(aws, iam):
     aws.transition_seconds = SLOW
     options = {"AWSServiceName": "autoscaling.amazonaws.com", "CustomSuffix": "x"}

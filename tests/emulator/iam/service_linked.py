@@ -13,10 +13,16 @@ operations = Operations()
 
 _DOMAIN = ".amazonaws.com"
 # What follows "AWSServiceRoleFor". A service that is not listed gets a name made from its own.
+# An underscore here is AWS's own, and starts no suffix: LocalStack's recording has such names.
 _NAMES = {
     "access-analyzer": "AccessAnalyzer",
+    "accountdiscovery.ssm": "AmazonSSM_AccountDiscovery",
     "autoscaling": "AutoScaling",
+    "autoscaling-plans": "AutoScalingPlans_EC2AutoScaling",
+    "cassandra.application-autoscaling": "ApplicationAutoScaling_CassandraTable",
+    "connect": "AmazonConnect",
     "dynamodb.application-autoscaling": "ApplicationAutoScaling_DynamoDBTable",
+    "ec2.application-autoscaling": "ApplicationAutoScaling_EC2SpotFleetRequest",
     "ecs": "ECS",
     "ecs.application-autoscaling": "ApplicationAutoScaling_ECSService",
     "eks": "AmazonEKS",
@@ -29,13 +35,14 @@ _NAMES = {
     "guardduty": "AmazonGuardDuty",
     "lexv2": "LexV2Bots",
     "opensearchservice": "AmazonOpenSearchService",
+    "opsinsights.ssm": "AmazonSSM_OpsInsights",
     "rds": "RDS",
     "spot": "EC2Spot",
     "spotfleet": "EC2SpotFleet",
     "ssm": "AmazonSSM",
     "transitgateway": "VPCTransitGateway",
 }
-_TAKE_A_SUFFIX = {"autoscaling", "lexv2"}
+_TAKE_A_SUFFIX = {"autoscaling", "connect", "lexv2"}
 
 
 def settle(account: str) -> None:
@@ -89,5 +96,5 @@ def _role_name(service: str, suffix: str | None) -> str:
     short = service.removesuffix(_DOMAIN)
     if suffix and short in _NAMES and short not in _TAKE_A_SUFFIX:
         raise AwsError("InvalidInput", f"Custom suffix is not allowed for {service}")
-    name = _NAMES.get(short, short.title().replace("-", "").replace(".", "_"))
+    name = _NAMES.get(short, short.title().replace("-", "").replace(".", ""))
     return f"AWSServiceRoleFor{name}_{suffix}" if suffix else f"AWSServiceRoleFor{name}"
