@@ -277,3 +277,9 @@ def test_service_linked_roles_are_protected_and_deleted_in_a_task(aws, iam):
         aws.advance(SLOW)
         assert iam.get_service_linked_role_deletion_status(DeletionTaskId=task)["Status"] == outcome
         assert len(aws.inventory()) == left
+
+
+def test_few_services_take_a_suffix(iam):
+    iam.create_service_linked_role(AWSServiceName="connect.amazonaws.com", CustomSuffix="x")
+    with refused("InvalidInput", "suffix is not allowed"):
+        iam.create_service_linked_role(AWSServiceName="backup.amazonaws.com", CustomSuffix="x")

@@ -42,6 +42,7 @@ _NAMES = {
     "ssm": "AmazonSSM",
     "transitgateway": "VPCTransitGateway",
 }
+# Of the 71 services in LocalStack's recording, only these take one.
 _TAKE_A_SUFFIX = {"autoscaling", "connect", "lexv2"}
 
 
@@ -94,7 +95,7 @@ def _role_name(service: str, suffix: str | None) -> str:
     if not service.endswith(_DOMAIN):
         raise AwsError("InvalidInput", f"Cannot find Service Linked Role template for {service}")
     short = service.removesuffix(_DOMAIN)
-    if suffix and short in _NAMES and short not in _TAKE_A_SUFFIX:
+    if suffix and short not in _TAKE_A_SUFFIX:
         raise AwsError("InvalidInput", f"Custom suffix is not allowed for {service}")
     name = _NAMES.get(short, short.title().replace("-", "").replace(".", ""))
     return f"AWSServiceRoleFor{name}_{suffix}" if suffix else f"AWSServiceRoleFor{name}"
