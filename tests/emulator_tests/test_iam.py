@@ -17,6 +17,17 @@ def trust_of(iam, name):
     return iam.get_role(RoleName=name)["Role"]["AssumeRolePolicyDocument"]["Statement"][0]
 
 
+def test_a_policy_is_found_by_its_arn_in_any_case(aws, iam):
+    role_for(aws, "ec2", "r")
+    for arn in (iam.create_policy(PolicyName="MixedCase", PolicyDocument=POLICY)["Policy"]["Arn"], READ_ONLY):
+        iam.attach_role_policy(RoleName="r", PolicyArn=arn.lower())
+        assert [item["PolicyArn"] for item in iam.list_attached_role_policies(RoleName="r")["AttachedPolicies"]] == [
+            arn
+        ]
+        iam.detach_role_policy(RoleName="r", PolicyArn=arn.lower())
+        assert iam.list_attached_role_policies(RoleName="r")["AttachedPolicies"] == []
+
+
 def test_documents_are_percent_encoded_on_the_wire(aws, iam):
     document = POLICY.replace('"*"', '"arn:aws:s3:::a+b/%20é"')
     arn = iam.create_policy(PolicyName="p", PolicyDocument=document)["Policy"]["Arn"]

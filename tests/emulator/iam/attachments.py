@@ -30,7 +30,7 @@ def _attach(kind: str, request: Request) -> Json:
 
 def _detach(kind: str, request: Request) -> Json:
     entity = modifiable(request, kind)
-    policy = entity.managed_policies.get(request["PolicyArn"])
+    policy = entity.managed_policies.get(backend_of(request.account).spelled(request["PolicyArn"]))
     if policy is None:
         raise AwsError("NoSuchEntity", f"Policy {request['PolicyArn']} was not found.")
     policy.detach_from(entity)

@@ -49,6 +49,7 @@ class Backend(IAMBackend):
         self.users, self.groups, self.instance_profiles = ByName(), ByName(), ByName()
         self.roles_by_name = ByName()
         self.policy_names: set[str] = set()
+        self.policy_arns: dict[str, str] = {}
         self.boundary_uses: Counter[str | None] = Counter()
         self.role_deletions: dict[str, RoleDeletion] = {}
         self.deletion_failures: list[str] = []
@@ -96,6 +97,7 @@ class Backend(IAMBackend):
     def get_policy(self, policy_arn: str) -> Any:
         if not policy_arn.startswith("arn:") or ":policy/" not in policy_arn:
             raise AwsError("InvalidInput", f"ARN {policy_arn} is not valid.")
+        policy_arn = self.spelled(policy_arn)
         if policy_arn not in self.managed_policies:
             data = aws_policies().get(policy_arn) if policy_arn.startswith(AWS_POLICY_PREFIX) else None
             if data is None:
@@ -103,6 +105,11 @@ class Backend(IAMBackend):
             name = policy_arn.rpartition("/")[2]
             self.managed_policies[policy_arn] = AWSManagedPolicy.from_data(name, self.account_id, "aws", data)
         return self.managed_policies[policy_arn]
+
+    def spelled(self, policy_arn: str) -> str:
+        """IAM finds a policy whatever the case of its ARN, and shows its own spelling: terraform-provider-aws#11839."""
+        known = _aws_policy_arns() if policy_arn.startswith(AWS_POLICY_PREFIX) else self.policy_arns
+        return known.get(policy_arn.lower(), policy_arn)
 
     def local_policies(self) -> list[Any]:
         return [policy for policy in self.managed_policies.values() if not isinstance(policy, AWSManagedPolicy)]
@@ -154,6 +161,11 @@ def boundary_of(entity: Any) -> str | None:
 def aws_policies() -> dict[str, Json]:
     catalogue = json.loads(aws_managed_policies_data)
     return {f"{AWS_POLICY_PREFIX}{data['Path']}{name}": data for name, data in catalogue.items()}
+
+
+@cache
+def _aws_policy_arns() -> dict[str, str]:
+    return {arn.lower(): arn for arn in aws_policies()}
 
 
 def _named(entities: ByName, name: str, noun: str) -> Any:

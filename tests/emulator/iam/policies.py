@@ -26,6 +26,7 @@ def create_policy(request: Request) -> Json:
     policy = backend.create_policy(request.get("Description"), request.get("Path"), _document(request), name, [])
     policy.tag_values = tag_values
     backend.policy_names.add(name.lower())
+    backend.policy_arns[policy.arn.lower()] = policy.arn
     return {"Policy": views.listed_policy(policy) | {"Tags": views.tags(policy) or None}}
 
 
@@ -60,6 +61,7 @@ def delete_policy(request: Request) -> Json:
         raise AwsError("DeleteConflict", "Cannot delete a policy used as a permissions boundary.")
     backend.delete_policy(policy.arn)
     backend.policy_names.remove(policy.name.lower())
+    del backend.policy_arns[policy.arn.lower()]
     return {}
 
 
