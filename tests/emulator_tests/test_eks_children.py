@@ -73,6 +73,14 @@ def test_a_rollout_without_a_version_goes_to_the_clusters(site):
     assert site.nodegroup()["version"] == "1.33"
 
 
+def test_a_rollout_of_a_custom_image_names_the_template(site):
+    site.ec2.create_launch_template(LaunchTemplateName="nodes", LaunchTemplateData={"ImageId": "ami-0123456789abcdef0"})
+    site.create_nodegroup(launchTemplate={"name": "nodes"})
+    with refused(INVALID, "custom image"):
+        site.eks.update_nodegroup_version(**NODES)
+    site.eks.update_nodegroup_version(**NODES, launchTemplate={"name": "nodes"})
+
+
 def test_an_addon_owns_its_pod_identities(aws, site):
     role, key = role_for(aws, "pods.eks"), {**MAIN, "addonName": "vpc-cni"}
     options = {"configurationValues": "a: 1", "podIdentityAssociations": [{"serviceAccount": "s", "roleArn": role}]}

@@ -39,7 +39,10 @@ def update_version(request: Request) -> Json:
         raise invalid(f"Nodegroup cannot be downgraded from Kubernetes version {record['version']} to {version}")
     changes: Json = {"version": version}
     template = record.get("launchTemplate")
-    data = {"ImageId": record["releaseVersion"]} if record["amiType"] == "CUSTOM" else {}
+    # EKS refuses this: kubernetes-sigs/cluster-api-provider-aws#4327.
+    if record["amiType"] == "CUSTOM" and "launchTemplate" not in request.input:
+        raise invalid("A node group with a custom image can only be updated through its launch template")
+    data: Json = {}
     if "launchTemplate" in request.input:
         changes["launchTemplate"], data = resolve_template(cluster.region, request["launchTemplate"])
         if template is None or template["id"] != changes["launchTemplate"]["id"]:
