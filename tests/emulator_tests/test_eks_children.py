@@ -99,6 +99,17 @@ def test_an_addon_owns_its_pod_identities(aws, site):
     assert site.eks.list_pod_identity_associations(**MAIN)["associations"] == []
 
 
+def test_kube_proxy_waits_for_the_control_plane(site):
+    key = {**MAIN, "addonName": "kube-proxy"}
+    site.eks.create_addon(**key, addonVersion="v1.32.0-eksbuild.1")
+    site.finish()
+    site.eks.update_cluster_version(name="main", version="1.33")
+    with refused(INVALID, "not supported"):
+        site.eks.update_addon(**key, addonVersion="v1.33.0-eksbuild.1")
+    site.finish()
+    site.eks.update_addon(**key, addonVersion="v1.33.0-eksbuild.1")
+
+
 def test_fargate_profiles_change_one_at_a_time_in_private_subnets(aws, site):
     options = {**MAIN, "podExecutionRoleArn": role_for(aws, "eks-fargate-pods"), "selectors": [{"namespace": "n"}]}
     assert (

@@ -6,7 +6,7 @@ import uuid
 import yaml
 
 from emulator.calls import Json
-from emulator.eks import lifecycle, pod_identities, updates
+from emulator.eks import lifecycle, pod_identities, updates, versions
 from emulator.eks.roles import require_role
 from emulator.eks.state import Resource, child_names, child_of, given, in_use, invalid, running_cluster_of
 from emulator.service import Operations, Request
@@ -74,6 +74,11 @@ def delete_addon(request: Request) -> Json:
 def _check(request: Request, cluster: Resource, namespace: str, owner_arn: str | None) -> None:
     if "addonVersion" in request.input and not _VERSION.fullmatch(request["addonVersion"]):
         raise invalid("Addon version specified is not supported")
+    # EKS offers no kube-proxy that is ahead of the control plane: terraform-aws-modules/terraform-aws-eks#2570.
+    if request["addonName"] == "kube-proxy" and "addonVersion" in request.input:
+        minor = int(request["addonVersion"].split(".")[1])
+        if minor > versions.minor(cluster.record["version"]):
+            raise invalid("Addon version specified is not supported")
     try:
         values = yaml.safe_load(request.get("configurationValues", "").expandtabs())
     except yaml.YAMLError as error:
