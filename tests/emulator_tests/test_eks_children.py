@@ -37,6 +37,18 @@ def test_a_failed_create_names_its_cause(aws, site):
         site.eks.update_nodegroup_version(**NODES)
 
 
+def test_an_update_recovers_an_addon_whose_create_failed(aws, site):
+    key = {**MAIN, "addonName": "coredns"}
+    aws.fail_next_create("ConfigurationConflict", "clash")
+    site.eks.create_addon(**key)
+    site.finish()
+    assert site.eks.describe_addon(**key)["addon"]["status"] == "CREATE_FAILED"
+    site.eks.update_addon(**key, resolveConflicts="OVERWRITE")
+    site.finish()
+    addon = site.eks.describe_addon(**key)["addon"]
+    assert (addon["status"], addon["health"]["issues"]) == ("ACTIVE", [])
+
+
 def test_node_group_settings(site):
     old, new = ({"key": "k", "effect": effect} for effect in ("NO_SCHEDULE", "NO_EXECUTE"))
     arn = site.create_nodegroup(labels={"a": "1", "b": "2"}, taints=[old])["nodegroupArn"]

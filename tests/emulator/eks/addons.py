@@ -54,7 +54,7 @@ def update_addon(request: Request) -> Json:
     def apply() -> None:
         # Unlike the other members, a role that is left out is removed.
         addon.record["serviceAccountRoleArn"] = request.get("serviceAccountRoleArn")
-        addon.record |= given(request, "addonVersion", "configurationValues")
+        addon.record |= given(request, "addonVersion", "configurationValues") | {"health": {"issues": []}}
         if "podIdentityAssociations" in request.input:
             _associate(cluster, addon, request["podIdentityAssociations"])
 

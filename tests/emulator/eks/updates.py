@@ -24,7 +24,8 @@ def refuse_during_update(resource: Resource, action: str) -> None:
 
 def require_idle(resource: Resource, update_type: str) -> None:
     refuse_during_update(resource, update_type)
-    if resource.status not in _UPDATABLE:
+    # ACK's controller recovers a failed add-on by an update: aws-controllers-k8s/eks-controller#166.
+    if resource.status not in _UPDATABLE and (resource.kind, resource.status) != ("addon", "CREATE_FAILED"):
         raise in_use(f"Cannot {update_type} because {resource.kind} {resource.name} is in {resource.status} state")
 
 
