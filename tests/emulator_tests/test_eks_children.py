@@ -148,9 +148,10 @@ def test_access_entries(site):
     key, policy = {**MAIN, "principalArn": site.role}, "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy"
     with refused(INVALID, "The specified principalArn is invalid"):
         site.eks.create_access_entry(**MAIN, principalArn=site.role + "x")
-    site.eks.create_access_entry(**key, kubernetesGroups=["g"])
-    assert site.eks.update_access_entry(**key, username="u")["accessEntry"]["kubernetesGroups"] == ["g"]
-    assert site.eks.update_access_entry(**key, kubernetesGroups=[])["accessEntry"]["kubernetesGroups"] == []
+    default = site.eks.create_access_entry(**key, kubernetesGroups=["g"])["accessEntry"]["username"]
+    for change in ({"username": "u"}, {"kubernetesGroups": ["h"]}):
+        entry = site.eks.update_access_entry(**key, **change)["accessEntry"]
+        assert ({"username": default, "kubernetesGroups": []} | change).items() <= entry.items()
     for scope in ({"type": "cluster"}, {"type": "namespace", "namespaces": ["n"]}):
         site.eks.associate_access_policy(**key, policyArn=policy, accessScope=scope)
     associated = site.eks.list_associated_access_policies(**key)["associatedAccessPolicies"]

@@ -84,8 +84,9 @@ def update_entry(request: Request) -> Json:
     entry = _entry(request)
     _check_identity(request, entry.record["type"])
     if entry.record["type"] == "STANDARD":
-        entry.record |= given(request, "kubernetesGroups", "username")
-        entry.record["username"] = entry.record["username"] or _default_username(entry.name)
+        # Whichever is left out goes back to its default: terraform-provider-aws#36480.
+        entry.record["kubernetesGroups"] = request.get("kubernetesGroups", [])
+        entry.record["username"] = request.get("username") or _default_username(entry.name)
     entry.touch()
     return {"accessEntry": entry.record}
 
