@@ -148,6 +148,17 @@ def test_authentication_mode_moves_stepwise(site):
     assert site.cluster("old")["accessConfig"] == {"authenticationMode": "API"}
 
 
+def test_a_cluster_has_an_access_list_once_it_has_been_public(site):
+    access = {"endpointPublicAccess": False, "endpointPrivateAccess": True}
+    created = site.create_cluster("inner", resourcesVpcConfig=access | {"subnetIds": site.subnets})
+    assert created["resourcesVpcConfig"]["publicAccessCidrs"] == []
+    site.finish()
+    for public in (True, False):
+        site.eks.update_cluster_config(name="inner", resourcesVpcConfig={"endpointPublicAccess": public})
+        site.finish()
+        assert site.cluster("inner")["resourcesVpcConfig"]["publicAccessCidrs"] == ["0.0.0.0/0"]
+
+
 def test_encryption_is_set_once(site):
     config = [{"resources": ["secrets"], "provider": {"keyArn": "arn:aws:kms:us-west-2:123456789012:key/k"}}]
     site.eks.associate_encryption_config(clusterName="main", encryptionConfig=config)

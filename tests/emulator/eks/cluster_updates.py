@@ -123,7 +123,7 @@ def _logging(request: Request, cluster: Resource) -> Json:
 def _endpoint_access(request: Request, cluster: Resource) -> Json:
     old = cluster.record["resourcesVpcConfig"]
     new = old | request["resourcesVpcConfig"]
-    new["publicAccessCidrs"] = new["publicAccessCidrs"] or clusters.OPEN_TO_ALL
+    new["publicAccessCidrs"] = clusters.access_list(new)
     network.check_endpoint_access(new)
     if _unordered(new) == _unordered(old):
         raise invalid(

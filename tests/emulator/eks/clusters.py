@@ -66,7 +66,7 @@ def create_cluster(request: Request) -> Json:
         "Role could not be assumed because the trusted entity is not correct",
     )
     config = record["resourcesVpcConfig"] = _VPC_DEFAULTS | request["resourcesVpcConfig"]
-    config["publicAccessCidrs"] = config.get("publicAccessCidrs") or OPEN_TO_ALL
+    config["publicAccessCidrs"] = access_list(config)
     network.check_endpoint_access(config)
     config["vpcId"] = network.control_plane_vpc(region, config)
     group = config["clusterSecurityGroupId"] = network.create_cluster_group(region, name, config["vpcId"])
@@ -107,6 +107,11 @@ def delete_cluster(request: Request) -> Json:
 def hold_network(cluster: Resource) -> None:
     config = cluster.record["resourcesVpcConfig"]
     network.hold(cluster, config["subnetIds"], [*config["securityGroupIds"], config["clusterSecurityGroupId"]])
+
+
+def access_list(config: Json) -> list[str]:
+    """A cluster that was never public has none: Cloud Custodian's recordings, and aws/containers-roadmap#2002."""
+    return config.get("publicAccessCidrs") or (OPEN_TO_ALL if config["endpointPublicAccess"] else [])
 
 
 def regrouped_logging(current: Json, change: Json) -> Json:
