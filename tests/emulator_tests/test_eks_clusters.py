@@ -168,6 +168,12 @@ def test_encryption_is_set_once(site):
         site.eks.associate_encryption_config(clusterName="main", encryptionConfig=config)
 
 
+def test_an_alias_is_shown_as_its_key(site):
+    place = "arn:aws:kms:us-west-2:123456789012"
+    site.create_cluster("sealed", encryptionConfig=[{"provider": {"keyArn": f"{place}:alias/secrets"}}])
+    assert site.cluster("sealed")["encryptionConfig"][0]["provider"]["keyArn"].startswith(f"{place}:key/")
+
+
 def test_protection_and_node_groups_block_deletion(site):
     site.create_cluster("kept", deletionProtection=True)
     site.create_nodegroup()

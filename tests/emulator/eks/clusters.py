@@ -129,7 +129,9 @@ def checked_encryption(entries: list[Json]) -> list[Json]:
             raise invalid("The keyArn for encryption must be the ARN of a KMS key")
         if entry.get("resources", ["secrets"]) not in ([], ["secrets"]):
             raise invalid("Invalid k8s resource for encryption: only secrets is supported")
-    return [entry | {"resources": ["secrets"]} for entry in entries]
+    return [
+        {"provider": {"keyArn": _key_arn(entry["provider"]["keyArn"])}, "resources": ["secrets"]} for entry in entries
+    ]
 
 
 def auto_mode_flags(values: Json) -> list[bool | None]:
@@ -154,6 +156,12 @@ def check_auto_mode(request: Request, record: Json) -> None:
         raise invalid("When Compute Config nodePools is not empty, nodeRoleArn cannot be null or empty")
     if role := compute.get("nodeRoleArn"):
         require_role(region_of(request.account, request.region), role, f"The node role {role} does not exist")
+
+
+def _key_arn(arn: str) -> str:
+    """EKS shows the key that an alias stands for: kubernetes-sigs/cluster-api-provider-aws#3096."""
+    place, _, alias = arn.partition(":alias/")
+    return f"{place}:key/{uuid.uuid5(uuid.NAMESPACE_URL, alias)}" if alias else arn
 
 
 def _service_network(config: Json) -> Json:
