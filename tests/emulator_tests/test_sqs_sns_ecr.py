@@ -203,6 +203,17 @@ def test_only_a_confirmation_by_the_subscriber_counts_as_authenticated(sns):
     assert shown == ["true", "false"]
 
 
+def test_delivery_policies_come_back_with_other_members(sns):
+    sent = json.dumps({"http": {"defaultThrottlePolicy": None}})
+    arn = sns.create_topic(Name="other", Attributes={"DeliveryPolicy": sent})["TopicArn"]
+    stored = json.loads(sns.get_topic_attributes(TopicArn=arn)["Attributes"]["DeliveryPolicy"])
+    assert stored == {"http": {"disableSubscriptionOverrides": False}}
+    throttle = {"throttlePolicy": {"maxReceivesPerSecond": 2}}
+    key = subscribe(sns, "https", "https://example.com/hook", DeliveryPolicy=json.dumps(throttle))
+    stored = json.loads(sns.get_subscription_attributes(**key)["Attributes"]["DeliveryPolicy"])
+    assert (throttle | {"guaranteed": False, "requestPolicy": None}).items() <= stored.items()
+
+
 def test_an_email_subscription_waits_for_confirmation(sns):
     topic, address = sns.create_topic(Name="t")["TopicArn"], "a@example.com"
     arn = sns.subscribe(TopicArn=topic, Protocol="email", Endpoint=address, ReturnSubscriptionArn=True)[

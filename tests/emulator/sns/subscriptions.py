@@ -27,6 +27,11 @@ _NEED_CONFIRMATION = ("email", "email-json", "http", "https")
 _TAKE_RAW_MESSAGES = ("firehose", "http", "https", "sqs")
 _DOCUMENTS = ("DeliveryPolicy", "FilterPolicy", "RedrivePolicy", "ReplayPolicy")
 _CHOICES = {"RawMessageDelivery": ("true", "false"), "FilterPolicyScope": ("MessageAttributes", "MessageBody")}
+# In LocalStack's recording a delivery policy comes back with each of these that it lacked.
+_UNSET_DELIVERY: Json = {
+    **dict.fromkeys(("healthyRetryPolicy", "sicklyRetryPolicy", "throttlePolicy", "requestPolicy")),
+    "guaranteed": False,
+}
 _DEFAULTS = {"RawMessageDelivery": "false", "FilterPolicyScope": "MessageAttributes"}
 
 
@@ -140,5 +145,7 @@ def _value(name: str, text: str) -> str:
         # LocalStack's recording has this refusal.
         if name == "RedrivePolicy" and document and not str(document.get("deadLetterTargetArn")).startswith("arn:"):
             raise invalid(name, "deadLetterTargetArn must be an ARN")
+        if name == "DeliveryPolicy" and document:
+            document = _UNSET_DELIVERY | document
         return documents.compact(document) if document else ""
     return text

@@ -171,5 +171,9 @@ def _value(name: str, text: str, fifo: bool) -> str:
         document = documents.parse(text, invalid(name, "It is not a JSON object"))
         if name == "Policy" and not document.get("Statement"):
             raise invalid(name, "It has no statement")
+        # In LocalStack's recording SNS adds this switch, and drops a member that is null.
+        if name == "DeliveryPolicy" and isinstance(document.get("http"), dict):
+            given = {member: value for member, value in document["http"].items() if value is not None}
+            document["http"] = {"disableSubscriptionOverrides": False} | given
         return documents.compact(document) if document else ""
     return text
