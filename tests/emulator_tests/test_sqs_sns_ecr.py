@@ -179,6 +179,14 @@ def test_subscription_attributes(sns):
     assert "FilterPolicy" not in sns.get_subscription_attributes(SubscriptionArn=arn)["Attributes"]
 
 
+def test_a_redrive_policy_is_removed_by_sending_no_value(sns):
+    key = subscribe(sns, RedrivePolicy=json.dumps({"deadLetterTargetArn": QUEUE_ARN}))
+    with refused("InvalidParameter", "RedrivePolicy"):
+        sns.set_subscription_attributes(**key, AttributeName="RedrivePolicy", AttributeValue="")
+    sns.set_subscription_attributes(**key, AttributeName="RedrivePolicy")
+    assert "RedrivePolicy" not in sns.get_subscription_attributes(**key)["Attributes"]
+
+
 def test_a_subscription_names_its_dead_letter_queue_by_arn(sns):
     with refused("InvalidParameter", "deadLetterTargetArn"):
         subscribe(sns, RedrivePolicy='{"deadLetterTargetArn": "q"}')

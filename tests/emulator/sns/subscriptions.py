@@ -82,6 +82,9 @@ def get_attributes(request: Request) -> Json:
 @operations.on("SetSubscriptionAttributes")
 def set_attribute(request: Request) -> Json:
     subscription, change = _subscription(request), {request["AttributeName"]: request.get("AttributeValue", "")}
+    # terraform-provider-aws removes this policy by sending no value, and notes that an empty one is refused.
+    if request["AttributeName"] == "RedrivePolicy" and request.get("AttributeValue") == "":
+        raise invalid("RedrivePolicy", "It cannot be empty")
     subscription.settings = _applied(_backend(request), subscription.protocol, subscription.settings, change)
     return {}
 
