@@ -167,6 +167,14 @@ def test_a_standard_topic_is_not_returned_for_a_fifo_one(sns):
         sns.create_topic(Name="t", Attributes={"FifoTopic": "true"})
 
 
+def test_high_throughput_cannot_be_turned_off(sns):
+    arn = sns.create_topic(Name="t.fifo", Attributes={"FifoTopic": "true"})["TopicArn"]
+    scope = {"TopicArn": arn, "AttributeName": "FifoThroughputScope"}
+    sns.set_topic_attributes(**scope, AttributeValue="MessageGroup")
+    with refused("InvalidParameter", "cannot go back"):
+        sns.set_topic_attributes(**scope, AttributeValue="Topic")
+
+
 def test_subscription_attributes(sns):
     options = {"TopicArn": sns.create_topic(Name="t")["TopicArn"], "Protocol": "sqs", "Endpoint": QUEUE_ARN}
     arn = sns.subscribe(**options, Attributes={"FilterPolicy": '{"a": ["b"]}'})["SubscriptionArn"]

@@ -93,7 +93,11 @@ def get_attributes(request: Request) -> Json:
 @operations.on("SetTopicAttributes")
 def set_attribute(request: Request) -> Json:
     topic, name = _topic(request, "TopicArn"), request["AttributeName"]
-    topic.settings[name] = _value(name, request.get("AttributeValue", ""), topic.fifo_topic)
+    value = _value(name, request.get("AttributeValue", ""), topic.fifo_topic)
+    # Accounts of AWS's announcement of high throughput say that it cannot be turned off. The error is a guess.
+    if name == "FifoThroughputScope" and (topic.settings.get(name), value) == ("MessageGroup", "Topic"):
+        raise invalid(name, "It cannot go back from MessageGroup to Topic")
+    topic.settings[name] = value
     return {}
 
 
