@@ -148,6 +148,12 @@ def test_authentication_mode_moves_stepwise(site):
     assert site.cluster("old")["accessConfig"] == {"authenticationMode": "API"}
 
 
+def test_auto_mode_takes_a_node_role_only_with_node_pools(site):
+    options = auto_mode(True) | {"computeConfig": {"enabled": True, "nodePools": [], "nodeRoleArn": site.role}}
+    with refused(INVALID, "together with nodePools"):
+        site.eks.update_cluster_config(name="main", **options)
+
+
 def test_a_cluster_has_an_access_list_once_it_has_been_public(site):
     access = {"endpointPublicAccess": False, "endpointPrivateAccess": True}
     created = site.create_cluster("inner", resourcesVpcConfig=access | {"subnetIds": site.subnets})

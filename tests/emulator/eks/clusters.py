@@ -155,6 +155,9 @@ def check_auto_mode(request: Request, record: Json) -> None:
     if compute.get("nodePools") and not record["computeConfig"].get("nodeRoleArn"):
         raise invalid("When Compute Config nodePools is not empty, nodeRoleArn cannot be null or empty")
     if role := compute.get("nodeRoleArn"):
+        # EKS takes the role only beside node pools: terraform-aws-modules/terraform-aws-eks#3483.
+        if not compute.get("nodePools"):
+            raise invalid("A nodeRoleArn can only be given together with nodePools")
         require_role(region_of(request.account, request.region), role, f"The node role {role} does not exist")
 
 
