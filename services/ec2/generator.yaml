@@ -2,13 +2,24 @@
 format: 1
 service: ec2
 sdk: 1.291.0
-# EC2 uses these on the caller's behalf, for instance profiles, flow logs, transit gateways and private DNS.
+# EC2 uses these on the caller's behalf: for instance profiles, transit gateways, encrypted volumes, flow logs, and
+# endpoints with private DNS, in other regions or of service networks.
 permissions:
   - iam:CreateServiceLinkedRole
   - iam:PassRole
+  - kms:CreateGrant
+  - kms:DescribeKey
+  - kms:GenerateDataKeyWithoutPlaintext
+  - kms:ReEncryptFrom
+  - kms:ReEncryptTo
   - logs:CreateLogDelivery
   - logs:DeleteLogDelivery
   - route53:AssociateVPCWithHostedZone
+  - s3:GetBucketPolicy
+  - s3:PutBucketPolicy
+  - vpc-lattice:CreateServiceNetworkVpcEndpointAssociation
+  - vpc-lattice:DescribeServiceNetworkVpcEndpointAssociation
+  - vpce:AllowMultiRegion
 
 rename:
   ElasticInferenceAccelerator.Type: type_
@@ -34,6 +45,7 @@ shared:
   createOnly: &createOnly {fixed: true, writeOnly: true}
   vpc: &vpc {fixed: true, ref: VPC}
   off: &off {default: false}
+  volatile: &volatile {volatile: true}
   inVPC: &inVPC {path: vpcID, is: id, filter: vpc-id}
   state: &state {name: state, path: status.state}
   interfaces: &interfaces [networkInterfaceID]
@@ -133,11 +145,16 @@ kinds:
         ipv6: list of VpcIpv6CidrBlockAssociation
         defaultRulesExist: boolean
         defaultRulesRevoked: boolean
+    cloudFormation:
+      differences:
+        - in: [spec.cidrBlocks]
+          because: The primary block is permanent here too. CloudFormation has a type of its own for the others.
 
   Subnet:
     description: A subnet of a VPC.
     notes:
       - A subnet has at most one route table. A change of table is one call, so traffic never follows the main table.
+      - An endpoint that GuardDuty put into the subnet blocks its deletion, as any network interface does.
     identity: [{name: subnetID}]
     create: {operation: CreateSubnet}
     read: {operation: DescribeSubnets, filter: subnet-id}
@@ -149,7 +166,7 @@ kinds:
       vpcID: *vpc
       cidrBlock: {fixed: true, compare: cidr}
       availabilityZone: {fixed: true, lateInit: true}
-      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone}
+      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone, lateInit: true}
       outpostARN: *fixed
       ipv6Native: {fixed: true, default: false}
       ipv6CIDRBlock:
@@ -172,7 +189,7 @@ kinds:
         except: [{associationState.state: *ended}]
         ref: RouteTable
     status:
-      <<: {availableIPAddressCount, defaultForAZ, enableLniAtDeviceIndex, ipv6CIDRBlockAssociationSet, mapCustomerOwnedIPOnLaunch}
+      <<: {availableIPAddressCount: *volatile, defaultForAZ, enableLniAtDeviceIndex, ipv6CIDRBlockAssociationSet, mapCustomerOwnedIPOnLaunch}
       ownerID:
       privateDNSNameOptionsOnLaunch:
       state:
@@ -196,6 +213,7 @@ kinds:
         add: {operation: AssociateSubnetCidrBlock, input: {ipv6CIDRBlock: item}}
         remove: {operation: DisassociateSubnetCidrBlock, input: {associationID: current.associationID}}
         removeFirst: true
+        hook: subnet::change_ipv6_block
       - {<<: *needIPv6, direction: up, after: [ipv6CIDRBlock], needsReady: true}
       - fields: [mapPublicIPOnLaunch, hostnameType, enableResourceNameDNSARecord]
         set: ModifySubnetAttribute
@@ -220,6 +238,7 @@ kinds:
     description: A route table of a VPC.
     notes:
       - Routes that AWS makes are left alone, in the table and in the spec. These are local, propagated, gateway endpoint and VPC Lattice routes.
+      - A route to one of the VPC's own blocks redirects the local route. Removing it makes that route local again.
       - Other routes that an AWS service adds, to an interface of its own, look like any route. If `routes` is set, list them there or name it in `shared-fields`, or they are deleted.
       - A table that is still associated is not deleted, and its associations are named.
     identity: [{name: routeTableID}]
@@ -250,7 +269,12 @@ kinds:
     status: {associations, ownerID, propagatingVGWs, routeStatuses: routes, routeTableID}
     tags: {<<: *tags, resourceType: route-table}
     update:
-      - {fields: [routes], add: CreateRoute, replace: ReplaceRoute, remove: DeleteRoute, makeRoomOn: [RouteLimitExceeded]}
+      - fields: [routes]
+        add: CreateRoute
+        replace: ReplaceRoute
+        remove: DeleteRoute
+        makeRoomOn: [RouteLimitExceeded]
+        hook: route_table::redirect_local_routes
     delete:
       operation: DeleteRouteTable
       blockers:
@@ -325,7 +349,7 @@ kinds:
   NATGateway:
     description: A NAT gateway.
     notes:
-      - A gateway that fails never recovers. The condition has AWS's reason; replace the object, or wait until AWS removes it and it is created again.
+      - A gateway that fails never recovers, so it is created again, with growing pauses. The condition has AWS's reason.
       - Only tags can change. The primary address cannot be replaced, and changing a regional gateway's addresses would cut its connections, so both are refused.
     identity: [{name: natGatewayID}]
     create: {operation: CreateNatGateway}
@@ -349,9 +373,13 @@ kinds:
     status: {createTime, deleteTime, failureCode, failureMessage, natGatewayAddresses, natGatewayID, provisionedBandwidth, state, vpcID}
     columns: [{name: ID, path: status.natGatewayID}, *state]
     tags: {<<: *tags, resourceType: natgateway}
-    state: {path: state, ready: [available], ended: [failed], deleting: [deleting], gone: [deleted], reason: [failureCode, failureMessage]}
+    state: {path: state, ready: [available], deleting: [deleting], gone: [deleted, failed], reason: [failureCode, failureMessage]}
     delete: {operation: DeleteNatGateway}
     errors: {notFound: [NatGatewayNotFound, InvalidNatGatewayID.NotFound], terminal: [InvalidSubnet]}
+    cloudFormation:
+      differences:
+        - in: [spec.availabilityZoneAddresses]
+          because: AWS adds addresses by itself, and taking one away cuts its connections.
 
   ElasticIPAddress:
     description: An Elastic IP address.
@@ -366,7 +394,7 @@ kinds:
       address: {read: publicIP, fixed: true, notImported: true}
       customerOwnedIPv4Pool: *fixed
       networkBorderGroup: {fixed: true, lateInit: true}
-      publicIPv4Pool: {fixed: true, default: amazon, omitDefault: true}
+      publicIPv4Pool: {fixed: true, default: amazon, omitDefault: true, lateInit: true}
     status: {allocationID, carrierIP, customerOwnedIP, publicIP}
     columns: [{name: ALLOCATION-ID, path: status.allocationID}, {name: PUBLIC-IP, path: status.publicIP}]
     tags: {<<: *tags, resourceType: elastic-ip}
@@ -379,6 +407,12 @@ kinds:
       notFound: [InvalidAllocationID.NotFound, InvalidAddress.NotFound, InvalidAddressID.NotFound]
       # That is also the answer while a NAT gateway holds the address.
       busy: [AuthFailure]
+    cloudFormation:
+      differences:
+        - in: [spec.address]
+          because: It is the public address that DescribeAddresses returns.
+        - in: [spec.publicIPv4Pool]
+          because: No call moves an address to another pool.
 
   DHCPOptions:
     description: A set of DHCP options, and the VPCs that use it.
@@ -460,11 +494,13 @@ kinds:
         replace: {operation: UpdateSecurityGroupRuleDescriptionsIngress, input: *permissions}
         remove: {operation: RevokeSecurityGroupIngress, input: *permissions}
         makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
+        hook: security_group::name_as_stored
       - fields: [egressRules]
         add: {operation: AuthorizeSecurityGroupEgress, input: *permissions}
         replace: {operation: UpdateSecurityGroupRuleDescriptionsEgress, input: *permissions}
         remove: {operation: RevokeSecurityGroupEgress, input: *permissions}
         makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
+        hook: security_group::name_as_stored
     delete:
       operation: DeleteSecurityGroup
       blockers:
@@ -564,6 +600,7 @@ kinds:
       blockers:
         its use in: {read: {operation: GetManagedPrefixListAssociations}, names: [resourceID]}
     errors: {notFound: [InvalidPrefixListID.NotFound], terminal: [PrefixListMaxEntriesExceeded]}
+    cloudFormation: {type: "AWS::EC2::PrefixList"}
 
   VPCEndpoint:
     description: An endpoint by which a VPC reaches a service privately.
@@ -586,6 +623,8 @@ kinds:
       privateDNSEnabled: {default: false}
       ipAddressType: {default: ipv4, lateInit: true}
       dnsOptions: {lateInit: true}
+      dnsOptions.privateDNSPreference: *fixed
+      dnsOptions.privateDNSSpecifiedDomains: *fixed
     status: {creationTimestamp, dnsEntries, groups, lastError, networkInterfaceIDs, ownerID, requesterManaged, state, vpcEndpointID}
     columns: [{name: ID, path: status.vpcEndpointID}, *state]
     tags: {<<: *tags, resourceType: vpc-endpoint}
@@ -601,6 +640,7 @@ kinds:
     update:
       - fields: [subnetIDs, routeTableIDs, securityGroupIDs, privateDNSEnabled, ipAddressType, dnsOptions]
         set: ModifyVpcEndpoint
+        hook: vpc_endpoint::keep_resolver_option
         members:
           subnetIDs: &subnetChanges {add: addSubnetIDs, remove: removeSubnetIDs}
           routeTableIDs: {add: addRouteTableIDs, remove: removeRouteTableIDs}
@@ -622,7 +662,7 @@ kinds:
       permissions: {operation: DescribeVpcEndpointServicePermissions}
     findByOwnerTag: filter
     spec:
-      acceptanceRequired: {lateInit: true}
+      acceptanceRequired: {default: true, lateInit: true}
       gatewayLoadBalancerARNs: &balancers {ref: elbv2/LoadBalancer}
       networkLoadBalancerARNs: *balancers
       privateDNSName:
@@ -676,6 +716,10 @@ kinds:
             except: [{vpcEndpointState: [deleted, rejected]}]
           names: [vpcEndpointID]
     errors: {notFound: [InvalidVpcEndpointServiceId.NotFound, InvalidVpcEndpointService.NotFound]}
+    cloudFormation:
+      differences:
+        - in: [cloudwatch:*]
+          because: They serve Contributor Insights, for which the kind has no field.
 
   VPCPeeringConnection:
     description: A connection between two VPCs.
@@ -689,7 +733,7 @@ kinds:
     spec:
       vpcID: {<<: *vpc, read: requesterVPCInfo.vpcID}
       peerVPCID: {<<: *vpc, read: accepterVPCInfo.vpcID}
-      peerOwnerID: {read: accepterVPCInfo.ownerID, fixed: true}
+      peerOwnerID: {read: accepterVPCInfo.ownerID, fixed: true, lateInit: true}
       peerRegion: {read: accepterVPCInfo.region, fixed: true}
       acceptRequest:
         description: Accepts the connection, which only the peer's account and region can do.
@@ -709,9 +753,9 @@ kinds:
       path: status.code
       ready: [active]
       impaired: [pending-acceptance]
-      ended: [failed, rejected, expired]
+      ended: [rejected, expired]
       deleting: [deleting]
-      gone: [deleted]
+      gone: [deleted, failed]
       reason: [status.message]
     oneAtATime: true
     update:
@@ -722,9 +766,15 @@ kinds:
         needsReady: true
     delete: {operation: DeleteVpcPeeringConnection}
     errors: {notFound: [InvalidVpcPeeringConnectionID.NotFound], busy: [InvalidStateTransition]}
+    cloudFormation:
+      differences:
+        - in: [sts:AssumeRole]
+          because: The other account accepts with an object of its own.
 
   TransitGateway:
     description: A transit gateway.
+    notes:
+      - Once default association or propagation is off, EC2 turns it on only for a named route table. Do that in EC2, and then in the spec.
     identity: [{name: transitGatewayID}]
     create: {operation: CreateTransitGateway}
     read: {operation: DescribeTransitGateways, filter: transit-gateway-id}
@@ -733,9 +783,10 @@ kinds:
       description: {default: ""}
       options: {lateInit: true}
       options.autoAcceptSharedAttachments: &disabled {default: disable}
-      options.defaultRouteTableAssociation: &enabled {default: enable}
-      options.defaultRouteTablePropagation: *enabled
-      options.dnsSupport: *enabled
+      options.securityGroupReferencingSupport: *disabled
+      options.defaultRouteTableAssociation: &defaultTable {default: enable, neverCleared: true}
+      options.defaultRouteTablePropagation: *defaultTable
+      options.dnsSupport: &enabled {default: enable}
       options.vpnECMPSupport: *enabled
       options.multicastSupport: {<<: *disabled, fixed: true}
       options.transitGatewayCIDRBlocks: {compare: cidr}
@@ -745,10 +796,12 @@ kinds:
     state: {path: state, ready: [available], deleting: [deleting], gone: [deleted]}
     oneAtATime: true
     update:
-      - fields: [description, options]
+      - fields: [description, options.amazonSideASN, options.autoAcceptSharedAttachments, options.dnsSupport,
+          options.securityGroupReferencingSupport, options.transitGatewayCIDRBlocks, options.vpnECMPSupport]
         set: ModifyTransitGateway
         members:
           options.transitGatewayCIDRBlocks: {add: options.addTransitGatewayCIDRBlocks, remove: options.removeTransitGatewayCIDRBlocks}
+      - {fields: [options.defaultRouteTableAssociation, options.defaultRouteTablePropagation], set: ModifyTransitGateway}
     delete:
       operation: DeleteTransitGateway
       blockers:
@@ -785,12 +838,16 @@ kinds:
     status: {creationTime, id: transitGatewayAttachmentID, state, vpcOwnerID}
     columns: [{name: ID, path: status.id}, *state]
     tags: {<<: *tags, resourceType: transit-gateway-attachment}
-    state: {path: state, ready: [available], ended: [failed, rejected], deleting: [deleting], gone: [deleted]}
+    state: {path: state, ready: [available], ended: [rejected], deleting: [deleting], gone: [deleted, failed]}
     oneAtATime: true
     update:
       - {fields: [subnetIDs, options], set: ModifyTransitGatewayVpcAttachment, members: {subnetIDs: *subnetChanges}}
     delete: {operation: DeleteTransitGatewayVpcAttachment}
     errors: {notFound: [InvalidTransitGatewayAttachmentID.NotFound]}
+    cloudFormation:
+      differences:
+        - in: [spec.subnetIDs]
+          because: CloudFormation changes them too, under AddSubnetIds and RemoveSubnetIds.
 
   Instance:
     description: One EC2 instance.
@@ -798,7 +855,9 @@ kinds:
       - The instance is never started or stopped. An edit that needs it stopped, such as `instanceType`, says so, and is applied once somebody stops it.
       - A terminated instance is replaced by a new one from the spec.
       - Volumes and network interfaces count only at launch, and edits to them are refused.
-      - To delete a protected instance, set `disableAPITermination` to false. That edit is applied even after the object is deleted.
+      - To delete a protected instance, set `disableAPITermination` and `disableAPIStop` to false. That edit is applied even after the object is deleted.
+      - Deleting an instance cancels its persistent Spot request, which would launch another.
+      - Tack's own tag keys have a colon in place of the slash, which EC2 refuses while tags are in the instance's metadata.
     identity: [{name: instanceID}]
     create: {operation: RunInstances, input: {minCount: 1, maxCount: 1}}
     read: {operation: DescribeInstances, items: reservations.instances, filter: instance-id}
@@ -812,6 +871,9 @@ kinds:
         operation: DescribeIamInstanceProfileAssociations
         match: [{path: instanceID, is: id, filter: instance-id}]
         except: [{state: *ended}]
+      spotRequests:
+        operation: DescribeSpotInstanceRequests
+        match: [{path: spotInstanceRequestID, is: observed.spotInstanceRequestID, filter: spot-instance-request-id}]
     findByOwnerTag: filter
     awsManaged: [{operator.managed: true}]
     spec:
@@ -866,7 +928,7 @@ kinds:
         spotInstanceRequestID, sriovNetSupport, state, stateReason, stateTransitionReason, tpmSupport, usageOperation,
         usageOperationUpdateTime, virtualizationType, vpcID}
     columns: [{name: ID, path: status.instanceID}, {name: state, path: status.state.name}]
-    tags: {<<: *tags, resourceType: instance}
+    tags: {<<: *tags, resourceType: instance, noSlash: true}
     state:
       path: state.name
       ready: [running, stopped]
@@ -874,12 +936,18 @@ kinds:
       impairedIf: [{state.name: running, metadataOptions.state: pending}]
       deleting: [shutting-down]
       gone: [terminated]
+      reason: [stateReason.message]
     update:
-      - fields: [securityGroupIDs, sourceDestCheckEnabled, disableAPITermination, disableAPIStop, instanceInitiatedShutdownBehavior,
-          instanceType, userData, ebsOptimized, kernelID, ramDiskID]
+      - fields: [securityGroupIDs, sourceDestCheckEnabled]
         set: ModifyInstanceAttribute
         each: true
-        members: {securityGroupIDs: groups, sourceDestCheckEnabled: sourceDestCheck, kernelID: kernel, ramDiskID: ramdisk}
+        members: {securityGroupIDs: groups, sourceDestCheckEnabled: sourceDestCheck}
+        hook: instance::on_primary_interface
+      - fields: [disableAPITermination, disableAPIStop, instanceInitiatedShutdownBehavior, instanceType, userData, ebsOptimized,
+          kernelID, ramDiskID]
+        set: ModifyInstanceAttribute
+        each: true
+        members: {kernelID: kernel, ramDiskID: ramdisk}
       - {fields: [capacityReservationSpecification], set: ModifyInstanceCapacityReservationAttributes}
       - {fields: &cpu [cpuOptions.coreCount, cpuOptions.threadsPerCore], set: ModifyInstanceCpuOptions, carry: *cpu}
       - {fields: [cpuOptions.nestedVirtualization], set: ModifyInstanceCpuOptions}
@@ -896,9 +964,23 @@ kinds:
       - fields: [privateDNSNameOptions]
         set: ModifyPrivateDnsNameOptions
         members: {privateDNSNameOptions.hostnameType: privateDNSHostnameType}
-    delete: {operation: TerminateInstances, applyFirst: [disableAPITermination]}
+    delete:
+      operation: TerminateInstances
+      applyFirst: [disableAPITermination, disableAPIStop]
+      hook: instance::cancel_spot_request
+      needs: [spotRequests]
     errors: {notFound: [InvalidInstanceID.NotFound], busy: [IncorrectInstanceState]}
-    hooks: {operations: [AssociateIamInstanceProfile, ReplaceIamInstanceProfileAssociation, DisassociateIamInstanceProfile]}
+    hooks:
+      operations: [AssociateIamInstanceProfile, ReplaceIamInstanceProfileAssociation, DisassociateIamInstanceProfile,
+        CancelSpotInstanceRequests, ModifyNetworkInterfaceAttribute]
+    cloudFormation:
+      differences:
+        - in: [spec.cpuOptions.coreCount, spec.cpuOptions.threadsPerCore]
+          because: ModifyInstanceCpuOptions changes them on a stopped instance.
+        - in: [spec.elasticInferenceAccelerators, spec.networkInterfaces, spec.securityGroups]
+          because: They describe the launch. What the instance has later is changed by others, such as the VPC CNI.
+        - in: [ssm:*]
+          because: The kind has no field for Systems Manager associations.
 
   LaunchTemplate:
     description: A launch template. The spec describes its latest version.
@@ -918,7 +1000,7 @@ kinds:
       data: {create: launchTemplateData, read: latest.launchTemplateData, compare: exact}
       data.blockDeviceMappings.noDevice: {compare: presence}
       versionDescription: {read: latest.versionDescription, default: ""}
-      defaultVersion: {read: defaultVersionNumber, notImported: true}
+      defaultVersion: {read: defaultVersionNumber, notImported: true, lateInit: true}
     status: {createTime, createdBy, id: launchTemplateID, latestVersion: {read: latest.versionNumber, type: integer}, operator}
     tags: {<<: *tags, resourceType: launch-template}
     update:
@@ -926,6 +1008,10 @@ kinds:
       - {fields: [defaultVersion], set: ModifyLaunchTemplate, after: *version}
     delete: {operation: DeleteLaunchTemplate}
     errors: {notFound: [InvalidLaunchTemplateId.NotFound, InvalidLaunchTemplateName.NotFoundException]}
+    cloudFormation:
+      differences:
+        - in: [spec.data, spec.versionDescription]
+          because: DescribeLaunchTemplateVersions returns them.
 
   CapacityReservation:
     description: Reserved capacity for EC2 instances.
@@ -945,7 +1031,7 @@ kinds:
       instanceMatchCriteria: {default: open, lateInit: true}
       additionalInfo: {type: string, description: Reserved by AWS for future use., writeOnly: true}
       availabilityZone: *fixed
-      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone}
+      availabilityZoneID: {fixed: true, yieldsTo: availabilityZone, lateInit: true}
       commitmentDuration: *createOnly
       deliveryPreference: *fixed
       ebsOptimized: *fixed
@@ -956,9 +1042,11 @@ kinds:
       placementGroupARN: *fixed
       # AWS returns when the reservation really began, which is not what was asked for.
       startDate: *createOnly
-      tenancy: {fixed: true, default: default}
+      tenancy: {fixed: true, default: default, lateInit: true}
     status:
-      <<: {availableInstanceCount, capacityAllocations, capacityReservationFleetID, capacityReservationID, commitmentInfo, createDate,
+      availableInstanceCount: *volatile
+      capacityAllocations: *volatile
+      <<: {capacityReservationFleetID, capacityReservationID, commitmentInfo, createDate,
         ownerID, reservationType, state, totalInstanceCount, unusedReservationBillingOwnerID}
     columns:
       - {name: ID, path: status.capacityReservationID}
@@ -994,7 +1082,8 @@ kinds:
       deliverLogsPermissionARN: {fixed: true, ref: iam/Role}
       logGroupName: {fixed: true, ref: {to: cloudwatchlogs/LogGroup, value: spec.name}}
       destinationOptions: *fixed
-      logDestination: *fixed
+      # AWS returns both for a log group, and takes only one.
+      logDestination: {fixed: true, yieldsTo: logGroupName}
       logDestinationType: {fixed: true, default: cloud-watch-logs, lateInit: true}
       logFormat:
         fixed: true
@@ -1012,3 +1101,7 @@ kinds:
     state: {path: flowLogStatus, ready: [ACTIVE], impairedIf: [{deliverLogsStatus: FAILED}], reason: [deliverLogsStatus, deliverLogsErrorMessage]}
     delete: {operation: DeleteFlowLogs}
     errors: {notFound: [InvalidFlowLogId.NotFound]}
+    cloudFormation:
+      differences:
+        - in: [autoscaling:DescribeTags, networkmanager:GetCoreNetwork]
+          because: The kind has no field for logging tags, and takes no core network.

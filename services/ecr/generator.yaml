@@ -29,11 +29,11 @@ kinds:
       name: {create: repositoryName}
       registryID: {fixed: true, lateInit: true, notImported: true}
       encryptionConfiguration: {fixed: true, default: {encryptionType: AES256}, lateInit: true}
-      encryptionConfiguration.kmsKey: {ref: {to: kms/Key, value: arn}}
+      encryptionConfiguration.kmsKey: {compare: kmsKey, ref: {to: kms/Key, value: arn}}
       imageScanningConfiguration: {default: {scanOnPush: false}, lateInit: true}
       imageTagMutability: {default: MUTABLE, lateInit: true}
       imageTagMutabilityExclusionFilters:
-      lifecyclePolicy: {read: lifecycle.lifecyclePolicyText, compare: document}
+      lifecyclePolicy: {read: lifecycle.lifecyclePolicyText, compare: document, normalise: repository::rules_by_priority}
       policy: {read: access.policyText, compare: policy}
     status: {createdAt, repositoryURI}
     columns:

@@ -3,17 +3,41 @@ format: 1
 service: eks
 sdk: 1.160.0
 # EKS checks these on the caller's behalf, when it is handed roles, subnets, launch templates and keys.
+# Argo CD, as a capability, needs those of Identity Center.
 permissions:
   - ec2:CreateTags
+  - ec2:DeleteTags
+  - ec2:DescribeKeyPairs
   - ec2:DescribeLaunchTemplateVersions
+  - ec2:DescribeLaunchTemplates
+  - ec2:DescribeRouteTables
+  - ec2:DescribeSecurityGroups
   - ec2:DescribeSubnets
+  - ec2:DescribeVpcs
   - ec2:RunInstances
   - iam:CreateServiceLinkedRole
   - iam:GetRole
   - iam:ListAttachedRolePolicies
   - iam:PassRole
+  - identitystore:DescribeGroup
+  - identitystore:ListGroups
+  - identitystore:ListUsers
   - kms:CreateGrant
   - kms:DescribeKey
+  - sso:CreateApplication
+  - sso:CreateApplicationAssignment
+  - sso:DeleteApplication
+  - sso:DeleteApplicationAccessScope
+  - sso:DeleteApplicationAssignment
+  - sso:DeleteApplicationAuthenticationMethod
+  - sso:DeleteApplicationGrant
+  - sso:DescribeInstance
+  - sso:DescribeRegisteredRegions
+  - sso:ListApplicationAssignments
+  - sso:PutApplicationAccessScope
+  - sso:PutApplicationAssignmentConfiguration
+  - sso:PutApplicationAuthenticationMethod
+  - sso:PutApplicationGrant
 
 errors:
   notFound: [ResourceNotFoundException, "ClientException: No cluster found for name"]
@@ -66,6 +90,7 @@ kinds:
       - Updates go one at a time, and each is followed to its end. One that fails is shown, and is not repeated until the spec is edited.
       - A version or authentication mode that is several steps away is reached step by step. Going back is refused, though EKS allows one minor version for seven days.
       - The annotation `eks.services.k8s.aws/force-upgrade` overrides the readiness checks of an upgrade.
+      - A local cluster on Outposts also needs the right to manage instance profiles, which `iam-policy.json` does not give.
       - Encryption can be switched on once. It cannot be changed or removed.
       - To delete a protected cluster, set `deletionProtection` to false. That edit is applied even after the object is deleted.
     identity: [{name: name}]
@@ -83,10 +108,11 @@ kinds:
       bootstrapSelfManagedAddons: {fixed: true, writeOnly: true, default: true}
       computeConfig:
       computeConfig.enabled: {default: false, neverCleared: true}
+      computeConfig.nodePools: {default: []}
       controlPlaneScalingConfig: {default: {tier: standard}, lateInit: true}
       deletionProtection: {default: false, lateInit: true}
       encryptionConfig:
-      encryptionConfig.provider.keyARN: {ref: kms/Key}
+      encryptionConfig.provider.keyARN: {compare: kmsKey, ref: kms/Key}
       kubeAPIServerConfig: {lateInit: true, notImported: true}
       kubeControllerManagerConfig: {lateInit: true, notImported: true}
       kubeSchedulerConfig: {lateInit: true, notImported: true}
@@ -148,6 +174,12 @@ kinds:
         node group: {read: {operation: ListNodegroups, input: {clusterName: id}}, names: [""]}
         Fargate profile: {read: {operation: ListFargateProfiles, input: {clusterName: id}}, names: [""]}
     hooks: {operations: [UpdateClusterVersion]}
+    cloudFormation:
+      differences:
+        - {in: [spec.encryptionConfig], because: AssociateEncryptionConfig turns it on for a cluster that has none.}
+        - in: [iam:AddRoleToInstanceProfile, iam:CreateInstanceProfile, iam:DeleteInstanceProfile, iam:GetInstanceProfile,
+            iam:RemoveRoleFromInstanceProfile, iam:TagInstanceProfile]
+          because: Only a local cluster on Outposts needs them, and they reach every instance's role. Its owner adds them.
 
   Nodegroup:
     description: A managed group of nodes in an EKS cluster.
@@ -165,7 +197,7 @@ kinds:
       clusterName: {ref: Cluster, locked: true}
       name: {create: nodegroupName, locked: true}
       amiType: &locked {fixed: true, locked: true}
-      capacityType: {fixed: true, default: ON_DEMAND}
+      capacityType: {fixed: true, default: ON_DEMAND, lateInit: true}
       diskSize: {<<: *locked, default: 20}
       instanceTypes: *locked
       labels: {marks: [{key: alpha.eksctl.io/*}]}
@@ -184,12 +216,12 @@ kinds:
       version: {lateInit: true}
     status:
       desiredSize: scalingConfig.desiredSize
-      <<: {createdAt, health, modifiedAt, resources, status}
+      <<: {createdAt, health, modifiedAt, releaseVersion, resources, status, version}
     columns:
       - *cluster
-      - {name: VERSION, path: spec.version}
+      - {name: VERSION, path: status.version}
       - *status
-      - {name: RELEASEVERSION, path: spec.releaseVersion, wide: true}
+      - {name: RELEASEVERSION, path: status.releaseVersion, wide: true}
       - {name: DESIREDSIZE, path: status.desiredSize}
       - {name: MINSIZE, path: spec.scalingConfig.minSize}
       - {name: MAXSIZE, path: spec.scalingConfig.maxSize}
@@ -206,11 +238,14 @@ kinds:
       - {fields: [version, releaseVersion, launchTemplate.version], hook: nodegroup::roll_out, rollout: true}
     delete: {operation: DeleteNodegroup}
     hooks: {adjust: nodegroup::adjust, operations: [UpdateNodegroupVersion]}
+    cloudFormation:
+      differences:
+        - {in: [spec.launchTemplate.id, spec.launchTemplate.name], because: UpdateNodegroupVersion takes only other versions of the same template.}
 
   Addon:
     description: An add-on of an EKS cluster.
     notes:
-      - An add-on that is degraded, or whose update failed, still takes edits. One whose creation failed has to be replaced, since creating it again would wipe its settings.
+      - An add-on that is degraded, or whose creation or update failed, still takes edits. After a conflict, set `resolveConflicts`.
       - Deleting the object uninstalls the software.
     identity: *childIdentity
     create: {operation: CreateAddon}
@@ -228,7 +263,7 @@ kinds:
       configurationValues: {compare: document, default: "{}"}
       podIdentityAssociations: {read: associations, default: [], key: [serviceAccount]}
       podIdentityAssociations.roleARN: {ref: *role}
-      resolveConflicts: {option: true}
+      resolveConflicts: {writeOnly: true}
       serviceAccountRoleARN: {ref: *role}
     status: {createdAt, health, marketplaceInformation, modifiedAt, owner, publisher, status}
     columns:
@@ -238,14 +273,18 @@ kinds:
       - {<<: *status, wide: true}
       - {name: SERVICEACCOUNTROLEARN, path: spec.serviceAccountRoleARN, wide: true}
     tags: *tags
-    state: *state
+    state: {<<: *state, impaired: [CREATE_FAILED, DEGRADED, UPDATE_FAILED], failed: [DELETE_FAILED]}
     follow: *follow
     update:
-      - fields: [addonVersion, configurationValues, podIdentityAssociations, serviceAccountRoleARN]
-        set: {operation: UpdateAddon, input: {resolveConflicts: spec.resolveConflicts}}
-        carry: [serviceAccountRoleARN]
+      - fields: [addonVersion, configurationValues, podIdentityAssociations, serviceAccountRoleARN, resolveConflicts]
+        set: UpdateAddon
+        carry: [serviceAccountRoleARN, resolveConflicts]
         omitToClear: [serviceAccountRoleARN]
+        hook: addon::update
     delete: {operation: DeleteAddon}
+    cloudFormation:
+      differences:
+        - {in: [spec.podIdentityAssociations], because: The add-on lists their ARNs and each is read by its own call.}
 
   FargateProfile:
     description: The pods of an EKS cluster that run on Fargate.
@@ -298,7 +337,11 @@ kinds:
     tags: *tags
     update:
       - {fields: [accessPolicies], add: AssociateAccessPolicy, remove: DisassociateAccessPolicy}
-      - {fields: [kubernetesGroups, username], set: UpdateAccessEntry, carry: [kubernetesGroups]}
+      - fields: &names [kubernetesGroups, username]
+        set: UpdateAccessEntry
+        carry: *names
+        omitToClear: [username]
+        hook: access_entry::leave_defaults
     delete: {operation: DeleteAccessEntry}
 
   PodIdentityAssociation:
@@ -334,6 +377,9 @@ kinds:
         set: UpdatePodIdentityAssociation
         carry: [roleARN, disableSessionTags]
     delete: {operation: DeletePodIdentityAssociation}
+    cloudFormation:
+      differences:
+        - {in: [iam:GetWorkloadIdentity*, iam:PassWorkloadIdentityTemplate], because: The kind has no field for a workload identity template.}
 
   IdentityProviderConfig:
     description: An OpenID Connect provider that authenticates the users of an EKS cluster.

@@ -20,6 +20,8 @@ shared:
       type: list of string
       description: The ARNs of the managed policies that are attached. While this is set, any other is detached.
       read: attached.policyARN
+      # IAM finds policies and roles in any case, and lists them as they were named.
+      compare: ignoreCase
       ref: {to: Policy, unite: true}
     inlinePolicies:
       type: map of string
@@ -29,11 +31,12 @@ shared:
       encoded: true
       compare: policy
   boundary: &boundary
-    permissionsBoundary: {read: permissionsBoundary.permissionsBoundaryARN, exclusive: true, ref: Policy}
+    permissionsBoundary: {read: permissionsBoundary.permissionsBoundaryARN, compare: ignoreCase, exclusive: true, ref: Policy}
   attachment: &attachment {policyARN: item}
   inline: &inline {policyName: item.key, policyDocument: item.value}
   inlineName: &inlineName {policyName: item.key}
   roles: &roles {operation: ListRoles}
+  volatile: &volatile {volatile: true}
 
 kinds:
   Role:
@@ -60,7 +63,7 @@ kinds:
       assumeRolePolicyDocument: {compare: policy, encoded: true}
       description: {default: ""}
       maxSessionDuration: {default: 3600, lateInit: true}
-    status: {createDate, roleID, roleLastUsed}
+    status: {createDate, roleID, roleLastUsed: *volatile}
     tags: {add: TagRole, remove: UntagRole}
     update:
       - {fields: [permissionsBoundary], set: PutRolePermissionsBoundary, clear: DeleteRolePermissionsBoundary}
@@ -102,7 +105,7 @@ kinds:
       <<: [*policies, *boundary]
       name: {create: userName}
       path: *path
-    status: {createDate, passwordLastUsed, userID}
+    status: {createDate, passwordLastUsed: *volatile, userID}
     tags: {add: TagUser, remove: UntagUser}
     update:
       - {fields: [permissionsBoundary], set: PutUserPermissionsBoundary, clear: DeleteUserPermissionsBoundary}
@@ -211,7 +214,7 @@ kinds:
     spec:
       name: {create: instanceProfileName}
       path: {<<: *fixedPath, locked: true}
-      role: {type: string, read: roles.roleName, ref: Role}
+      role: {type: string, read: roles.roleName, compare: ignoreCase, ref: Role}
     status: {createDate, instanceProfileID}
     tags: {add: TagInstanceProfile, remove: UntagInstanceProfile}
     update:
@@ -243,6 +246,9 @@ kinds:
         remove: {operation: RemoveClientIDFromOpenIDConnectProvider, input: {clientID: item}}
         makeRoomOn: [LimitExceeded]
     delete: {operation: DeleteOpenIDConnectProvider}
+    cloudFormation:
+      differences:
+        - {in: [sso:ListInstances], because: IAM's documentation of these calls asks for nothing of Identity Center.}
 
   ServiceLinkedRole:
     description: A role that is linked to an AWS service.
@@ -261,7 +267,7 @@ kinds:
       description: {default: ""}
     status:
       assumeRolePolicyDocument: {encoded: true}
-      <<: {createDate, maxSessionDuration, path, permissionsBoundary, roleID, roleLastUsed, roleName, tags}
+      <<: {createDate, maxSessionDuration, path, permissionsBoundary, roleID, roleLastUsed: *volatile, roleName, tags}
     update:
       - {fields: [description], set: UpdateRole}
     delete: {operation: DeleteServiceLinkedRole}
@@ -277,3 +283,6 @@ kinds:
       identify: service_linked_role::identify
       observe: service_linked_role::observe
       provides: {awsServiceName: string, customSuffix: string}
+    cloudFormation:
+      differences:
+        - {in: [spec.awsServiceName, spec.customSuffix], because: They follow from the role's path and name.}

@@ -2,7 +2,7 @@
 format: 1
 service: sns
 sdk: 1.128.0
-permissions: [iam:PassRole]
+permissions: [iam:GetRole, iam:PassRole]
 
 errors:
   notFound: [NotFound]
@@ -12,6 +12,7 @@ errors:
 
 shared:
   role: &role {default: "", ref: iam/Role}
+  off: &off {default: "false", omitDefault: true, compare: ignoreCase}
   attribute: &attribute {name: attributeName, value: attributeValue}
   arn: &arn {name: ARN, path: status.ackResourceMetadata.arn, wide: true}
 
@@ -19,7 +20,7 @@ kinds:
   Topic:
     description: An SNS topic.
     notes:
-      - A topic always has a policy, so removing `policy` leaves the last one in place.
+      - A topic always has a policy, so removing `policy` puts back the one that SNS gives a new topic.
       - Deleting a topic deletes its subscriptions, also those that were made outside the cluster.
     identity:
       - {name: arn, as: [topicARN, resourceARN], created: topicARN, arn: {resource: [spec.name]}}
@@ -32,12 +33,12 @@ kinds:
     list: {operation: ListTopics, key: topicARN}
     spec:
       name: {read: attributes.TopicArn, via: lastSegment, fixed: true, locked: true}
-      contentBasedDeduplication: {attribute: ContentBasedDeduplication, default: "false", omitDefault: true}
+      contentBasedDeduplication: {attribute: ContentBasedDeduplication, <<: *off}
       dataProtectionPolicy: {read: protection.dataProtectionPolicy, compare: document, default: ""}
       deliveryPolicy: {attribute: DeliveryPolicy, compare: looseDocument, default: ""}
       displayName: {attribute: DisplayName, default: ""}
-      fifoThroughputScope: {attribute: FifoThroughputScope, default: Topic}
-      fifoTopic: {attribute: FifoTopic, default: "false", omitDefault: true, fixed: true}
+      fifoThroughputScope: {attribute: FifoThroughputScope, default: Topic, neverCleared: true}
+      fifoTopic: {attribute: FifoTopic, <<: *off, fixed: true}
       kmsMasterKeyID: {attribute: KmsMasterKeyId, default: "", ref: {to: kms/Key, value: arn}}
       policy: {attribute: Policy, compare: policy, ref: {to: iam/Policy, value: spec.policyDocument}}
       signatureVersion: {attribute: SignatureVersion, default: "1"}
@@ -65,6 +66,11 @@ kinds:
     tags: {add: TagResource, remove: UntagResource}
     update:
       - {fields: [dataProtectionPolicy], set: PutDataProtectionPolicy}
+      - fields: [policy]
+        set: &policy {operation: SetTopicAttributes, input: {attributeName: {value: Policy}}}
+        members: {policy: attributeValue}
+        clear: *policy
+        hook: topic::restore_default_policy
       - set: SetTopicAttributes
         attribute: *attribute
         fields:
@@ -73,7 +79,6 @@ kinds:
           - displayName
           - fifoThroughputScope
           - kmsMasterKeyID
-          - policy
           - signatureVersion
           - tracingConfig
           - applicationFailureFeedbackRoleARN
@@ -97,7 +102,8 @@ kinds:
     description: A subscription to an SNS topic.
     notes:
       - Subscriptions have no tags, so after the cluster is lost one has to be adopted again.
-      - One that waits for its endpoint's confirmation is Ready, with `status.pendingConfirmation`. SNS cannot delete it meanwhile, and removes it by itself after two days.
+      - One that waits for its endpoint's confirmation is Ready, with `status.pendingConfirmation`. SNS cannot delete it meanwhile, so deleting the object leaves it to expire, which takes two days.
+      - "`filterPolicyScope` counts only beside a `filterPolicy`."
     identity:
       - {name: arn, as: [subscriptionARN], created: subscriptionARN}
     create: {operation: Subscribe, input: {returnSubscriptionARN: true}, unique: true}
@@ -113,12 +119,12 @@ kinds:
     spec:
       topicARN: {read: attributes.TopicArn, fixed: true, ref: Topic}
       protocol: {read: attributes.Protocol, fixed: true}
-      endpoint: {read: attributes.Endpoint, fixed: true, locked: true}
+      endpoint: {read: attributes.Endpoint, compare: url, fixed: true, locked: true}
       deliveryPolicy: {attribute: DeliveryPolicy, compare: looseDocument, default: ""}
       filterPolicy: {attribute: FilterPolicy, compare: document, default: "{}"}
       filterPolicyScope: {attribute: FilterPolicyScope, default: MessageAttributes}
-      rawMessageDelivery: {attribute: RawMessageDelivery, default: "false"}
-      redrivePolicy: {attribute: RedrivePolicy, compare: document, default: ""}
+      rawMessageDelivery: {attribute: RawMessageDelivery, default: "false", compare: ignoreCase}
+      redrivePolicy: {attribute: RedrivePolicy, compare: document}
       subscriptionRoleARN: {attribute: SubscriptionRoleArn, ref: iam/Role}
     status:
       confirmationWasAuthenticated: attributes.ConfirmationWasAuthenticated
@@ -127,7 +133,10 @@ kinds:
       pendingConfirmation: attributes.PendingConfirmation
     columns: [*arn]
     update:
+      - {fields: [filterPolicyScope, filterPolicy], hook: subscription::set_filter}
       - set: SetSubscriptionAttributes
         attribute: *attribute
-        fields: [deliveryPolicy, filterPolicyScope, filterPolicy, rawMessageDelivery, redrivePolicy, subscriptionRoleARN]
-    delete: {operation: Unsubscribe}
+        fields: [deliveryPolicy, rawMessageDelivery, redrivePolicy, subscriptionRoleARN]
+        omitToClear: [redrivePolicy]
+    delete: {operation: Unsubscribe, expiresOn: ["InvalidParameter: pending confirmation"]}
+    hooks: {observe: subscription::check_listed}

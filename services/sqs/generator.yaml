@@ -7,11 +7,16 @@ errors:
   notFound: [AWS.SimpleQueueService.NonExistentQueue, QueueDoesNotExist]
   terminal: [InvalidAttributeName, InvalidAttributeValue, InvalidParameterValue]
 
+shared:
+  off: &off {default: "false", omitDefault: true, compare: ignoreCase}
+
 kinds:
   Queue:
     description: An SQS queue.
     notes:
       - A queue that holds messages, also delayed ones or ones in flight, is not deleted until it is empty or `delete-data` is set.
+      - A KMS key takes the place of SQS's own encryption. When the key is removed, that comes back on, unless `sqsManagedSSEEnabled` is false.
+      - "`kmsDataKeyReusePeriodSeconds` counts only beside a key."
       - SQS keeps a deleted queue's name blocked for a minute.
     identity: [{name: queueURL}]
     create: {operation: CreateQueue, unique: true}
@@ -25,11 +30,11 @@ kinds:
       - {operation: GetQueueUrl, input: {queueName: spec.queueName}}
     spec:
       queueName: {read: attributes.QueueArn, via: lastSegment, fixed: true, locked: true}
-      contentBasedDeduplication: {attribute: ContentBasedDeduplication, default: "false", omitDefault: true}
-      deduplicationScope: {attribute: DeduplicationScope, default: queue}
+      contentBasedDeduplication: {attribute: ContentBasedDeduplication, <<: *off}
+      deduplicationScope: {attribute: DeduplicationScope, default: queue, omitDefault: true}
       delaySeconds: {attribute: DelaySeconds, default: "0", lateInit: true}
-      fifoQueue: {attribute: FifoQueue, default: "false", omitDefault: true, fixed: true}
-      fifoThroughputLimit: {attribute: FifoThroughputLimit, default: perQueue}
+      fifoQueue: {attribute: FifoQueue, <<: *off, fixed: true}
+      fifoThroughputLimit: {attribute: FifoThroughputLimit, default: perQueue, omitDefault: true}
       kmsDataKeyReusePeriodSeconds: {attribute: KmsDataKeyReusePeriodSeconds, default: "300"}
       kmsMasterKeyID: {attribute: KmsMasterKeyId, default: "", ref: {to: kms/Key, value: status.keyID}}
       maximumMessageSize: {attribute: MaximumMessageSize, default: "1048576", lateInit: true}
@@ -38,7 +43,7 @@ kinds:
       receiveMessageWaitTimeSeconds: {attribute: ReceiveMessageWaitTimeSeconds, default: "0", lateInit: true}
       redriveAllowPolicy: {attribute: RedriveAllowPolicy, compare: looseDocument, default: ""}
       redrivePolicy: {attribute: RedrivePolicy, compare: looseDocument, default: ""}
-      sqsManagedSSEEnabled: {attribute: SqsManagedSseEnabled, default: "true", neverCleared: true, lateInit: true}
+      sqsManagedSSEEnabled: {attribute: SqsManagedSseEnabled, default: "true", compare: ignoreCase, lateInit: true}
       visibilityTimeout: {attribute: VisibilityTimeout, default: "30", lateInit: true}
     status: {queueARN: attributes.QueueArn, queueURL}
     columns:
@@ -50,6 +55,7 @@ kinds:
     tags: {add: TagQueue, remove: UntagQueue, read: tagged.tags}
     update:
       - set: SetQueueAttributes
+        hook: queue::keep_encrypted
         fields:
           - contentBasedDeduplication
           - deduplicationScope
@@ -72,3 +78,4 @@ kinds:
           - attributes.ApproximateNumberOfMessages
           - attributes.ApproximateNumberOfMessagesDelayed
           - attributes.ApproximateNumberOfMessagesNotVisible
+    hooks: {adjust: queue::prefer_key}

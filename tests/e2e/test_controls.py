@@ -169,10 +169,10 @@ def test_reference_to_another_namespace_needs_the_flag(kube, aws, start):
     assert attached["PolicyArn"] == aws_id(kube.get(shared))
 
 
-def test_default_tags_are_enforced_and_foreign_ones_removed_unless_ignored(kube, aws, start):
+def test_default_tags_are_enforced_and_foreign_ones_pruned_on_request_unless_ignored(kube, aws, start):
     defaults = "where=%K8S_NAMESPACE%/%K8S_RESOURCE_NAME%,team=default,tool=%MANAGED_BY%"
     env = {"TACK_IGNORE_TAG_PREFIXES": "billing/,scanner:"}
-    start("ec2", resource_tags=defaults, reconcile_resource_resync_seconds="VPC=1", env=env)
+    start("ec2", resource_tags=defaults, reconcile_resource_resync_seconds="VPC=1", prune_tags=True, env=env)
     kube.apply(vpc(tags=[{"key": "team", "value": "web"}]))
     vpc_id = aws_id(kube.ready(vpc()))
     wanted = tags(aws_vpc(aws, vpc_id))

@@ -30,16 +30,18 @@ def test_crd_can_be_removed_and_come_back(kube, aws, start):
     start("iam")
     group, crd = manifest("Group", "ops", {"name": "ops"}), crd_of("iam", "Group")
     kube.apply(group)
-    kube.ready(group)
+    arn = aws_id(kube.ready(group))
 
     kube.uninstall(crd)
-    assert aws.inventory() == []
+    assert aws.inventory() == [arn]
     kube.apply(role())
     kube.ready(role())
 
     kube.install(crd)
+    # A group has no owner tag, so it has to be adopted.
+    group["metadata"]["annotations"] = {"services.k8s.aws/adoption-policy": "adopt-or-create"}
     kube.apply(group)
-    assert aws_id(kube.ready(group)) in aws.inventory()
+    assert aws_id(kube.ready(group)) == arn
 
 
 def test_role_without_description_is_ready_and_then_silent(kube, aws, start):

@@ -117,14 +117,42 @@ def test_a_prefix_list_takes_more_entries_than_one_call_does(prepare):
     assert cidrs() == sorted(each["cidr"] for each in entries(2))
 
 
-def test_a_nat_gateway_that_fails_says_why_and_is_not_made_again(prepare, stage):
+def test_a_nat_gateway_that_fails_says_why_and_is_made_again_once_it_can_work(prepare, stage):
     # Its VPC has no internet gateway.
     gateway = prepare("ec2-NATGateway", {"subnetRef": ref("private-a")})
     gateway.apply()
-    gateway.reports("ACK.Terminal=True", "no Internet gateway")
-    gateway.one_pass()
-    assert stage.operations().count("CreateNatGateway") == 1
-    gateway.delete()
+    gateway.reports("no Internet gateway", "the next waits")
+    stage.create(manifest("InternetGateway", "late", {"vpcRef": ref("main")}))
+    gateway.settle({})
+
+
+def test_a_local_route_is_redirected_and_restored(prepare):
+    table = prepare("ec2-RouteTable")
+    table.create()
+    subnet = table.call({"call": "create_subnet", "with": {"VpcId": "$VPC/main.status.vpcID", "CidrBlock": "10.0.9.0/24"}})
+    made = table.aws.client("ec2").create_network_interface(SubnetId=subnet["Subnet"]["SubnetId"])
+    appliance, routes = made["NetworkInterface"]["NetworkInterfaceId"], table.spec["routes"]
+    local = "table.Routes[?DestinationCidrBlock=='10.0.0.0/16']"
+    redirected = [*routes, {"destinationCIDRBlock": "10.0.0.0/16", "networkInterfaceID": appliance}]
+    assert table.edit({"routes": redirected}, {local: [{"NetworkInterfaceId": appliance}]}) == ["ReplaceRoute"]
+    assert table.edit({"routes": routes}, {local: [{"GatewayId": "local"}]}) == ["ReplaceRoute"]
+
+
+def test_an_instance_with_two_interfaces_is_changed_at_its_first(prepare):
+    interfaces = [{"deviceIndex": index, "subnetID": "$Subnet/private-a.status.subnetID"} for index in (0, 1)]
+    instance = prepare("ec2-Instance", {"subnetRef": None, "networkInterfaces": interfaces}, created={})
+    instance.create()
+    writes = instance.edit({"sourceDestCheckEnabled": False}, {"instance.SourceDestCheck": False})
+    assert writes == ["ModifyNetworkInterfaceAttribute"]
+
+
+def test_stop_protection_can_be_lifted_during_a_delete(prepare):
+    instance = prepare("ec2-Instance", {"disableAPIStop": True})
+    instance.create()
+    instance.kube.delete(instance.case.example)
+    instance.kube.reports(instance.case.example, "disableApiStop")
+    instance.kube.patch(instance.case.example, {"spec": {"disableAPIStop": False}})
+    instance.kube.gone(instance.case.example)
 
 
 def test_a_running_instance_waits_to_be_stopped_for_a_new_type(prepare, stage):

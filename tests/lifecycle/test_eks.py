@@ -120,3 +120,20 @@ def test_a_corrected_spec_reaches_an_addon_whose_update_failed(prepare, aws):
     addon.edit(
         {"addonVersion": "v1.19.3-eksbuild.1"}, {"addon": {"status": "ACTIVE", "addonVersion": "v1.19.3-eksbuild.1"}}
     )
+
+
+def test_an_addon_whose_creation_failed_recovers_when_told_how_to_resolve_conflicts(prepare, stage, aws):
+    addon = prepare("eks-Addon", {"resolveConflicts": None})
+    aws.fail_next_create("ConfigurationConflict", "Conflicts found when trying to apply")
+    addon.apply()
+    addon.reports("Conflicts found")
+    assert addon.edit({"resolveConflicts": "OVERWRITE"}, {"addon.status": "ACTIVE"}) == ["UpdateAddon"]
+    assert addon.edit({"resolveConflicts": "PRESERVE"}) == []
+
+
+def test_removing_a_clusters_encryption_is_refused(prepare):
+    secrets = {"resources": ["secrets"], "provider": {"keyARN": "arn:aws:kms:us-west-2:123456789012:alias/secrets"}}
+    cluster = prepare("eks-Cluster", {"encryptionConfig": [secrets]})
+    cluster.create()
+    cluster.patch({"encryptionConfig": None})
+    cluster.reports("ACK.Terminal=True", "spec.encryptionConfig cannot be cleared")

@@ -102,6 +102,7 @@ RESPELLINGS = {
     "eks-FargateProfile": {
         "selectors": [{"namespace": "reports", "labels": {"compute": "fargate"}}, {"namespace": "jobs", "labels": {}}]
     },
+    "sqs-Queue": {"fifoQueue": "false", "deduplicationScope": "queue", "fifoThroughputLimit": "perQueue"},
     "sns-Subscription": {"filterPolicy": '{\r\n  "state" : [ "paid" ]\r\n}', "redrivePolicy": ""},
 }
 
@@ -136,3 +137,26 @@ def test_a_resource_is_created_with_tags_that_are_empty_or_not_ascii(prepare, na
     subject = prepare(name, {"tags": tags})
     subject.create()
     assert subject.edit({"tags": []})
+
+
+def test_a_policy_is_found_by_its_arn_in_any_case(prepare, aws):
+    arn = aws.client("iam").create_policy(PolicyName="ScaleNodes", PolicyDocument=METRICS)["Policy"]["Arn"]
+    spec = {"policyRefs": None, "policies": [arn.lower()]}
+    prepare("iam-Role", spec, created={"attached": ["ScaleNodes"]}).create()
+
+
+def test_a_repository_settles_with_its_key_by_alias_and_its_rules_in_any_order(prepare):
+    def keep(priority):
+        selection = {"tagStatus": "tagged", "tagPrefixList": [f"v{priority}"], "countType": "imageCountMoreThan"}
+        return {"rulePriority": priority, "selection": selection | {"countNumber": 5}, "action": {"type": "expire"}}
+
+    spec = {
+        "encryptionConfiguration": {"encryptionType": "KMS", "kmsKey": "alias/images"},
+        "lifecyclePolicy": json.dumps({"rules": [keep(20), keep(10)]}),
+    }
+    prepare("ecr-Repository", spec, created={"lifecycle": {"rules": [keep(10), keep(20)]}}).create()
+
+
+def test_a_queue_policy_needs_no_version(prepare):
+    policy = json.dumps({"Statement": {"Effect": "Allow", "Principal": "*", "Action": "sqs:SendMessage"}})
+    prepare("sqs-Queue", {"policy": policy}, created={"queue.Policy": {"Version": "2008-10-17"}}).create()

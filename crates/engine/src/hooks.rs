@@ -65,6 +65,11 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// Takes a member out of an object, if it is there.
+pub fn remove(value: &mut Value, member: &str) {
+    value.as_object_mut().and_then(|members| members.remove(member));
+}
+
 /// An object with only the named members of `value`.
 pub fn only(value: &Value, names: &[&str]) -> Value {
     names.iter().filter_map(|name| Some(((*name).to_owned(), value.get(name)?.clone()))).collect()

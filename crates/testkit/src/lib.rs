@@ -19,6 +19,7 @@ mod emulator;
 mod evidence;
 mod outside;
 mod plans;
+mod respelling;
 mod stage;
 mod sweep;
 mod tape;

@@ -1,4 +1,4 @@
-//! Faults that come from the world around a resource: a neighbour, reads that miss, and quotas.
+//! Faults that come from the world around a resource: a neighbour, quotas, and AWS's lags, whims and spellings.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -11,12 +11,15 @@ use tack_engine::{Aws, AwsError, Fate, Identity, ObjectKey, recorded_identity};
 use crate::cases::{Case, Phase};
 use crate::cluster::merge;
 use crate::evidence::holdings;
+use crate::respelling::{documents, respell};
 use crate::stage::Taped;
 use crate::tape::{Channel, Entry, Fault, Outside, Point};
 
 /// Whatever the neighbour adds has this word in it.
 const NEIGHBOUR: &str = "neighbour";
 const MISS: Duration = Duration::from_secs(20);
+const REJECTION: Duration = Duration::from_secs(20);
+const LAG: Duration = Duration::from_secs(60);
 
 /// The resource under test, and what has happened to it in this run.
 pub struct Surroundings {
@@ -27,6 +30,10 @@ pub struct Surroundings {
     /// What AWS held of the neighbour's once it had acted.
     theirs: BTreeSet<String>,
     misses_until: Duration,
+    lags_until: Duration,
+    /// An operation that is rejected, and until when.
+    rejected: (String, Duration),
+    respelled: Vec<Value>,
     /// An add that never fits.
     too_large: Option<(String, Value)>,
 }
@@ -34,7 +41,17 @@ pub struct Surroundings {
 impl Surroundings {
     pub fn of(case: &Case<'_>) -> Self {
         let (kind, key, marked) = (case.kind.clone(), case.key.clone(), case.neighbour.clone());
-        Self { kind, key, marked, theirs: BTreeSet::new(), misses_until: Duration::ZERO, too_large: None }
+        Self {
+            kind,
+            key,
+            marked,
+            theirs: BTreeSet::new(),
+            misses_until: Duration::ZERO,
+            lags_until: Duration::ZERO,
+            rejected: Default::default(),
+            respelled: Vec::new(),
+            too_large: None,
+        }
     }
 }
 
@@ -54,14 +71,19 @@ pub fn points(kind: &Kind, phase: &Phase, entries: &[Entry]) -> Vec<Point> {
     for (at, entry) in entries.iter().enumerate() {
         let (is_main_read, has_quota) =
             (entry.name == kind.read.call.operation, quota_route(kind, &entry.name).is_some());
+        let writes = entry.channel == Channel::AwsWrite;
         let faults = [
-            (Outside::Neighbour, kind.tags.is_some() && (is_main_read || entry.channel == Channel::AwsWrite)),
+            (Outside::Neighbour, kind.tags.is_some() && (is_main_read || writes)),
             (Outside::Miss, is_main_read),
             (Outside::Quota, has_quota),
             (Outside::FullQuota, has_quota && matches!(phase, Phase::Edit(..))),
+            (Outside::Rejection, writes && !kind.errors.terminal.is_empty()),
+            (Outside::Respelling, writes && !documents(kind, &entry.name, &entry.input).is_empty()),
+            (Outside::SlowWrite, entry.changed_aws()),
         ];
         let due = faults.into_iter().filter(|(_, applies)| *applies);
-        points.extend(due.map(|(fault, _)| Point { at, fault: Fault::Outside(fault), missed: None }));
+        let missed = |fault| (fault == Outside::SlowWrite).then_some(at);
+        points.extend(due.map(|(fault, _)| Point { at, fault: Fault::Outside(fault), missed: missed(fault) }));
     }
     points
 }
@@ -82,11 +104,18 @@ impl Taped {
             self.let_neighbour_in().await;
         }
         let (now, mut surroundings) = (self.store.lock().elapsed, self.surroundings.lock());
-        let Surroundings { kind, misses_until, too_large, .. } = surroundings.as_mut()?;
+        let Surroundings { kind, misses_until, lags_until, rejected, respelled, too_large, .. } =
+            surroundings.as_mut()?;
         match fault {
             Some(Outside::Miss) => *misses_until = now + MISS,
             Some(Outside::FullQuota) => *too_large = Some((operation.into(), input.clone())),
+            Some(Outside::Rejection) => *rejected = (operation.into(), now + REJECTION),
+            Some(Outside::Respelling) => *respelled = documents(kind, operation, input),
+            Some(Outside::SlowWrite) => *lags_until = now + LAG,
             _ => {}
+        }
+        if operation == rejected.0 && now < rejected.1 {
+            return Some(Err(rejection(&kind.errors.terminal[0].code)));
         }
         if now < *misses_until && operation == kind.read.call.operation {
             return Some(kind.read.empty_on.first().map_or(Ok(json!({})), |error| Err(rejection(&error.code))));
@@ -97,8 +126,20 @@ impl Taped {
         Some(Err(rejection(&calls.make_room_on[0].code)))
     }
 
-    pub fn reads_miss(&self) -> bool {
-        self.surroundings.lock().as_ref().is_some_and(|it| self.store.lock().elapsed < it.misses_until)
+    pub fn reads_lag(&self) -> bool {
+        self.surroundings.lock().as_ref().is_some_and(|it| self.store.lock().elapsed < it.lags_until)
+    }
+
+    /// Whether a fault that lasts for some time is under way.
+    pub fn is_disturbed(&self) -> bool {
+        let end = self.surroundings.lock().as_ref().map(|it| it.misses_until.max(it.lags_until).max(it.rejected.1));
+        end.is_some_and(|end| self.store.lock().elapsed < end)
+    }
+
+    pub fn respell(&self, reply: &mut Value) {
+        if let Some(surroundings) = self.surroundings.lock().as_ref().filter(|it| !it.respelled.is_empty()) {
+            respell(reply, &surroundings.respelled);
+        }
     }
 
     /// The neighbour's calls are those that Tack would plan for its tag and members.

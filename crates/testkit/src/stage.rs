@@ -80,8 +80,10 @@ impl Aws for Taped {
             if timing.remember {
                 self.emulator.order("remember");
             }
-            self.emulator.from_past.store(timing.from_past, Ordering::Relaxed);
-            let reply = self.direct.call(operation, &input).await;
+            self.emulator.from_past.store(timing.from_past || reads && self.reads_lag(), Ordering::Relaxed);
+            let mut reply = self.direct.call(operation, &input).await;
+            self.emulator.from_past.store(false, Ordering::Relaxed);
+            reply.iter_mut().for_each(|reply| self.respell(reply));
             if !reads && reply.is_ok() {
                 self.look_after(operation).await;
             }
@@ -209,7 +211,7 @@ impl<'a> Stage<'a> {
         let (mut memory, mut trigger) = (Memory::default(), Trigger::Change);
         let mut count = 0;
         while count < MOST_PASSES {
-            count += usize::from(!self.aws.reads_miss());
+            count += usize::from(!self.aws.is_disturbed());
             let status = || self.store.lock().objects.get(&case.key).map(|object| object.status.clone());
             let before = status();
             let outcome = self.pass(case.kind, &case.key, &mut memory, trigger).await;
@@ -225,7 +227,7 @@ impl<'a> Stage<'a> {
                 // An object that is its own target is woken by its own status.
                 (None, _) if self.refers_to_itself(case) && status() != before => {}
                 (None, verdict) => return Err(format!("it stops as {verdict:?}: {}", self.explanation(&case.key))),
-                (Some(delay), _) => self.advance(if count <= PUNCTUAL_PASSES || self.aws.reads_miss() {
+                (Some(delay), _) => self.advance(if count <= PUNCTUAL_PASSES || self.aws.is_disturbed() {
                     delay
                 } else {
                     delay + LATENESS

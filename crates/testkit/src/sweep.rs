@@ -235,7 +235,7 @@ impl<'a> Trial<'a> {
                 return Err("the run never came to that call".into());
             }
             // Nothing shows that a read lagged if it fills only the status, so that may wait for a resync.
-            if point.is_some_and(|point| point.fault == Fault::Stale) {
+            if point.is_some_and(|point| matches!(point.fault, Fault::Stale | Fault::Outside(Outside::SlowWrite))) {
                 stage.aws.tape.rewind(None);
                 stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;
                 if stage.aws.tape.entries().iter().any(|entry| entry.channel == Channel::AwsWrite) {
@@ -252,7 +252,7 @@ impl<'a> Trial<'a> {
             if fault == Some(Fault::Outside(Outside::Miss)) && matches!(self.phase, Phase::Delete) {
                 stage.advance(Duration::from_secs(60));
             }
-            let ending = if fault == Some(Fault::Outside(Outside::Neighbour)) {
+            let ending = if matches!(fault, Some(Fault::Outside(Outside::Neighbour | Outside::Respelling))) {
                 difference(&reference.ending["inventory"], &ending(stage, case).await?["inventory"])
             } else {
                 difference(&reference.ending, &ending(stage, case).await?)

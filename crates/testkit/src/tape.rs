@@ -46,6 +46,12 @@ pub enum Outside {
     Quota,
     /// This add is over a quota, whatever is removed.
     FullQuota,
+    /// For 20 seconds this write is rejected as if the spec were at fault.
+    Rejection,
+    /// Reads show the documents of this write with a member that AWS has added.
+    Respelling,
+    /// Reads show this write only after a minute.
+    SlowWrite,
 }
 
 impl Channel {

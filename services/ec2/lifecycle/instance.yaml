@@ -61,7 +61,7 @@ edits:
       creditSpecification: {cpuCredits: standard}
       maintenanceOptions: {autoRecovery: disabled}
       iamInstanceProfile: {name: bastion}
-      metadataOptions: {httpPutResponseHopLimit: 3, httpProtocolIPv6: enabled, instanceMetadataTags: disabled}
+      metadataOptions: {httpPutResponseHopLimit: 3, httpProtocolIPv6: enabled, instanceMetadataTags: enabled}
       privateDNSNameOptions: {enableResourceNameDNSARecord: true, enableResourceNameDNSAAAARecord: true}
     shows:
       noTermination: true
@@ -152,3 +152,8 @@ variants:
     spec: {instanceType: null, blockDeviceMappings: null, launchTemplate: {launchTemplateRef: {from: {name: workers}}}}
     created:
       instance.InstanceType: m5.large
+  spot:
+    spec:
+      instanceMarketOptions: {marketType: spot, spotOptions: {spotInstanceType: persistent, instanceInterruptionBehavior: stop}}
+    created:
+      instance.SpotInstanceRequestId: $status.spotInstanceRequestID

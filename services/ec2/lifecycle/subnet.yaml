@@ -70,6 +70,10 @@ variants:
             AssignIpv6AddressOnCreation: true
             EnableDns64: true
             PrivateDnsNameOptionsOnLaunch: {EnableResourceNameDnsAAAARecord: true}
+      - spec: {ipv6CIDRBlock: "2001:db8:aa00:2::/64", enableDNS64: null, enableResourceNameDNSAAAARecord: null}
+        shows:
+          subnet.Ipv6CidrBlockAssociationSet[?Ipv6CidrBlockState.State=='associated'].Ipv6CidrBlock: ["2001:db8:aa00:2::/64"]
+          subnet.AssignIpv6AddressOnCreation: true
       - spec:
           ipv6CIDRBlock: null
           assignIPv6AddressOnCreation: null

@@ -43,13 +43,19 @@ edits:
   - spec: {options: {transitGatewayCIDRBlocks: [10.101.0.0/24]}}
     shows:
       gateway.Options: {TransitGatewayCidrBlocks: [10.101.0.0/24], DnsSupport: disable}
-  - spec: {description: null, options: null}
+  - spec:
+      description: null
+      options:
+        autoAcceptSharedAttachments: null
+        dnsSupport: null
+        securityGroupReferencingSupport: null
+        vpnECMPSupport: null
+        transitGatewayCIDRBlocks: null
     shows:
       gateway.Description: null
       gateway.Options:
         AutoAcceptSharedAttachments: disable
-        DefaultRouteTableAssociation: enable
-        DefaultRouteTablePropagation: enable
+        SecurityGroupReferencingSupport: disable
         DnsSupport: enable
         VpnEcmpSupport: enable
         TransitGatewayCidrBlocks: []

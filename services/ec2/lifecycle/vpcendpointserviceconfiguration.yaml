@@ -36,9 +36,9 @@ edits:
         SupportedIpAddressTypes: [ipv4, ipv6]
       service.SupportedRegions[?contains(['Pending', 'Available'], ServiceState)].Region: [us-west-2, us-east-1]
       principals: ["arn:aws:iam::444455556666:root"]
-  - spec: {allowedPrincipals: null, privateDNSName: null, supportedIPAddressTypes: [ipv4], supportedRegions: null}
+  - spec: {acceptanceRequired: null, allowedPrincipals: null, privateDNSName: null, supportedIPAddressTypes: [ipv4], supportedRegions: null}
     shows:
-      service: {PrivateDnsName: null, SupportedIpAddressTypes: [ipv4]}
+      service: {AcceptanceRequired: true, PrivateDnsName: null, SupportedIpAddressTypes: [ipv4]}
       service.SupportedRegions[?contains(['Pending', 'Available'], ServiceState)].Region: [us-west-2]
       principals: []
   - spec: {tags: [{key: team, value: payments}, {key: reviewed}]}

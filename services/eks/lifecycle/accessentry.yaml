@@ -53,11 +53,20 @@ edits:
   - spec: {kubernetesGroups: [report-writers, auditors]}
     shows:
       entry: {username: reporter, kubernetesGroups: [report-writers, auditors]}
-  - spec: {kubernetesGroups: null, accessPolicies: null}
+  - spec: {kubernetesGroups: null, accessPolicies: null, username: null}
     shows:
+      ends_with(entry.username, '/reporter/{{SessionName}}'): true
       entry.kubernetesGroups: []
       policies: []
   - spec: {tags: {team: payments, stage: null, reviewed: ''}}
   - spec: {tags: null}
 
 adopt: {clusterName: apps, principalARN: $spec.principalARN}
+
+variants:
+  node:
+    spec: {type: EC2_LINUX, kubernetesGroups: null, accessPolicies: null}
+    edits:
+      - spec: {kubernetesGroups: []}
+        shows:
+          entry.type: EC2_LINUX

@@ -32,6 +32,7 @@ edits:
     shows:
       addon: {configurationValues: {env: null}, podIdentityAssociations: []}
       associations: []
+  - spec: {resolveConflicts: PRESERVE}
   - spec: {tags: {team: payments, stage: null, reviewed: ''}}
   - spec: {tags: null}
 

@@ -47,6 +47,12 @@ edits:
   - spec: {filterPolicy: null}
     shows:
       subscription.FilterPolicy: {state: null}
+  # SNS keeps a scope that it does not show.
+  - spec: {filterPolicy: '{"order": {"state": ["paid"]}}', filterPolicyScope: MessageBody}
+  - spec: {filterPolicy: null}
+  - spec: {filterPolicy: '{"state": ["paid"]}', filterPolicyScope: null}
+    shows:
+      subscription: {FilterPolicy: {state: [paid]}, FilterPolicyScope: MessageAttributes}
 
 adopt: {arn: $status.ackResourceMetadata.arn}
 

@@ -32,7 +32,7 @@ edits:
       kmsMasterKeyID: alias/aws/sns
       signatureVersion: "2"
       tracingConfig: Active
-      deliveryPolicy: '{"http": {"defaultThrottlePolicy": {"maxReceivesPerSecond": 5}, "disableSubscriptionOverrides": false}}'
+      deliveryPolicy: '{"http": {"defaultThrottlePolicy": {"maxReceivesPerSecond": 5}, "defaultRequestPolicy": null}}'
       policy: |
         {
           "Version": "2012-10-17",
@@ -100,6 +100,7 @@ edits:
       tracingConfig: null
       deliveryPolicy: null
       dataProtectionPolicy: null
+      policy: null
       applicationFailureFeedbackRoleRef: null
       applicationSuccessFeedbackRoleRef: null
       applicationSuccessFeedbackSampleRate: null
@@ -123,6 +124,7 @@ edits:
         SignatureVersion: "1"
         TracingConfig: PassThrough
         DeliveryPolicy: null
+        Policy: {Id: __default_policy_ID, Statement: [{Condition: {StringEquals: {"AWS:SourceOwner": $status.owner}}}]}
         ApplicationFailureFeedbackRoleArn: null
         ApplicationSuccessFeedbackRoleArn: null
         ApplicationSuccessFeedbackSampleRate: "0"
@@ -152,6 +154,6 @@ variants:
       - spec: {contentBasedDeduplication: "true", fifoThroughputScope: MessageGroup}
         shows:
           topic: {ContentBasedDeduplication: "true", FifoThroughputScope: MessageGroup}
-      - spec: {contentBasedDeduplication: null, fifoThroughputScope: null}
+      - spec: {contentBasedDeduplication: null}
         shows:
-          topic: {ContentBasedDeduplication: "false", FifoThroughputScope: Topic}
+          topic: {ContentBasedDeduplication: "false", FifoThroughputScope: MessageGroup}

@@ -3,5 +3,6 @@
 //! The kinds of `sns.services.k8s.aws`, and their controller.
 
 mod generated;
+mod hooks;
 
 pub use generated::{CONTROLLER, types};

@@ -64,8 +64,10 @@ edits:
       policy: null
       kmsMasterKeyID: null
       kmsDataKeyReusePeriodSeconds: null
+      sqsManagedSSEEnabled: null
     shows:
       queue:
+        SqsManagedSseEnabled: "true"
         DelaySeconds: "0"
         MaximumMessageSize: "1048576"
         MessageRetentionPeriod: "345600"
@@ -92,3 +94,15 @@ variants:
       - spec: {contentBasedDeduplication: null, deduplicationScope: null, fifoThroughputLimit: null}
         shows:
           queue: {ContentBasedDeduplication: "false", DeduplicationScope: queue, FifoThroughputLimit: perQueue}
+  key:
+    spec: {sqsManagedSSEEnabled: "true", kmsDataKeyReusePeriodSeconds: "900"}
+    edits:
+      - spec: {kmsMasterKeyID: alias/aws/sqs}
+        shows:
+          queue: {KmsMasterKeyId: alias/aws/sqs, KmsDataKeyReusePeriodSeconds: "900", SqsManagedSseEnabled: "false"}
+      - spec: {sqsManagedSSEEnabled: null}
+        shows:
+          queue.KmsMasterKeyId: alias/aws/sqs
+      - spec: {kmsMasterKeyID: null}
+        shows:
+          queue: {KmsMasterKeyId: null, SqsManagedSseEnabled: "true"}

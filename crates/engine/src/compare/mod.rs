@@ -114,7 +114,10 @@ fn canonical_text(node: &Node, text: &str) -> Value {
 fn scalars_as_text(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(scalars_as_text).collect(),
-        Value::Object(members) => members.into_iter().map(|(name, value)| (name, scalars_as_text(value))).collect(),
+        Value::Object(members) => {
+            let set = members.into_iter().filter(|(_, value)| !value.is_null());
+            set.map(|(name, value)| (name, scalars_as_text(value))).collect()
+        }
         scalar => crate::text::plain(&scalar).into(),
     }
 }

@@ -18,7 +18,10 @@ pub fn canonical(text: &str) -> Result<Value, String> {
     let Value::Object(mut policy) = parsed else {
         return Err(format!("{MALFORMED}: it must be a JSON object"));
     };
-    policy.retain(|name, value| name != "Id" || value != "");
+    // A policy without a version has the older one, which some services then write into it.
+    policy.retain(|name, value| {
+        !matches!((name.as_str(), value.as_str()), ("Id", Some("")) | ("Version", Some("2008-10-17")))
+    });
     if let Some(statements) = policy.get_mut("Statement") {
         *statements = set(statements, statement);
     }

@@ -38,6 +38,8 @@ pub struct Account {
     pub hidden: bool,
     /// The most letters that a resource's rules may have in all.
     pub quota: Option<usize>,
+    /// Rules are stored, and found, in lower case.
+    pub lowers_rules: bool,
     made: usize,
 }
 
@@ -65,6 +67,11 @@ impl Account {
             return Err(code);
         }
         let id = text(&input["id"]);
+        let mut input = input.clone();
+        if self.lowers_rules && operation.ends_with("Rule") {
+            input["rule"] = text(&input["rule"]).to_lowercase().into();
+        }
+        let input = &input;
         match operation {
             _ if self.ignored.contains(&operation) => Ok(json!({})),
             "CreateRole" if self.resources.contains_key(id) => Err("AlreadyExists"),

@@ -11,6 +11,7 @@ mod fake;
 mod world;
 
 mod consent;
+mod converging;
 mod deletion;
 mod doubt;
 mod edits;

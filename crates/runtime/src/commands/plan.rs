@@ -80,6 +80,9 @@ fn peer(Target { state, values }: Target) -> Peer {
     Peer { readiness, values: values.into_iter().collect() }
 }
 
+/// The resource that a live object has recorded, if any, and that object.
+type Claim = (Option<String>, Object);
+
 /// What the items of one request share.
 struct World<'w> {
     service: &'w Service,
@@ -88,7 +91,7 @@ struct World<'w> {
     placer: &'w Placer,
     targets: HashMap<Key, Arc<Peer>>,
     /// Each kind's live objects with their recorded resources, listed when a preview first asks.
-    live: HashMap<&'w str, OnceCell<Vec<(Option<String>, Object)>>>,
+    live: HashMap<&'w str, OnceCell<Vec<Claim>>>,
 }
 
 impl World<'_> {

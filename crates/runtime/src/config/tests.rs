@@ -71,11 +71,11 @@ fn every_bad_value_names_its_flag() {
 }
 
 #[test]
-fn resync_follows_the_kind_then_the_flag_then_the_cost() {
+fn resync_follows_the_kind_then_the_flag_then_ten_minutes() {
     let periods =
         |words| service().kinds.iter().map(|kind| config(words).unwrap().resync(kind).as_secs()).collect::<Vec<_>>();
-    assert_eq!(periods(&[]), [600, 36_000]);
-    assert_eq!(periods(&["--reconcile-default-resync-seconds=0"]), [600, 36_000]);
+    assert_eq!(periods(&[]), [600, 600]);
+    assert_eq!(periods(&["--reconcile-default-resync-seconds=0"]), [600, 600]);
     assert_eq!(
         periods(&["--reconcile-default-resync-seconds=7", "--reconcile-resource-resync-seconds=Policy=9"]),
         [7, 9]

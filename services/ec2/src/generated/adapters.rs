@@ -28,6 +28,7 @@ impl sdk::Adapters for Sdk {
             "AuthorizeSecurityGroupEgress" => Self::authorize_security_group_egress,
             "AuthorizeSecurityGroupIngress" => Self::authorize_security_group_ingress,
             "CancelCapacityReservation" => Self::cancel_capacity_reservation,
+            "CancelSpotInstanceRequests" => Self::cancel_spot_instance_requests,
             "CreateCapacityReservation" => Self::create_capacity_reservation,
             "CreateDhcpOptions" => Self::create_dhcp_options,
             "CreateEgressOnlyInternetGateway" => Self::create_egress_only_internet_gateway,
@@ -89,6 +90,7 @@ impl sdk::Adapters for Sdk {
             "DescribeRouteTables" => Self::describe_route_tables,
             "DescribeSecurityGroupRules" => Self::describe_security_group_rules,
             "DescribeSecurityGroups" => Self::describe_security_groups,
+            "DescribeSpotInstanceRequests" => Self::describe_spot_instance_requests,
             "DescribeSubnets" => Self::describe_subnets,
             "DescribeTransitGatewayAttachments" => Self::describe_transit_gateway_attachments,
             "DescribeTransitGatewayVpcAttachments" => Self::describe_transit_gateway_vpc_attachments,
@@ -117,6 +119,7 @@ impl sdk::Adapters for Sdk {
             "ModifyInstancePlacement" => Self::modify_instance_placement,
             "ModifyLaunchTemplate" => Self::modify_launch_template,
             "ModifyManagedPrefixList" => Self::modify_managed_prefix_list,
+            "ModifyNetworkInterfaceAttribute" => Self::modify_network_interface_attribute,
             "ModifyPrivateDnsNameOptions" => Self::modify_private_dns_name_options,
             "ModifySubnetAttribute" => Self::modify_subnet_attribute,
             "ModifyTransitGateway" => Self::modify_transit_gateway,
@@ -320,6 +323,17 @@ impl Sdk {
             .set_apply_cancellation_charges(input.take("applyCancellationCharges"))
             .set_quote_id(input.take("quoteID"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("return", &reply.r#return)]))
+    }
+
+    fn cancel_spot_instance_requests(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .cancel_spot_instance_requests()
+            .set_dry_run(input.take("dryRun"))
+            .set_spot_instance_request_ids(input.take("spotInstanceRequestIDs"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("cancelledSpotInstanceRequests", &reply.cancelled_spot_instance_requests)])
+        })
     }
 
     fn create_capacity_reservation(&self, mut input: sdk::Members<Self>) -> Started {
@@ -1197,6 +1211,23 @@ impl Sdk {
         })
     }
 
+    fn describe_spot_instance_requests(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .describe_spot_instance_requests()
+            .set_next_token(input.take("nextToken"))
+            .set_max_results(input.take("maxResults"))
+            .set_dry_run(input.take("dryRun"))
+            .set_spot_instance_request_ids(input.take("spotInstanceRequestIDs"))
+            .set_filters(input.take("filters"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("spotInstanceRequests", &reply.spot_instance_requests),
+                ("nextToken", &reply.next_token),
+            ])
+        })
+    }
+
     fn describe_subnets(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -1614,6 +1645,24 @@ impl Sdk {
             .set_max_entries(input.take("maxEntries"))
             .set_ipam_prefix_list_resolver_sync_enabled(input.take("ipamPrefixListResolverSyncEnabled"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("prefixList", &reply.prefix_list)]))
+    }
+
+    fn modify_network_interface_attribute(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .modify_network_interface_attribute()
+            .set_ena_srd_specification(input.take("enaSrdSpecification"))
+            .set_enable_primary_ipv6(input.take("enablePrimaryIPv6"))
+            .set_connection_tracking_specification(input.take("connectionTrackingSpecification"))
+            .set_associate_public_ip_address(input.take("associatePublicIPAddress"))
+            .set_associated_subnet_ids(input.take("associatedSubnetIDs"))
+            .set_dry_run(input.take("dryRun"))
+            .set_network_interface_id(input.take("networkInterfaceID"))
+            .set_description(input.take("description"))
+            .set_source_dest_check(input.take("sourceDestCheck"))
+            .set_groups(input.take("groups"))
+            .set_attachment(input.take("attachment"));
+        input.send(request.send(), |_| sdk::object::<Self>(&[]))
     }
 
     fn modify_private_dns_name_options(&self, mut input: sdk::Members<Self>) -> Started {
@@ -2106,6 +2155,7 @@ sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::BareMetal);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::BlockPublicAccessMode);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::BootModeValues);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::BurstablePerformance);
+sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::CancelSpotInstanceRequestState);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::CapacityReservationAdjustmentStatus);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::CapacityReservationDeliveryPreference);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::CapacityReservationInstancePlatform);
@@ -2186,6 +2236,7 @@ sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::PrefixListState);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::PrincipalType);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ProductCodeValues);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ResourceType);
+sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::RiProductDescription);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::RouteOrigin);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::RouteState);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::RouteTableAssociationStateCode);
@@ -2199,6 +2250,7 @@ sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ServiceManaged);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ServiceState);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ServiceType);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::ShutdownBehavior);
+sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::SpotInstanceState);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::SpotInstanceType);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::State);
 sdk::enum_to_json!(Sdk, aws_sdk_ec2::types::SubnetCidrBlockStateCode);
@@ -2457,12 +2509,30 @@ impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::ElasticInferenceAccelerator {
     }
 }
 
+impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::EnaSrdSpecification {
+    fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
+        let mut input = sdk::Members::<Sdk>::of(value);
+        let builder = Self::builder()
+            .set_ena_srd_enabled(input.take("enaSrdEnabled"))
+            .set_ena_srd_udp_specification(input.take("enaSrdUDPSpecification"));
+        input.finish(builder.build())
+    }
+}
+
 impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::EnaSrdSpecificationRequest {
     fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
         let mut input = sdk::Members::<Sdk>::of(value);
         let builder = Self::builder()
             .set_ena_srd_enabled(input.take("enaSrdEnabled"))
             .set_ena_srd_udp_specification(input.take("enaSrdUDPSpecification"));
+        input.finish(builder.build())
+    }
+}
+
+impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::EnaSrdUdpSpecification {
+    fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
+        let mut input = sdk::Members::<Sdk>::of(value);
+        let builder = Self::builder().set_ena_srd_udp_enabled(input.take("enaSrdUDPEnabled"));
         input.finish(builder.build())
     }
 }
@@ -3086,6 +3156,18 @@ impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::NetworkBandwidthGbpsRequest {
     }
 }
 
+impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::NetworkInterfaceAttachmentChanges {
+    fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
+        let mut input = sdk::Members::<Sdk>::of(value);
+        let builder = Self::builder()
+            .set_default_ena_queue_count(input.take("defaultENAQueueCount"))
+            .set_ena_queue_count(input.take("enaQueueCount"))
+            .set_attachment_id(input.take("attachmentID"))
+            .set_delete_on_termination(input.take("deleteOnTermination"));
+        input.finish(builder.build())
+    }
+}
+
 impl sdk::FromJson<Sdk> for aws_sdk_ec2::types::NetworkInterfaceCountRequest {
     fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
         let mut input = sdk::Members::<Sdk>::of(value);
@@ -3518,9 +3600,26 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::BaselinePerformanceFactors {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::BlockDeviceMapping {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("ebs", &self.ebs),
+            ("noDevice", &self.no_device),
+            ("deviceName", &self.device_name),
+            ("virtualName", &self.virtual_name),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::BlockPublicAccessStates {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("internetGatewayBlockMode", &self.internet_gateway_block_mode)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::CancelledSpotInstanceRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("spotInstanceRequestID", &self.spot_instance_request_id), ("state", &self.state)])
     }
 }
 
@@ -3649,6 +3748,16 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ConnectionTrackingSpecification {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ConnectionTrackingSpecificationRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("tcpEstablishedTimeout", &self.tcp_established_timeout),
+            ("udpStreamTimeout", &self.udp_stream_timeout),
+            ("udpTimeout", &self.udp_timeout),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ConnectionTrackingSpecificationResponse {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[
@@ -3726,6 +3835,28 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::DnsOptions {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::EbsBlockDevice {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("deleteOnTermination", &self.delete_on_termination),
+            ("iops", &self.iops),
+            ("snapshotID", &self.snapshot_id),
+            ("volumeSize", &self.volume_size),
+            ("volumeType", &self.volume_type),
+            ("kmsKeyID", &self.kms_key_id),
+            ("throughput", &self.throughput),
+            ("outpostARN", &self.outpost_arn),
+            ("availabilityZone", &self.availability_zone),
+            ("multiAvailabilityZoneConfiguration", &self.multi_availability_zone_configuration),
+            ("encrypted", &self.encrypted),
+            ("volumeInitializationRate", &self.volume_initialization_rate),
+            ("availabilityZoneID", &self.availability_zone_id),
+            ("ebsCardIndex", &self.ebs_card_index),
+            ("volumePlacement", &self.volume_placement),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::EbsInstanceBlockDevice {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[
@@ -3778,6 +3909,21 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ElasticInferenceAcceleratorAssocia
             ("elasticInferenceAcceleratorAssociationState", &self.elastic_inference_accelerator_association_state),
             ("elasticInferenceAcceleratorAssociationTime", &self.elastic_inference_accelerator_association_time),
         ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::EnaSrdSpecificationRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("enaSrdEnabled", &self.ena_srd_enabled),
+            ("enaSrdUDPSpecification", &self.ena_srd_udp_specification),
+        ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::EnaSrdUdpSpecificationRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("enaSrdUDPEnabled", &self.ena_srd_udp_enabled)])
     }
 }
 
@@ -3844,6 +3990,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::IamInstanceProfileAssociation {
             ("state", &self.state),
             ("timestamp", &self.timestamp),
         ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::IamInstanceProfileSpecification {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("arn", &self.arn), ("name", &self.name)])
     }
 }
 
@@ -4051,6 +4203,36 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::InstanceNetworkInterfaceAttachment
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::InstanceNetworkInterfaceSpecification {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("associatePublicIPAddress", &self.associate_public_ip_address),
+            ("deleteOnTermination", &self.delete_on_termination),
+            ("description", &self.description),
+            ("deviceIndex", &self.device_index),
+            ("groups", &self.groups),
+            ("ipv6AddressCount", &self.ipv6_address_count),
+            ("ipv6Addresses", &self.ipv6_addresses),
+            ("networkInterfaceID", &self.network_interface_id),
+            ("privateIPAddress", &self.private_ip_address),
+            ("privateIPAddresses", &self.private_ip_addresses),
+            ("secondaryPrivateIPAddressCount", &self.secondary_private_ip_address_count),
+            ("subnetID", &self.subnet_id),
+            ("associateCarrierIPAddress", &self.associate_carrier_ip_address),
+            ("interfaceType", &self.interface_type),
+            ("networkCardIndex", &self.network_card_index),
+            ("ipv4Prefixes", &self.ipv4_prefixes),
+            ("ipv4PrefixCount", &self.ipv4_prefix_count),
+            ("ipv6Prefixes", &self.ipv6_prefixes),
+            ("ipv6PrefixCount", &self.ipv6_prefix_count),
+            ("primaryIPv6", &self.primary_ipv6),
+            ("enaSrdSpecification", &self.ena_srd_specification),
+            ("connectionTrackingSpecification", &self.connection_tracking_specification),
+            ("enaQueueCount", &self.ena_queue_count),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::InstanceNetworkPerformanceOptions {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("bandwidthWeighting", &self.bandwidth_weighting)])
@@ -4230,6 +4412,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv4PrefixSpecification {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv4PrefixSpecificationRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("ipv4Prefix", &self.ipv4_prefix)])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv4PrefixSpecificationResponse {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("ipv4Prefix", &self.ipv4_prefix)])
@@ -4243,6 +4431,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv6CidrBlock {
 }
 
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv6PrefixSpecification {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("ipv6Prefix", &self.ipv6_prefix)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv6PrefixSpecificationRequest {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("ipv6Prefix", &self.ipv6_prefix)])
     }
@@ -4263,6 +4457,28 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::Ipv6Range {
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::LastError {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("message", &self.message), ("code", &self.code)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::LaunchSpecification {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("userData", &self.user_data),
+            ("addressingType", &self.addressing_type),
+            ("blockDeviceMappings", &self.block_device_mappings),
+            ("ebsOptimized", &self.ebs_optimized),
+            ("iamInstanceProfile", &self.iam_instance_profile),
+            ("imageID", &self.image_id),
+            ("instanceType", &self.instance_type),
+            ("kernelID", &self.kernel_id),
+            ("keyName", &self.key_name),
+            ("networkInterfaces", &self.network_interfaces),
+            ("placement", &self.placement),
+            ("ramDiskID", &self.ramdisk_id),
+            ("subnetID", &self.subnet_id),
+            ("securityGroups", &self.security_groups),
+            ("monitoring", &self.monitoring),
+        ])
     }
 }
 
@@ -5082,6 +5298,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::RouteTableAssociationState {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::RunInstancesMonitoringEnabled {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("metricCategoryIDs", &self.metric_category_ids), ("enabled", &self.enabled)])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::SecondaryInterfacePrivateIpAddressSpecification {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("privateIPAddress", &self.private_ip_address)])
@@ -5161,6 +5383,56 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ServiceConfiguration {
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ServiceTypeDetail {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("serviceType", &self.service_type)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::SpotInstanceRequest {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("actualBlockHourlyPrice", &self.actual_block_hourly_price),
+            ("availabilityZoneGroup", &self.availability_zone_group),
+            ("blockDurationMinutes", &self.block_duration_minutes),
+            ("createTime", &self.create_time),
+            ("fault", &self.fault),
+            ("instanceID", &self.instance_id),
+            ("launchGroup", &self.launch_group),
+            ("launchSpecification", &self.launch_specification),
+            ("launchedAvailabilityZone", &self.launched_availability_zone),
+            ("launchedAvailabilityZoneID", &self.launched_availability_zone_id),
+            ("productDescription", &self.product_description),
+            ("spotInstanceRequestID", &self.spot_instance_request_id),
+            ("spotPrice", &self.spot_price),
+            ("state", &self.state),
+            ("status", &self.status),
+            ("tags", &self.tags),
+            ("type", &self.r#type),
+            ("validFrom", &self.valid_from),
+            ("validUntil", &self.valid_until),
+            ("instanceInterruptionBehavior", &self.instance_interruption_behavior),
+        ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::SpotInstanceStateFault {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("code", &self.code), ("message", &self.message)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::SpotInstanceStatus {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("code", &self.code), ("message", &self.message), ("updateTime", &self.update_time)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::SpotPlacement {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("availabilityZone", &self.availability_zone),
+            ("groupName", &self.group_name),
+            ("tenancy", &self.tenancy),
+            ("availabilityZoneID", &self.availability_zone_id),
+        ])
     }
 }
 
@@ -5406,6 +5678,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ValidationError {
 impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::ValidationWarning {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("errors", &self.errors)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ec2::types::VolumePlacement {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("groupID", &self.group_id), ("partitionNumber", &self.partition_number)])
     }
 }
 

@@ -32,7 +32,12 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],
     hooks: &[
+        ("instance::cancel_spot_request", tack_runtime::hooks::Hook::Plan(crate::hooks::instance::cancel_spot_request)),
         ("instance::change_profile", tack_runtime::hooks::Hook::Plan(crate::hooks::instance::change_profile)),
+        (
+            "instance::on_primary_interface",
+            tack_runtime::hooks::Hook::Plan(crate::hooks::instance::on_primary_interface),
+        ),
         ("instance::profile_by_name", tack_runtime::hooks::Hook::Normalise(crate::hooks::instance::profile_by_name)),
         (
             "network_acl::meaningful_parts",
@@ -41,12 +46,25 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         ("network_acl::move_subnets", tack_runtime::hooks::Hook::Plan(crate::hooks::network_acl::move_subnets)),
         ("route_table::one_target", tack_runtime::hooks::Hook::Normalise(crate::hooks::route_table::one_target)),
         (
+            "route_table::redirect_local_routes",
+            tack_runtime::hooks::Hook::Plan(crate::hooks::route_table::redirect_local_routes),
+        ),
+        (
+            "security_group::name_as_stored",
+            tack_runtime::hooks::Hook::Plan(crate::hooks::security_group::name_as_stored),
+        ),
+        (
             "security_group::one_source_each",
             tack_runtime::hooks::Hook::Normalise(crate::hooks::security_group::one_source_each),
         ),
+        ("subnet::change_ipv6_block", tack_runtime::hooks::Hook::Plan(crate::hooks::subnet::change_ipv6_block)),
         ("vpc::add_ipv6_block", tack_runtime::hooks::Hook::Plan(crate::hooks::vpc::add_ipv6_block)),
         ("vpc::observe", tack_runtime::hooks::Hook::Observe(crate::hooks::vpc::observe)),
         ("vpc::revoke_default_rules", tack_runtime::hooks::Hook::Plan(crate::hooks::vpc::revoke_default_rules)),
+        (
+            "vpc_endpoint::keep_resolver_option",
+            tack_runtime::hooks::Hook::Plan(crate::hooks::vpc_endpoint::keep_resolver_option),
+        ),
     ],
     connect: adapters::connect,
 };

@@ -2,7 +2,7 @@
 
 use tack_runtime::hooks::{Halt, Planned, Step, Subject, UNKNOWN, Value, View, items, json, net, only, text};
 
-/// Ports count only for TCP and UDP, and type and code only for ICMP. EC2 drops them elsewhere.
+/// Ports count only for TCP and UDP, and type and code only for ICMP, or ICMPv6 over IPv6. EC2 drops them elsewhere.
 pub fn meaningful_parts(entries: Value, _: Subject<'_>) -> Result<Value, String> {
     let entry = |entry: &Value| {
         if entry["ruleNumber"].is_null() {
@@ -10,7 +10,8 @@ pub fn meaningful_parts(entries: Value, _: Subject<'_>) -> Result<Value, String>
         }
         let detail = match net::protocol_number(text(&entry["protocol"])).as_str() {
             "6" | "17" => "portRange",
-            "1" | "58" => "icmpTypeCode",
+            "1" => "icmpTypeCode",
+            "58" if !entry["ipv6CIDRBlock"].is_null() => "icmpTypeCode",
             _ => "",
         };
         let mut kept = only(entry, &["ruleNumber", "egress", "protocol", "cidrBlock", "ipv6CIDRBlock", detail]);

@@ -1,6 +1,6 @@
 //! Security group rules, in the form in which EC2 keeps them.
 
-use tack_runtime::hooks::{Subject, UNKNOWN, Value, items, json, net, only, text};
+use tack_runtime::hooks::{Planned, Subject, UNKNOWN, Value, View, items, json, net, only, text};
 
 /// Makes one rule of each source, spelled as EC2 returns it. EC2 merges rules that share protocol and ports.
 pub fn one_source_each(rules: Value, subject: Subject<'_>) -> Result<Value, String> {
@@ -26,6 +26,27 @@ pub fn one_source_each(rules: Value, subject: Subject<'_>) -> Result<Value, Stri
         }
     }
     Ok(single.into())
+}
+
+/// Old rules can be stored with host bits, and EC2 finds a rule only by the very text that it stores.
+pub fn name_as_stored(view: &View<'_>) -> Planned {
+    let mut steps = view.default_steps()?;
+    for step in steps.iter_mut().filter(|step| !step.operation.starts_with("Authorize")) {
+        let list = if step.operation.ends_with("Egress") { "ipPermissionsEgress" } else { "ipPermissions" };
+        let mut respelled = Vec::new();
+        for rule in items(&step.input["ipPermissions"]) {
+            let is_alike = |it: &&Value| ["ipProtocol", "fromPort", "toPort"].iter().all(|part| it[part] == rule[part]);
+            let ranges = items(&view.record()[list]).iter().filter(is_alike).flat_map(|it| items(&it["ipRanges"]));
+            let mut blocks = ranges.map(|range| &range["cidrIP"]);
+            let mut rule = rule.clone();
+            if let Some(stored) = blocks.find(|block| rule["ipRanges"][0]["cidrIP"] == *net::cidr(text(block))) {
+                rule["ipRanges"][0]["cidrIP"] = stored.clone();
+            }
+            respelled.push(rule);
+        }
+        step.input["ipPermissions"] = respelled.into();
+    }
+    Ok(steps)
 }
 
 fn with_network(source: &Value) -> Value {

@@ -12,6 +12,9 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         include_str!("../../chart/crds/services.k8s.aws_fieldexports.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],
-    hooks: &[],
+    hooks: &[(
+        "repository::rules_by_priority",
+        tack_runtime::hooks::Hook::Normalise(crate::hooks::repository::rules_by_priority),
+    )],
     connect: adapters::connect,
 };

@@ -22,9 +22,9 @@ spec:
         status: {}
       additionalPrinterColumns:
         - {name: "CLUSTER", type: string, jsonPath: ".spec.clusterName"}
-        - {name: "VERSION", type: string, jsonPath: ".spec.version"}
+        - {name: "VERSION", type: string, jsonPath: ".status.version"}
         - {name: "STATUS", type: string, jsonPath: ".status.status"}
-        - {name: "RELEASEVERSION", type: string, jsonPath: ".spec.releaseVersion", priority: 1}
+        - {name: "RELEASEVERSION", type: string, jsonPath: ".status.releaseVersion", priority: 1}
         - {name: "DESIREDSIZE", type: integer, jsonPath: ".status.desiredSize"}
         - {name: "MINSIZE", type: integer, jsonPath: ".spec.scalingConfig.minSize"}
         - {name: "MAXSIZE", type: integer, jsonPath: ".spec.scalingConfig.maxSize"}
@@ -464,6 +464,13 @@ spec:
                   description: The generation that this status describes.
                   format: int64
                   type: integer
+                releaseVersion:
+                  description: >-
+                    If the node group was deployed using a launch template with a custom AMI, then
+                    this is the AMI ID that was specified in the launch template. For node groups
+                    that weren't deployed using a launch template, this is the version of the Amazon EKS
+                    optimized AMI that the node group was deployed with.
+                  type: string
                 resources:
                   description: >-
                     The resources associated with the node group, such as Auto Scaling groups and
@@ -488,6 +495,9 @@ spec:
                   type: object
                 status:
                   description: "The current status of the managed node group. Known values: CREATING, ACTIVE, UPDATING, DELETING, CREATE_FAILED, DELETE_FAILED, DEGRADED."
+                  type: string
+                version:
+                  description: The Kubernetes version of the managed node group.
                   type: string
               type: object
           type: object

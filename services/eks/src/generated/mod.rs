@@ -20,6 +20,8 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],
     hooks: &[
+        ("access_entry::leave_defaults", tack_runtime::hooks::Hook::Plan(crate::hooks::access_entry::leave_defaults)),
+        ("addon::update", tack_runtime::hooks::Hook::Plan(crate::hooks::addon::update)),
         ("capability::map_roles", tack_runtime::hooks::Hook::Plan(crate::hooks::capability::map_roles)),
         ("cluster::enabled_logs", tack_runtime::hooks::Hook::Normalise(crate::hooks::cluster::enabled_logs)),
         ("cluster::encrypt_once", tack_runtime::hooks::Hook::Plan(crate::hooks::cluster::encrypt_once)),

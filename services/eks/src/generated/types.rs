@@ -1344,12 +1344,18 @@ pub struct NodegroupStatus {
     pub modified_at: Option<String>,
     #[serde(rename = "observedGeneration", default, skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
+    /// If the node group was deployed using a launch template with a custom AMI, then this is the AMI ID that was specified in the launch template.
+    #[serde(rename = "releaseVersion", default, skip_serializing_if = "Option::is_none")]
+    pub release_version: Option<String>,
     /// The resources associated with the node group, such as Auto Scaling groups and security groups for remote access.
     #[serde(rename = "resources", default, skip_serializing_if = "Option::is_none")]
     pub resources: Option<NodegroupStatusResources>,
     /// The current status of the managed node group.
     #[serde(rename = "status", default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// The Kubernetes version of the managed node group.
+    #[serde(rename = "version", default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 /// The desired state of the PodIdentityAssociation.

@@ -113,9 +113,18 @@ pub fn switch_auto_mode(view: &View<'_>) -> Planned {
     if !enabled && !was_enabled {
         return Err(Halt::Refuse("spec.computeConfig can have node pools and a role only if it is enabled".into()));
     }
+    let pools = view.outcome("computeConfig.nodePools");
+    // Dropping the whole of computeConfig from a manifest must not take the nodes away.
+    if given.is_empty() && items(pools).is_empty() && view.differs("computeConfig.nodePools") {
+        return Err(Halt::Refuse("to remove every node pool, set spec.computeConfig.enabled too".into()));
+    }
     let mut compute = json!({"enabled": enabled});
-    for member in ["nodePools", "nodeRoleARN"].into_iter().filter(|_| enabled) {
-        compute[member] = view.outcome(&format!("computeConfig.{member}")).clone();
+    if enabled {
+        compute["nodePools"] = pools.clone();
+    }
+    // EKS refuses a role without pools.
+    if enabled && !items(pools).is_empty() {
+        compute["nodeRoleARN"] = view.outcome(role).clone();
     }
     let (storage, balancing) =
         (json!({"blockStorage": {"enabled": enabled}}), json!({"elasticLoadBalancing": {"enabled": enabled}}));

@@ -1,15 +1,11 @@
 //! A node group's size and versions.
 
-use tack_runtime::hooks::{Adjustment, Halt, Planned, Step, Value, View, json, text};
+use tack_runtime::hooks::{Adjustment, Halt, Planned, Step, Value, View, json, remove, text};
 
 use super::cluster::numbers;
 
 const SIZE_MANAGER: &str = "eks.services.k8s.aws/desired-size-managed-by";
 const FORCE_UPDATE: &str = "eks.services.k8s.aws/force-update-version";
-
-fn remove(value: &mut Value, member: &str) {
-    value.as_object_mut().and_then(|members| members.remove(member));
-}
 
 /// Takes out of the desired spec what is not this controller's to enforce.
 pub fn adjust(Adjustment { spec, observed, annotations }: Adjustment<'_>) -> Result<(), String> {

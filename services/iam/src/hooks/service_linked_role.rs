@@ -3,8 +3,9 @@
 use tack_runtime::hooks::{Identity, Reader, Reading, Value, json, text};
 
 const PATH: &str = "/aws-service-role/";
-/// Its roles have an underscore in their names, and take no suffix.
-const APPLICATION_AUTO_SCALING: &str = "application-autoscaling.amazonaws.com";
+/// The services that have an underscore in the name that they give their role.
+const NAMED_WITH_UNDERSCORE: [&str; 3] =
+    ["application-autoscaling.amazonaws.com", "autoscaling-plans.amazonaws.com", ".ssm.amazonaws.com"];
 
 fn service_of(role: &Value) -> &str {
     text(&role["path"]).strip_prefix(PATH).unwrap_or_default().trim_end_matches('/')
@@ -12,7 +13,8 @@ fn service_of(role: &Value) -> &str {
 
 fn suffix_of(role: &Value) -> &str {
     let suffix = text(&role["roleName"]).split_once('_').map(|(_, suffix)| suffix);
-    suffix.filter(|_| !service_of(role).ends_with(APPLICATION_AUTO_SCALING)).unwrap_or_default()
+    let is_part_of_name = NAMED_WITH_UNDERSCORE.iter().any(|service| service_of(role).ends_with(service));
+    suffix.filter(|_| !is_part_of_name).unwrap_or_default()
 }
 
 /// The role of the spec's service and suffix.
@@ -32,4 +34,24 @@ pub fn observe<'a>(_: Reader<'a>, role: &'a mut Value) -> Reading<'a, ()> {
         role["customSuffix"] = suffix;
     }
     Box::pin(async { Ok(()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_underscore_starts_a_suffix_unless_the_service_put_it_there() {
+        let cases = [
+            ("autoscaling", "AutoScaling_blue_1", "blue_1"),
+            ("ssm", "AmazonSSM", ""),
+            ("accountdiscovery.ssm", "AmazonSSM_AccountDiscovery", ""),
+            ("autoscaling-plans", "AutoScalingPlans_EC2AutoScaling", ""),
+            ("ec2.application-autoscaling", "ApplicationAutoScaling_EC2SpotFleetRequest", ""),
+        ];
+        for (service, name, suffix) in cases {
+            let role = json!({"path": format!("{PATH}{service}.amazonaws.com/"), "roleName": format!("AWSServiceRoleFor{name}")});
+            assert_eq!(suffix_of(&role), suffix, "{name}");
+        }
+    }
 }

@@ -13,6 +13,10 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         include_str!("../../chart/crds/services.k8s.aws_fieldexports.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],
-    hooks: &[],
+    hooks: &[
+        ("subscription::check_listed", tack_runtime::hooks::Hook::Observe(crate::hooks::subscription::check_listed)),
+        ("subscription::set_filter", tack_runtime::hooks::Hook::Plan(crate::hooks::subscription::set_filter)),
+        ("topic::restore_default_policy", tack_runtime::hooks::Hook::Plan(crate::hooks::topic::restore_default_policy)),
+    ],
     connect: adapters::connect,
 };

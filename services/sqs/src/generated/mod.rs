@@ -12,6 +12,9 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
         include_str!("../../chart/crds/services.k8s.aws_fieldexports.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],
-    hooks: &[],
+    hooks: &[
+        ("queue::keep_encrypted", tack_runtime::hooks::Hook::Plan(crate::hooks::queue::keep_encrypted)),
+        ("queue::prefer_key", tack_runtime::hooks::Hook::Adjust(crate::hooks::queue::prefer_key)),
+    ],
     connect: adapters::connect,
 };

@@ -1,0 +1,3 @@
+//! What ECR's hints cannot declare.
+
+pub mod repository;

@@ -1,0 +1,4 @@
+//! What SNS's hints cannot declare.
+
+pub mod subscription;
+pub mod topic;
