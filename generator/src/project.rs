@@ -188,7 +188,9 @@ impl Project {
         resolve::rename(&mut model, &hints, diagnostics);
         let mut checked = resolve::resolve(&model, &hints, lock, diagnostics);
         if overrides.against_cloudformation && diagnostics.is_empty() {
-            checked.notes.extend(cloudformation::check(&hints, &model, &checked, diagnostics)?);
+            let findings = cloudformation::check(&hints, &model, &checked, diagnostics)?;
+            findings.report(diagnostics);
+            checked.notes.extend(findings.notes);
         }
         Ok(Some(Service { hints, model, sdk, checked }))
     }

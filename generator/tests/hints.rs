@@ -27,6 +27,7 @@ kinds:
     update:
       - {fields: [description], set: UpdateRole}
     delete: {operation: DeleteRole}
+    cloudFormation: {differences: [{in: [spec.assumeRolePolicyDocument], because: The tests need a fixed field.}]}
 "#;
 const CRD: &str = "crds/iam/iam.services.k8s.aws_roles.yaml";
 
@@ -300,4 +301,27 @@ fn hints_and_a_lock_of_the_first_release_open_unchanged() {
     folder.run(&["generate"]).unwrap();
     assert_eq!((folder.read("generator.yaml"), folder.read("fields.lock")), (hints.into(), lock.into()));
     assert_says(&folder.run(&["explain", "iam", "Role"]).unwrap(), &["empty once removed"]);
+}
+
+#[test]
+fn a_disagreement_with_cloudformation_fails_the_check_unless_it_has_a_reason() {
+    let cases = [
+        ("in: [spec.assumeRolePolicyDocument]", "in: []", "AWS::IAM::Role can change it, and the hints refuse to"),
+        (
+            "in: [spec.assumeRolePolicyDocument",
+            "in: [spec.name, spec.assumeRolePolicyDocument",
+            "`spec.name` needs no reason",
+        ),
+        ("{differences:", "{type: 'AWS::IAM::Roles', differences:", "did you mean `AWS::IAM::Role`"),
+        (
+            "kinds:",
+            "permissions: [iam:PassRoles]\nkinds:",
+            "`iam:PassRoles`, which the pinned list of IAM's actions lacks",
+        ),
+    ];
+    for (from, to, message) in cases {
+        let folder = Folder::generated();
+        folder.edit("generator.yaml", from, to);
+        assert_says(&folder.run(&["check"]).unwrap_err(), &[message]);
+    }
 }

@@ -600,7 +600,11 @@ kinds:
       blockers:
         its use in: {read: {operation: GetManagedPrefixListAssociations}, names: [resourceID]}
     errors: {notFound: [InvalidPrefixListID.NotFound], terminal: [PrefixListMaxEntriesExceeded]}
-    cloudFormation: {type: "AWS::EC2::PrefixList"}
+    cloudFormation:
+      type: AWS::EC2::PrefixList
+      differences:
+        - in: [spec.addressFamily]
+          because: ModifyManagedPrefixList has no member for it.
 
   VPCEndpoint:
     description: An endpoint by which a VPC reaches a service privately.

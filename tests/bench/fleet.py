@@ -37,8 +37,10 @@ def create(rig: Rig, workload: Workload, objects: list[Object]) -> Figures:
 def sweep(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
     """Whole resync periods of a restarted controller, from just before its first. A few repairs are included."""
     drifted = rig.wait_ready(objects[:: -max(1, len(objects) // DRIFTED)][:DRIFTED])
+    mark = rig.mark()
     with rig.controller(workload.service, reconcile_default_resync_seconds=period) as controller:
         time.sleep(period - 2)
+        restart = {"restart AWS calls per object": (len(rig.aws.calls) - mark.aws_calls) / len(objects)}
         mark = rig.mark(controller)
         for live in drifted:
             workload.drift(rig.aws, live)
@@ -46,7 +48,7 @@ def sweep(rig: Rig, workload: Workload, objects: list[Object], period: int) -> F
         figures = rig.cost("sweep", controller, mark, SWEEPS * len(objects))
         if not all(workload.is_whole(rig.aws, live) for live in drifted):
             raise RuntimeError(f"{rig.subject.name} left drift unrepaired for {SWEEPS} periods of {period} s")
-        return figures | {"peak memory, MiB": peak_mib(controller)}
+        return restart | figures | {"peak memory, MiB": peak_mib(controller)}
 
 
 def _edit(rig: Rig, obj: Object, value: str) -> float:
@@ -65,9 +67,8 @@ def edits_under_load(rig: Rig, workload: Workload, objects: list[Object], period
         def swept() -> float:
             return controller.metric("tack_swept_objects_total", kind=objects[0]["kind"])
 
-        eventually(lambda: controller.metric("controller_runtime_active_workers"), "passes to start", PATIENCE)
+        eventually(lambda: len(rig.aws.calls) > mark.aws_calls + 2, "reads to start", PATIENCE)
         during_restart = [_edit(rig, obj, "during-restart") for obj in objects[-EDITS:]]
-        backlog = controller.metric("workqueue_depth")
         rig.wait_quiet()
         restart = rig.aws.calls[-1].at - rig.aws.calls[mark.aws_calls].at
         # The prerequisites are swept too, in a few calls.
@@ -79,7 +80,6 @@ def edits_under_load(rig: Rig, workload: Workload, objects: list[Object], period
         return {
             "restart, s": restart,
             "slowest edit during restart, s": max(during_restart),
-            "objects still queued after the edits": backlog,
             "slowest edit during a sweep, s": max(during_sweep),
         }
 

@@ -40,7 +40,9 @@ def restore(file: Path, kube: Cluster, aws: Emulator) -> list[Object]:
         assert reply.status < 300, reply.body
         # A reply may list things in another order, so only those that are new are paired.
         unknown = [old for old in dict.fromkeys(write["ids"]) if old not in new_ids]
-        new_ids |= zip(unknown, (new for new in dict.fromkeys(_ids(reply)) if new not in new_ids.values()))
+        new_ids |= zip(
+            unknown, (new for new in dict.fromkeys(_ids(reply)) if new not in new_ids.values()), strict=False
+        )
         aws.advance(60)
     objects: list[Object] = renumbered(json.loads(json.dumps(stored["objects"]).replace(stored["url"], aws.url)))
     kube.namespace = kube.create_namespace(NAME)
@@ -57,7 +59,12 @@ def record(commit: str) -> None:
         reply: Reply = proceed()
         if call.is_write and reply.status < 300:
             writes.append(
-                {"service": call.service, "operation": call.operation, "parameters": call.parameters, "ids": _ids(reply)}
+                {
+                    "service": call.service,
+                    "operation": call.operation,
+                    "parameters": call.parameters,
+                    "ids": _ids(reply),
+                }
             )
         return reply
 

@@ -116,7 +116,8 @@ def test_gaps_and_rollouts_are_flagged(tack, aws):
     profile = manifest("InstanceProfile", "app", {"name": "app", "role": "new"})
     spec = {"name": "pool", "clusterName": "apps", "nodeRole": arn, "subnets": subnets, "version": "1.32"}
     adopting = [
-        annotated(it, adoption_policy="adopt-or-create", take_ownership="true") for it in (profile, manifest("Nodegroup", "pool", spec))
+        annotated(it, adoption_policy="adopt-or-create", take_ownership="true")
+        for it in (profile, manifest("Nodegroup", "pool", spec))
     ]
     shown = tack.plan(*adopting, flags=("--show-inputs",)).out
     assert "RemoveRoleFromInstanceProfile [removal] [gap] {" in shown

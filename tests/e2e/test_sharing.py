@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from e2e.plugin import Plugin, calls
-from e2e.probes import aws_role, create_role, crd_of, role_names, tags, vpc_ids, writes
+from e2e.probes import aws_role, crd_of, create_role, role_names, tags, vpc_ids, writes
 from e2e.samples import (
     OWNER_TAG,
     PREFIX,

@@ -129,7 +129,9 @@ def test_a_nat_gateway_that_fails_says_why_and_is_made_again_once_it_can_work(pr
 def test_a_local_route_is_redirected_and_restored(prepare):
     table = prepare("ec2-RouteTable")
     table.create()
-    subnet = table.call({"call": "create_subnet", "with": {"VpcId": "$VPC/main.status.vpcID", "CidrBlock": "10.0.9.0/24"}})
+    subnet = table.call(
+        {"call": "create_subnet", "with": {"VpcId": "$VPC/main.status.vpcID", "CidrBlock": "10.0.9.0/24"}}
+    )
     made = table.aws.client("ec2").create_network_interface(SubnetId=subnet["Subnet"]["SubnetId"])
     appliance, routes = made["NetworkInterface"]["NetworkInterfaceId"], table.spec["routes"]
     local = "table.Routes[?DestinationCidrBlock=='10.0.0.0/16']"

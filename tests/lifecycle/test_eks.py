@@ -131,9 +131,12 @@ def test_an_addon_whose_creation_failed_recovers_when_told_how_to_resolve_confli
     assert addon.edit({"resolveConflicts": "PRESERVE"}) == []
 
 
-def test_removing_a_clusters_encryption_is_refused(prepare):
+def test_dropping_a_line_neither_decrypts_a_cluster_nor_opens_its_endpoint_and_is_refused(prepare, stage):
     secrets = {"resources": ["secrets"], "provider": {"keyARN": "arn:aws:kms:us-west-2:123456789012:alias/secrets"}}
-    cluster = prepare("eks-Cluster", {"encryptionConfig": [secrets]})
+    private = {"endpointPublicAccess": False, "endpointPrivateAccess": True}
+    cluster = prepare("eks-Cluster", {"encryptionConfig": [secrets], "resourcesVPCConfig": private}, created={})
     cluster.create()
-    cluster.patch({"encryptionConfig": None})
-    cluster.reports("ACK.Terminal=True", "spec.encryptionConfig cannot be cleared")
+    mark = stage.mark()
+    cluster.patch({"encryptionConfig": None, "resourcesVPCConfig": {"endpointPublicAccess": None}})
+    cluster.reports("ACK.Terminal=True", "encryptionConfig cannot be cleared", "endpointPublicAccess cannot be cleared")
+    assert stage.writes(mark) == []

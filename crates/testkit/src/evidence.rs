@@ -17,6 +17,8 @@ use crate::tape::{Channel, Entry};
 /// The account's inventory and, if the object is still there, the object and AWS's replies to one more pass.
 /// That pass must write nothing.
 pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String> {
+    // A run that a fault has held up would otherwise show more of what AWS goes on to do by itself.
+    stage.advance(std::time::Duration::from_secs(60));
     let mut ending = json!({"inventory": stage.inventory(case.kind).await});
     stage.aws.tape.rewind(None);
     let Some(outcome) = stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await else {

@@ -11,7 +11,7 @@ use tack_engine::{Aws, AwsError, Fate, Identity, ObjectKey, recorded_identity};
 use crate::cases::{Case, Phase};
 use crate::cluster::merge;
 use crate::evidence::holdings;
-use crate::respelling::{documents, respell};
+use crate::respelling::documents;
 use crate::stage::Taped;
 use crate::tape::{Channel, Entry, Fault, Outside, Point};
 
@@ -33,7 +33,6 @@ pub struct Surroundings {
     lags_until: Duration,
     /// An operation that is rejected, and until when.
     rejected: (String, Duration),
-    respelled: Vec<Value>,
     /// An add that never fits.
     too_large: Option<(String, Value)>,
 }
@@ -49,7 +48,6 @@ impl Surroundings {
             misses_until: Duration::ZERO,
             lags_until: Duration::ZERO,
             rejected: Default::default(),
-            respelled: Vec::new(),
             too_large: None,
         }
     }
@@ -104,13 +102,12 @@ impl Taped {
             self.let_neighbour_in().await;
         }
         let (now, mut surroundings) = (self.store.lock().elapsed, self.surroundings.lock());
-        let Surroundings { kind, misses_until, lags_until, rejected, respelled, too_large, .. } =
-            surroundings.as_mut()?;
+        let Surroundings { kind, misses_until, lags_until, rejected, too_large, .. } = surroundings.as_mut()?;
         match fault {
             Some(Outside::Miss) => *misses_until = now + MISS,
             Some(Outside::FullQuota) => *too_large = Some((operation.into(), input.clone())),
             Some(Outside::Rejection) => *rejected = (operation.into(), now + REJECTION),
-            Some(Outside::Respelling) => *respelled = documents(kind, operation, input),
+            Some(Outside::Respelling) => *self.respelled.lock() = documents(kind, operation, input),
             Some(Outside::SlowWrite) => *lags_until = now + LAG,
             _ => {}
         }
@@ -134,12 +131,6 @@ impl Taped {
     pub fn is_disturbed(&self) -> bool {
         let end = self.surroundings.lock().as_ref().map(|it| it.misses_until.max(it.lags_until).max(it.rejected.1));
         end.is_some_and(|end| self.store.lock().elapsed < end)
-    }
-
-    pub fn respell(&self, reply: &mut Value) {
-        if let Some(surroundings) = self.surroundings.lock().as_ref().filter(|it| !it.respelled.is_empty()) {
-            respell(reply, &surroundings.respelled);
-        }
     }
 
     /// The neighbour's calls are those that Tack would plan for its tag and members.

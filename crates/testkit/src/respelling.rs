@@ -29,7 +29,7 @@ pub fn respell(reply: &mut Value, documents: &[Value]) {
     match reply {
         Value::Array(items) => items.iter_mut().for_each(|item| respell(item, documents)),
         Value::Object(members) => members.values_mut().for_each(|member| respell(member, documents)),
-        Value::String(text) => {
+        Value::String(text) if !documents.is_empty() => {
             let shown = percent_decode_str(text).decode_utf8_lossy().parse::<Value>();
             if let Some(mut document) = shown.ok().filter(|document| documents.contains(document)) {
                 document["AddedByAws"] = true.into();

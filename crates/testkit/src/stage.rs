@@ -22,6 +22,7 @@ use crate::cases::{Case, Catalog, DESCRIPTION, Phase};
 use crate::cluster::{Store, View, key_of};
 use crate::emulator::{Emulator, Unlinked, scope};
 use crate::outside::Surroundings;
+use crate::respelling::respell;
 use crate::tape::{Channel, Tape, Timing};
 
 /// So many passes come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
@@ -49,6 +50,8 @@ pub struct Taped {
     pub store: Arc<Mutex<Store>>,
     pub watch: Mutex<Option<Watch>>,
     pub surroundings: Mutex<Option<Surroundings>>,
+    /// The documents that reads show in another spelling.
+    pub respelled: Mutex<Vec<Value>>,
 }
 
 /// A resource that is read after each write.
@@ -83,7 +86,7 @@ impl Aws for Taped {
             self.emulator.from_past.store(timing.from_past || reads && self.reads_lag(), Ordering::Relaxed);
             let mut reply = self.direct.call(operation, &input).await;
             self.emulator.from_past.store(false, Ordering::Relaxed);
-            reply.iter_mut().for_each(|reply| self.respell(reply));
+            reply.iter_mut().for_each(|reply| respell(reply, &self.respelled.lock()));
             if !reads && reply.is_ok() {
                 self.look_after(operation).await;
             }
@@ -144,6 +147,7 @@ impl<'a> Stage<'a> {
             store: Arc::default(),
             watch: Mutex::default(),
             surroundings: Mutex::default(),
+            respelled: Mutex::default(),
         });
         let others = catalog.services.iter().skip(1).map(|(service, folder)| -> Arc<dyn Aws> {
             let (emulator, service) = (aws.emulator.clone(), service.name.clone());
@@ -192,6 +196,7 @@ impl<'a> Stage<'a> {
         self.aws.emulator.order("save");
         let result = work().await;
         self.aws.emulator.order("restore");
+        self.aws.respelled.lock().clear();
         *self.store.lock() = store;
         result
     }

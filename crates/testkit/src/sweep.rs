@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use serde_json::Value;
 use tack_api::description::Kind;
@@ -248,10 +247,6 @@ impl<'a> Trial<'a> {
                 }
             }
             let fault = point.map(|point| point.fault);
-            // Once AWS has accepted a delete, a read that misses the resource is believed.
-            if fault == Some(Fault::Outside(Outside::Miss)) && matches!(self.phase, Phase::Delete) {
-                stage.advance(Duration::from_secs(60));
-            }
             let ending = if matches!(fault, Some(Fault::Outside(Outside::Neighbour | Outside::Respelling))) {
                 difference(&reference.ending["inventory"], &ending(stage, case).await?["inventory"])
             } else {

@@ -6,7 +6,7 @@ mod schemas;
 
 use tack_api::description::Kind;
 
-use self::compare::Disagreement;
+pub use self::compare::Disagreement;
 use self::schemas::{Catalog, Schema};
 use crate::diagnostics::{At, Diagnostics};
 use crate::hints::{CloudFormationHints, Hints};
@@ -15,14 +15,33 @@ use crate::render::iam_actions;
 use crate::resolve::Checked;
 use crate::wheel::WheelError;
 
-/// Reports each disagreement that the hints give no reason for. Returns a note for each kind that has no schema.
+#[derive(Default)]
+pub struct Findings {
+    /// One for each kind that has no schema.
+    pub notes: Vec<String>,
+    /// What the hints give no reason for, each with the kind whose hints could.
+    pub unexplained: Vec<(String, Disagreement)>,
+}
+
+impl Findings {
+    pub fn report(&self, diagnostics: &Diagnostics) {
+        for (kind, Disagreement { subject, message }) in &self.unexplained {
+            let help = format!(
+                "correct the hints, or add `{{in: [{subject}], because: ...}}` to `cloudFormation.differences`"
+            );
+            diagnostics.advise(&At::root().at("kinds").at(kind).key(), message, help);
+        }
+    }
+}
+
+/// Mistakes in the `cloudFormation` hints themselves go to `diagnostics`.
 pub fn check(
     hints: &Hints,
     model: &Model,
     checked: &Checked,
     diagnostics: &Diagnostics,
-) -> Result<Vec<String>, WheelError> {
-    let (mut catalog, mut notes) = (Catalog::open()?, Vec::new());
+) -> Result<Findings, WheelError> {
+    let (mut catalog, mut findings) = (Catalog::open()?, Findings::default());
     let (known, granted) = (catalog.actions()?, iam_actions(hints, model, &checked.service, true));
     let named: Vec<_> = hints.kinds.values().filter_map(|kind| kind.cloud_formation.r#type.as_deref()).collect();
     let own_names = [&model.service_id.replace([' ', '-'], ""), &model.signing_name];
@@ -51,7 +70,7 @@ pub fn check(
                 continue;
             }
             (None, None) => {
-                notes.push(format!(
+                findings.notes.push(format!(
                     "no CloudFormation type fits {}; if there is one, name it in `cloudFormation.type`",
                     kind.kind
                 ));
@@ -60,17 +79,13 @@ pub fn check(
         };
         let explained = unreal.extract_if(.., |action| hints.differences.iter().any(|it| it.r#in.contains(action)));
         found.extend(explained.map(|action| Disagreement { subject: action.clone(), message: String::new() }));
-        report(found, hints, &at, diagnostics);
+        findings.unexplained.extend(unexplained(found, hints, &at, diagnostics).map(|it| (kind.kind.clone(), it)));
     }
-    for action in unreal {
-        let help = "if IAM is newer than the pinned list, say so under a kind's `cloudFormation.differences`";
-        diagnostics.advise(
-            &At::root().at("service"),
-            format!("the IAM policy has `{action}`, which IAM does not know"),
-            help,
-        );
+    for (action, kind) in unreal.into_iter().zip(checked.service.kinds.iter().take(1).cycle()) {
+        let message = format!("the IAM policy has `{action}`, which the pinned list of IAM's actions lacks");
+        findings.unexplained.push((kind.kind.clone(), Disagreement { subject: action.clone(), message }));
     }
-    Ok(notes)
+    Ok(findings)
 }
 
 /// The type that the hints name; or else the one that makes the same calls; or else the one of the same name.
@@ -92,7 +107,12 @@ fn schema_of<'s>(kind: &Kind, hints: &CloudFormationHints, model: &Model, schema
     }
 }
 
-fn report(found: Vec<Disagreement>, hints: &CloudFormationHints, kind: &At, diagnostics: &Diagnostics) {
+fn unexplained(
+    found: Vec<Disagreement>,
+    hints: &CloudFormationHints,
+    kind: &At,
+    diagnostics: &Diagnostics,
+) -> impl Iterator<Item = Disagreement> {
     let covers = |entry: &str, subject: &str| {
         entry.strip_suffix('*').map_or(entry == subject, |start| subject.starts_with(start))
     };
@@ -106,12 +126,5 @@ fn report(found: Vec<Disagreement>, hints: &CloudFormationHints, kind: &At, diag
         }
     }
     let entries = hints.differences.iter().flat_map(|difference| &difference.r#in);
-    for Disagreement { subject, message } in found {
-        if !entries.clone().any(|entry| covers(entry, &subject)) {
-            let help = format!(
-                "correct the hints, or add `{{in: [{subject}], because: ...}}` to `cloudFormation.differences`"
-            );
-            diagnostics.advise(&kind.key(), message, help);
-        }
-    }
+    found.into_iter().filter(move |it| !entries.clone().any(|entry| covers(entry, &it.subject)))
 }

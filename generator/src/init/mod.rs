@@ -1,5 +1,6 @@
 //! `tack-generate init`: a new service's hints, examples and crate, from its model alone.
 
+mod differences;
 mod example;
 mod infer;
 pub mod plan;
@@ -11,11 +12,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use self::plan::{Header, Plan};
-use crate::diagnostics::nearest;
+use crate::diagnostics::{Diagnostics, nearest};
 use crate::model::{self, Model, ModelSource};
 use crate::project::{HINTS, Project};
 use crate::render::{self, Templates};
-use crate::{Error, output, sdk};
+use crate::{Error, cloudformation, output, sdk};
 
 /// Services that ACK or the AWS SDK call by another name than their model has.
 const ALIASES: [(&str, &str); 7] = [
@@ -70,7 +71,7 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     let operations = model.operations.keys().cloned().collect();
     sdk::prune(&mut model, &krate, &operations)?;
     header.sdk = Some(krate.version.clone());
-    let plan = plan::plan(&model, &header, wanted)?;
+    let mut plan = plan::plan(&model, &header, wanted)?;
     if plan.kinds.is_empty() || plan.kinds.len() < kinds.len() {
         let problem = if kinds.is_empty() { "no resource" } else { "not every named resource" };
         return Err(Error::Other(format!(
@@ -80,6 +81,10 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
         )));
     }
 
+    if let Some((hints, checked)) = &plan.checked {
+        let findings = cloudformation::check(hints, &model, checked, &Diagnostics::default())?;
+        plan.hints = differences::marked(&plan.hints, &plan.kinds, &findings.unexplained);
+    }
     let mut files = plan.generate(&model, &krate, &project, &templates, true)?;
     files.extend(render::shared(&project, &templates));
     files.insert(folder.join(HINTS), plan.hints.clone());

@@ -38,7 +38,7 @@ pub struct Plan {
     /// The examples and lifecycle cases, by their paths in the service's folder.
     pub files: Vec<(String, String)>,
     /// Nothing if there is no kind.
-    checked: Option<(Hints, Checked)>,
+    pub(super) checked: Option<(Hints, Checked)>,
 }
 
 /// The kind that each of the model's resources would be.

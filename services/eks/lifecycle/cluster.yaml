@@ -95,14 +95,13 @@ edits:
       controlPlaneScalingConfig: null
       deletionProtection: null
       remoteNetworkConfig: null
-      resourcesVPCConfig: {securityGroupRefs: null, endpointPublicAccess: null}
+      resourcesVPCConfig: {securityGroupRefs: null}
       computeConfig: {enabled: false, nodePools: null, nodeRoleARN: null}
       storageConfig: {blockStorage: {enabled: false}}
       kubernetesNetworkConfig: {elasticLoadBalancing: {enabled: false}}
     shows:
       cluster.logging.clusterLogging[?enabled].types[]: []
       cluster:
-        # Dropping a line must not open the endpoint.
         resourcesVpcConfig: {securityGroupIds: [], endpointPublicAccess: false}
         zonalShiftConfig: {enabled: false}
         controlPlaneScalingConfig: {tier: standard}

@@ -168,7 +168,7 @@ impl Pass<'_, '_> {
     async fn shows_adds(&mut self, planned: &RoutePlan<'_>, desired: &Desired, before: &Observation) -> Flow<bool> {
         let adds_members = matches!(planned.route.and_then(|route| route.action.as_ref()), Some(Action::Members(_)));
         // All that a new resource can lose is what AWS started it with.
-        let Some(path) = planned.paths.first().filter(|_| adds_members && !self.sent_create) else { return Ok(true) };
+        let Some(path) = planned.paths.first().filter(|_| adds_members && !self.is_assuming) else { return Ok(true) };
         let observed = self.observe_again(before).await?;
         let observed = self.reader().widen(observed, |field| field == path).await?;
         Ok(self.view(desired, &observed).difference(path.as_str()).is_ok_and(|difference| difference.added.is_empty()))

@@ -94,6 +94,10 @@ struct Pass<'a, 'p> {
     /// What became of the resource that has gone, if one is being made in its place.
     replaces: Option<String>,
     sent_create: bool,
+    /// The plan rests on what a create is taken to have left, and not on a read.
+    is_assuming: bool,
+    /// What the latest desired state refused.
+    refusals: Vec<String>,
     /// The API server has just confirmed that the resource is to be deleted.
     delete_is_confirmed: bool,
 }
@@ -242,6 +246,8 @@ async fn proceed(
         listed,
         replaces: None,
         sent_create: false,
+        is_assuming: false,
+        refusals: Vec::new(),
         delete_is_confirmed: false,
     };
     let mut flow = match (deleting, retain) {
@@ -386,6 +392,11 @@ impl<'a> Pass<'a, '_> {
     /// Reports what is wrong with the spec itself.
     fn note_desired(&mut self, desired: &Desired) {
         self.report.blocked = desired.blocked.clone();
+        // A write can take the cause of a refusal away.
+        let earlier = std::mem::replace(&mut self.refusals, desired.refusals.clone());
+        self.report
+            .problems
+            .retain(|problem| !matches!(problem, Problem::Refused(message) if earlier.contains(message)));
         desired.refusals.iter().for_each(|message| self.report.add(Problem::Refused(message.clone())));
         self.report.advisories.retain(|(reason, _)| *reason != "SkippedValue");
         self.report.advisories.extend(desired.advisories.iter().map(|message| ("SkippedValue", message.clone())));

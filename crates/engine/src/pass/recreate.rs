@@ -46,6 +46,7 @@ impl Pass<'_, '_> {
         self.memory.forget_resource();
         self.state.forget_resource();
         self.replaces = Some(format!("{name} {fate}"));
-        Ok(())
+        // The create may have to wait, and a record that the status no longer shows would pass for a new resource.
+        self.save().await
     }
 }

@@ -62,6 +62,7 @@ impl Pass<'_, '_> {
             self.forget_what_is_done(&plan, &desired, &observed);
             self.save().await?;
 
+            self.is_assuming = assumed;
             let round = self.run(&plan, &desired, &observed, &mut failed).await?;
             if self.books.dry_run || !(round.wrote || assumed) {
                 awaiting_consent.into_iter().chain(round.waits).for_each(|problem| self.report.add(problem));
