@@ -87,7 +87,7 @@ kinds:
   Cluster:
     description: An EKS control plane.
     notes:
-      - Updates go one at a time, and each is followed to its end. One that fails is shown, and is not repeated until the spec is edited.
+      - Updates go one at a time, and each is followed to its end. One that fails is shown, and tried again after growing pauses.
       - A version or authentication mode that is several steps away is reached step by step. Going back is refused, though EKS allows one minor version for seven days.
       - The annotation `eks.services.k8s.aws/force-upgrade` overrides the readiness checks of an upgrade.
       - A local cluster on Outposts also needs the right to manage instance profiles, which `iam-policy.json` does not give.

@@ -1,4 +1,4 @@
-"""What a release stored for the examples: its objects, and the writes that made their resources.
+"""What a release stored for the examples: its objects, and the calls that made their resources.
 
 To record another: `TACK_TEST_BIN_DIR=<its binaries> python -m e2e.released <commit>`.
 """
@@ -7,6 +7,7 @@ import json
 import re
 import sys
 import tempfile
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -34,15 +35,14 @@ def restore(file: Path, kube: Cluster, aws: Emulator) -> list[Object]:
     def renumbered(value: object) -> Any:
         return json.loads(_ASSIGNED_ID.sub(lambda found: new_ids.get(found[0], found[0]), json.dumps(value)))
 
-    for write in stored["writes"]:
-        call = Call(write["service"], write["operation"], renumbered(write["parameters"]), ACCOUNT, REGION, ACCOUNT, 0)
+    for made in stored["calls"]:
+        call = Call(made["service"], made["operation"], renumbered(made["parameters"]), ACCOUNT, REGION, ACCOUNT, 0)
         reply = cloud.execute(call, aws.url)
         assert reply.status < 300, reply.body
         # A reply may list things in another order, so only those that are new are paired.
-        unknown = [old for old in dict.fromkeys(write["ids"]) if old not in new_ids]
-        new_ids |= zip(
-            unknown, (new for new in dict.fromkeys(_ids(reply)) if new not in new_ids.values()), strict=False
-        )
+        unknown = [old for old in dict.fromkeys(made["ids"]) if old not in new_ids]
+        fresh = [new for new in dict.fromkeys(_ids(reply)) if new not in new_ids.values()]
+        new_ids |= zip(unknown, fresh, strict=False)
         aws.advance(60)
     objects: list[Object] = renumbered(json.loads(json.dumps(stored["objects"]).replace(stored["url"], aws.url)))
     kube.namespace = kube.create_namespace(NAME)
@@ -53,20 +53,19 @@ def restore(file: Path, kube: Cluster, aws: Emulator) -> list[Object]:
 
 
 def record(commit: str) -> None:
-    writes: list[Object] = []
+    calls: list[Object] = []
+    known: set[str] = set()
+    in_turn = threading.Lock()
 
     def note(call: Call, proceed: Any) -> Reply | None:
-        reply: Reply = proceed()
-        if call.is_write and reply.status < 300:
-            writes.append(
-                {
-                    "service": call.service,
-                    "operation": call.operation,
-                    "parameters": call.parameters,
-                    "ids": _ids(reply),
-                }
-            )
-        return reply
+        with in_turn:
+            reply: Reply = proceed()
+            # Some IDs, such as that of a subnet's association with the default ACL, show only in a read.
+            if reply.status < 300 and (call.is_write or not known.issuperset(_ids(reply))):
+                known.update(_ids(reply))
+                made = {"service": call.service, "operation": call.operation, "parameters": call.parameters}
+                calls.append(made | {"ids": _ids(reply)})
+            return reply
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -79,7 +78,7 @@ def record(commit: str) -> None:
         objects = [kube.ready(obj, 300) for obj in examples().values()]
         for obj in objects:
             obj["metadata"] = {part: obj["metadata"][part] for part in ("name", "annotations", "finalizers")}
-        lines = {"writes": writes, "objects": objects}
+        lines = {"calls": calls, "objects": objects}
         parts = [f'"{name}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for name, items in lines.items()]
         (FOLDER / f"{commit}.json").write_text(f'{{"url": "{aws.url}",\n' + ",\n".join(parts) + "}\n")
 

@@ -13,7 +13,8 @@ from lifecycle.cases import Case, description, merged, service_of
 from lifecycle.matching import mismatches, tag_map
 from lifecycle.stage import Stage
 
-OWNER_TAG = "services.k8s.aws/owner"
+# Instances have a colon for the slash.
+OWN_PREFIXES = ("services.k8s.aws/", "services.k8s.aws:")
 _EXPRESSION = re.compile(r"\$(?:(spec|status|read)|(\w+)/([a-z0-9-]+))\.(.+)")
 
 
@@ -145,10 +146,10 @@ class Subject:
         if self.case.tags:
             tags = tag_map(jmespath.search(self.case.tags, replies))
             wanted = tag_map(self.spec.get(description(self.case.example)["tags"]["field"]))
-            if {key: text for key, text in tags.items() if not key.startswith(("services.k8s.aws/", "aws:"))} != wanted:
+            if {key: text for key, text in tags.items() if not key.startswith((*OWN_PREFIXES, "aws:"))} != wanted:
                 problems.append(f"tags: expected {wanted}, but AWS shows {tags}")
-            if OWNER_TAG not in tags:
-                problems.append(f"tags: {OWNER_TAG} is not among {tags}")
+            if sum(f"{prefix}owner" in tags for prefix in OWN_PREFIXES) != 1:
+                problems.append(f"tags: expected one owner tag among {tags}")
         return problems
 
     def filled(self, value: Any) -> Any:

@@ -141,9 +141,10 @@ def test_a_local_route_is_redirected_and_restored(prepare):
 
 
 def test_an_instance_with_two_interfaces_is_changed_at_its_first(prepare):
+    instance = prepare("ec2-Instance")
     interfaces = [{"deviceIndex": index, "subnetID": "$Subnet/private-a.status.subnetID"} for index in (0, 1)]
-    instance = prepare("ec2-Instance", {"subnetRef": None, "networkInterfaces": interfaces}, created={})
-    instance.create()
+    instance.apply({"subnetRef": None, "networkInterfaces": interfaces})
+    instance.settle({})
     writes = instance.edit({"sourceDestCheckEnabled": False}, {"instance.SourceDestCheck": False})
     assert writes == ["ModifyNetworkInterfaceAttribute"]
 

@@ -24,22 +24,31 @@ def test_a_cluster_moves_one_step_at_a_time(prepare, stage):
     assert [call for call in stage.writes(mark) if call.error_code] == []
 
 
-def test_a_failed_cluster_update_is_shown_and_waits_for_an_edit(prepare, stage, aws):
+def test_a_failed_cluster_update_is_shown_and_tried_again(prepare, stage, aws):
     cluster = prepare("eks-Cluster")
     cluster.create()
     aws.fail_next_update("InsufficientFreeAddresses", "The subnets are full")
-    cluster.patch({"version": "1.33"})
-    cluster.reports("InsufficientFreeAddresses", "The subnets are full")
+    assert cluster.edit({"version": "1.33"}, {"cluster.version": "1.33"}) == ["UpdateClusterVersion"] * 2
+    eventually(lambda: "The subnets are full" in str(stage.kube.events(cluster.live)), "an Event with EKS's reason")
+
+
+def test_a_failed_rollout_is_shown_and_waits_for_an_edit(prepare, stage, aws):
+    group = prepare("eks-Nodegroup")
+    group.create()
+    group.interfere([{"call": "update_cluster_version", "with": {"name": "apps", "version": "1.33"}}])
+    aws.fail_next_update("PodEvictionFailure", "A budget allows no eviction")
+    group.patch({"version": "1.33"})
+    group.reports("PodEvictionFailure", "A budget allows no eviction")
 
     # A restart makes a pass that, unlike a touched annotation, could not be taken for an edit.
     controller = stage.controllers["eks"]
     controller.restart()
-    eventually(lambda: controller.metric("controller_runtime_reconcile_total", controller="cluster"), "a pass")
+    eventually(lambda: controller.metric("controller_runtime_reconcile_total", controller="nodegroup"), "a pass")
     stage.wait_idle()
-    cluster.reports("InsufficientFreeAddresses")
-    assert len(sent(stage, "UpdateClusterVersion")) == 1
+    group.reports("PodEvictionFailure")
+    assert len(sent(stage, "UpdateNodegroupVersion")) == 1
 
-    cluster.edit({"version": "1.34"}, {"cluster.version": "1.34"})
+    group.edit({"labels": {"retry": "1"}}, {"group.version": "1.33"})
 
 
 def test_one_edit_can_lift_a_clusters_protection_while_it_is_being_deleted(prepare, kube, aws):
@@ -97,7 +106,7 @@ def test_an_autoscaler_can_own_the_desired_size(prepare, stage):
     group.edit({"scalingConfig": {"minSize": 6}}, {"group.scalingConfig": {"minSize": 6, "desiredSize": 6}})
     group.edit({"scalingConfig": {"minSize": 1, "maxSize": 3}}, {"group.scalingConfig.desiredSize": 3})
 
-    group.annotate(dict.fromkeys(AUTOSCALED))
+    group.annotate(dict.fromkeys(AUTOSCALED, "ack-eks-controller"))
     group.one_pass()
     group.settle({"group.scalingConfig.desiredSize": 2})
 

@@ -9,7 +9,7 @@ created:
   gateway.Attachments: [{VpcId: $VPC/main.status.vpcID}]
 
 drift:
-  - {call: create_tags, with: {Resources: [$status.id], Tags: [{Key: stranger, Value: here}]}}
+  - {call: create_tags, with: {Resources: [$status.id], Tags: [{Key: team, Value: other}]}}
 
 fixed:
   - {vpcRef: {from: {name: shared-services}}}

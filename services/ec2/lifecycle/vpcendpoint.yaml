@@ -91,3 +91,12 @@ variants:
       - spec: {ipAddressType: null, dnsOptions: {dnsRecordIPType: ipv4}, privateDNSEnabled: null}
         shows:
           endpoint: {IpAddressType: ipv4, DnsOptions: {DnsRecordIpType: ipv4}, PrivateDnsEnabled: false}
+  s3:
+    spec:
+      serviceName: com.amazonaws.us-west-2.s3
+      privateDNSEnabled: false
+    edits:
+      # Unless the same call has the option, private DNS becomes inbound-only.
+      - spec: {privateDNSEnabled: true, dnsOptions: {privateDNSOnlyForInboundResolverEndpoint: false}}
+        shows:
+          endpoint: {PrivateDnsEnabled: true, DnsOptions: {PrivateDnsOnlyForInboundResolverEndpoint: false}}

@@ -1,4 +1,4 @@
-objects:
+objects: &principal
   - apiVersion: iam.services.k8s.aws/v1alpha1
     kind: Role
     metadata: {name: principal}
@@ -65,6 +65,7 @@ adopt: {clusterName: apps, principalARN: $spec.principalARN}
 
 variants:
   node:
+    objects: *principal
     spec: {type: EC2_LINUX, kubernetesGroups: null, accessPolicies: null}
     edits:
       - spec: {kubernetesGroups: []}
