@@ -175,3 +175,20 @@ def test_a_peering_connection_says_that_it_waits_and_is_accepted_on_request(prep
     peering.reports("pending-acceptance")
     writes = peering.edit({"acceptRequest": True}, {"peering.Status.Code": "active"})
     assert writes == ["AcceptVpcPeeringConnection", "ModifyVpcPeeringConnectionOptions"]
+
+
+def test_a_principal_that_aws_shows_in_another_spelling_is_not_removed(prepare, stage, aws):
+    root = "arn:aws:iam::444455556666:root"
+
+    def respell(call, proceed):
+        added = call.parameters.get("AddAllowedPrincipals", [])
+        added[:] = [root if principal == "444455556666" else principal for principal in added]
+        return proceed()
+
+    service = prepare("ec2-VPCEndpointServiceConfiguration")
+    service.create()
+    aws.on("ModifyVpcEndpointServicePermissions", respell)
+    mark = stage.mark()
+    service.patch({"allowedPrincipals": ["444455556666"]})
+    service.reports(root, "write its members as AWS does")
+    assert (stage.operations(mark), service.read()["principals"]) == (["ModifyVpcEndpointServicePermissions"], [root])

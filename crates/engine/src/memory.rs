@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
+use tack_api::description::Path;
+
 use crate::Identity;
 use crate::decide::absence::Misses;
-use crate::decide::loops::Rounds;
+use crate::decide::loops::{Mismatch, Rounds};
 
 const SHORTEST_POLL: Duration = Duration::from_millis(500);
 const LONGEST_POLL: Duration = Duration::from_secs(15);
@@ -27,6 +29,8 @@ pub struct Memory {
     written: BTreeMap<String, Written>,
     /// The same differences, for as long as the object has not been Ready.
     rounds: BTreeMap<String, Rounds>,
+    /// For each collection that one call adds to and removes from, what the last such call was to mend.
+    pub(crate) mended: BTreeMap<Path, Mismatch>,
     /// The token of an intent whose create was never sent.
     pub(crate) unsent: Option<String>,
     /// A resource that we made, until its identity is in the state.
@@ -73,6 +77,7 @@ impl Memory {
             && self.missed.is_none()
             && self.written.is_empty()
             && self.rounds.is_empty()
+            && self.mended.is_empty()
             && self.unsent.is_none()
             && self.created.is_none()
             && !self.object_in_doubt
@@ -101,6 +106,7 @@ impl Memory {
     pub(crate) fn start_afresh(&mut self) {
         self.failures = 0;
         self.rounds.clear();
+        self.mended.clear();
     }
 
     /// What was written to a resource says nothing of the next.
@@ -112,6 +118,7 @@ impl Memory {
     pub(crate) fn forget_writes(&mut self) {
         self.written.clear();
         self.rounds.clear();
+        self.mended.clear();
     }
 
     pub(crate) fn rounds(&self, difference: &str) -> Option<&Rounds> {

@@ -1,5 +1,6 @@
 //! How long to wait before something that keeps going wrong is done again.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
 
 use crate::state::Deaths;
@@ -35,6 +36,21 @@ impl Rounds {
     }
 }
 
+/// The members that a collection lacks, and those that it has too many, by their digests.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mismatch {
+    pub missing: BTreeSet<String>,
+    pub unwanted: BTreeSet<String>,
+}
+
+impl Mismatch {
+    /// Whether a member that AWS accepted for `earlier` is still missing, and an unwanted one has come instead. That
+    /// one is likely to be the same member in AWS's spelling.
+    pub fn is_echo_of(&self, earlier: &Self) -> bool {
+        !self.missing.is_disjoint(&earlier.missing) && !self.unwanted.is_subset(&earlier.unwanted)
+    }
+}
+
 /// The record once a resource is found to have gone. `spec` is a digest of the spec, and times are in seconds.
 pub(crate) fn after_death(deaths: &Deaths, created_at: Option<u64>, spec: &str, now: u64) -> Deaths {
     let count = match &deaths.wait {
@@ -58,6 +74,16 @@ mod tests {
             let rounds = Rounds { count, last: SystemTime::UNIX_EPOCH, failure: has_failed.then(String::new) };
             assert_eq!(rounds.wait(SystemTime::UNIX_EPOCH), seconds.map(Duration::from_secs), "{rounds:?}");
             assert_eq!(rounds.wait(SystemTime::UNIX_EPOCH + Duration::from_secs(3600)), None);
+        }
+    }
+
+    #[test]
+    fn only_a_new_unwanted_member_beside_a_missing_add_is_an_echo() {
+        let ids = |text: &str| text.split_whitespace().map(String::from).collect();
+        let mismatch = |missing, unwanted| Mismatch { missing: ids(missing), unwanted: ids(unwanted) };
+        for (missing, unwanted, is_echo) in [("A", "a", true), ("A", "old", false), ("", "a", false), ("B", "a", false)]
+        {
+            assert_eq!(mismatch(missing, unwanted).is_echo_of(&mismatch("A", "old")), is_echo, "{missing} {unwanted}");
         }
     }
 

@@ -5,6 +5,7 @@ mod claim;
 mod consent;
 mod create;
 mod delete;
+mod echo;
 mod execute;
 mod identity;
 mod locate;

@@ -58,7 +58,7 @@ impl Pass<'_, '_> {
             round.waits.push(halt.clone().into());
         }
         for planned in &plan.routes {
-            let obstacle = self.obstacle(planned, observed, &stalled);
+            let obstacle = self.obstacle(planned, observed, &stalled).or_else(|| self.echo(planned, desired, observed));
             if self.books.dry_run {
                 let changes = planned.changes(&self.view(desired, observed));
                 self.report.changes.extend(changes);
@@ -149,6 +149,9 @@ impl Pass<'_, '_> {
             self.memory.wrote(&planned.digest, now, true);
         }
         self.note_documents_accepted(&planned.paths);
+        if complete {
+            self.memory.mended.extend(self.mismatches(planned, desired, observed));
+        }
         let paths = planned.route.iter().filter(|_| complete).flat_map(|route| &route.fields);
         for field in paths.filter(|path| desired.managed.contains_key(*path)).filter_map(|path| kind.field(path)) {
             self.set_digest(&field.path, desired);
