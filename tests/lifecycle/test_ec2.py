@@ -181,8 +181,7 @@ def test_a_principal_that_aws_shows_in_another_spelling_is_not_removed(prepare, 
     root = "arn:aws:iam::444455556666:root"
 
     def respell(call, proceed):
-        added = call.parameters.get("AddAllowedPrincipals", [])
-        added[:] = [root if principal == "444455556666" else principal for principal in added]
+        call.parameters.update({name: root for name, value in call.parameters.items() if value == "444455556666"})
         return proceed()
 
     service = prepare("ec2-VPCEndpointServiceConfiguration")
