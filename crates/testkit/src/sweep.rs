@@ -233,8 +233,11 @@ impl<'a> Trial<'a> {
             if point.is_some_and(|point| point.at >= entries.len()) {
                 return Err("the run never came to that call".into());
             }
-            // Nothing shows that a read lagged if it fills only the status, so that may wait for a resync.
-            if point.is_some_and(|point| matches!(point.fault, Fault::Stale | Fault::Outside(Outside::SlowWrite))) {
+            // Nothing shows that a read lagged, or came just before a neighbour's write, if it fills only the status.
+            // That may wait for a resync.
+            if point.is_some_and(|point| {
+                matches!(point.fault, Fault::Stale | Fault::Outside(Outside::SlowWrite | Outside::Neighbour))
+            }) {
                 stage.aws.tape.rewind(None);
                 stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;
                 if stage.aws.tape.entries().iter().any(|entry| entry.channel == Channel::AwsWrite) {
