@@ -5,6 +5,7 @@ import os
 import subprocess
 import tarfile
 
+import pytest
 from lupa.lua51 import LuaRuntime
 
 from e2e.charts import Helm
@@ -19,6 +20,32 @@ def health(live):
     lua.globals().obj = lua.table_from(live, recursive=True)
     verdict = lua.execute((ROOT / "packaging/argocd-health.lua").read_text())
     return verdict["status"], verdict["message"]
+
+
+def reported(*holding, seen=2, annotations=None):
+    """An object that is not ready, with these conditions True. Each message is its condition's type."""
+    states = {"ACK.ResourceSynced": "False", **dict.fromkeys(holding, "True"), "Ready": "False"}
+    status = {"conditions": [{"type": name, "status": state, "message": name} for name, state in states.items()]}
+    status |= {"observedGeneration": seen} if seen else {}
+    return {"metadata": {"generation": 2, "annotations": annotations or {}}, "status": status}
+
+
+@pytest.mark.parametrize(
+    ("live", "expected"),
+    [
+        (reported("ACK.Recoverable"), ("Progressing", "Ready")),
+        (reported("ACK.Terminal"), ("Progressing", "Ready")),
+        (reported("ACK.Terminal", "Stalled"), ("Degraded", "Stalled")),
+        (reported("Stalled"), ("Degraded", "Stalled")),
+        (reported("ACK.Terminal", "Stalled", seen=1), ("Progressing", "Waiting for the controller to see this spec")),
+        (reported("Stalled", annotations=controls(paused="true")), ("Suspended", "Ready")),
+        (reported("ACK.Terminal", seen=None, annotations=controls(state="{}")), ("Progressing", "Ready")),
+        (reported("ACK.Terminal", seen=None), ("Degraded", "ACK.Terminal")),
+    ],
+    ids=["failing", "rejected", "refused", "stalled", "edited", "paused", "rejected under ACK's CRD", "ACK's own"],
+)
+def test_argo_cd_is_degraded_only_by_what_will_not_heal_soon(live, expected):
+    assert health(live) == expected
 
 
 def test_argo_cd_reads_each_state_that_a_controller_reports(kube, start):
