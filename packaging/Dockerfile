@@ -10,7 +10,8 @@ RUN cargo build --release --locked --package "tack-${SERVICE:?pass --build-arg S
 
 FROM debian:bookworm-slim
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-# Charts, ACK's included, run ./bin/controller as user 1000.
+# Charts, ACK's included, run ./bin/controller.
 COPY --from=build /controller /bin/controller
+# A number, or the kubelet cannot tell that it is not root. Any other user works too.
 USER 1000
 ENTRYPOINT ["/bin/controller"]

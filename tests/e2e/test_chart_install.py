@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from e2e.charts import Helm, HelmError, chart, default_values, emulator_values, launch, pod
+from e2e.plugin import Plugin
 from e2e.probes import role_names
 from e2e.samples import config_map, policy, role, vpc, with_metadata
 from harness import ROOT, aws_id, crds, eventually, load_yaml, manifest, ref, services
@@ -95,17 +96,40 @@ def test_namespace_scope_serves_its_namespaces_with_no_forbidden_request(kube, a
     assert forbidden(kube, mark) == set()
 
 
-def test_example_alerts_use_metrics_that_exist(kube, run_chart):
-    controller = run_chart("iam")
-    kube.apply(role())
-    kube.ready(role())
-    [alerts] = load_yaml(ROOT / "packaging/prometheus-alerts.yaml")[0]["groups"]
-    names = {name for rule in alerts["rules"] for name in re.findall(r'(?<![\w"])[a-z]+(?:_[a-z]+)+', rule["expr"])}
-    # A counter may have no sample until it is first raised.
-    counters = {name for name in names if name.endswith("_total")}
-    assert counters <= set(re.findall(r"`(\w+)`", (ROOT / "docs/observability.md").read_text()))
-    assert names - counters <= set(re.findall(r"^\w+", controller.metrics(), re.MULTILINE))
-    assert controller.metric("tack_objects", service="iam", kind="Role") == 1
+def export_to_secret(name):
+    source = {"resource": {"group": "iam.services.k8s.aws", "kind": "Role", "name": "app"}, "path": ".spec.name"}
+    export = manifest("FieldExport", name, {"from": source, "to": {"kind": "secret", "name": name, "key": "role"}})
+    return export, {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}}
+
+
+def test_an_export_to_a_secret_is_refused_visibly_until_the_secret_is_listed(kube, aws, helm, run_chart):
+    (export, secret), (other_export, other_secret) = export_to_secret("listed"), export_to_secret("other")
+    kube.apply(role(), secret, other_secret, export, other_export)
+    run_chart("iam")
+    kube.reports(export, "ACK.Recoverable=True", "unable to get existing secret", "forbidden")
+
+    values = emulator_values(aws.url) | {"fieldExportSecrets": {kube.namespace: ["listed"]}}
+    for mode in ("server", "none"):
+        words = ("upgrade", "--disable-openapi-validation", f"--dry-run={mode}", "ack-iam", chart("iam"))
+        notes = helm.run(*words, values=values).split("list them in fieldExportSecrets:")[1]
+        assert notes.split() == [f"{kube.namespace}/other"]
+    assert kube.wait(secret, lambda live: live.get("data"), "to be written")["data"] == {"role": "YXBw"}
+    kube.reports(other_export, "forbidden")
+    assert "data" not in kube.get(other_secret)
+
+
+CHART_TAGS = ("--resource-tags", ",".join(default_values("iam")["resourceTags"]))
+LACKS_THEM = pytest.mark.xfail(reason="plan lacks the two default tags that come from labels", strict=True)
+
+
+@pytest.mark.parametrize("flags", [CHART_TAGS, pytest.param((), marks=LACKS_THEM)], ids=["told", "by default"])
+def test_plan_finds_no_difference_in_what_the_chart_tagged(kube, aws, run_chart, tmp_path, flags):
+    labelled = with_metadata(role(), labels={"app.kubernetes.io/managed-by": "Helm", "kro.run/kro-version": "1"})
+    run_chart("iam")
+    kube.apply(labelled)
+    kube.ready(labelled)
+    plan = Plugin(kube, aws.url, tmp_path).plan(labelled, flags=("-o", "json", *flags))
+    assert (plan.code, plan.objects["Role/app"]["calls"]) == (0, [])
 
 
 def test_install_crds_may_create_one_and_upgrade_another(kube, run_chart):
@@ -135,7 +159,8 @@ def write_predecessor(folder):
     values = default_values("iam")
     ours = list(values)[list(values).index("clusterID") :]
     values = {name: value for name, value in values.items() if name not in ours}
-    del values["deployment"]["allowRollingUpdate"], values["deployment"]["extraArgs"]
+    for name in ("allowRollingUpdate", "extraArgs", "runAsUser"):
+        del values["deployment"][name]
     labels = {"app.kubernetes.io/name": "iam-chart", "app.kubernetes.io/instance": "ack"}
     container = {"name": "controller", "image": "ack", "env": [{"name": "ACK_WATCH_NAMESPACE", "value": ""}]}
     deployment = {

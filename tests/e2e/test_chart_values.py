@@ -1,9 +1,13 @@
 """What the charts render, without a cluster."""
 
+import json
+import re
+import shutil
+
 import pytest
 
-from e2e.charts import Helm, HelmError, chart, launch, pod
-from harness import crds, services
+from e2e.charts import Helm, HelmError, chart, default_values, launch, pod
+from harness import ROOT, crds, services
 
 
 @pytest.fixture
@@ -64,7 +68,8 @@ def test_defaults_are_safe_and_leave_the_pace_to_the_controller(render):
     creatable = {resource for _, resource, verb in rights(objects) if verb == "create"}
     assert creatable == {"events", "leases"}
     assert {verb for _, _, verb in write_rights(objects)} == {"create", "patch", "update"}
-    assert {verb for _, resource, verb in rights(objects) if resource == "secrets"} <= {"get", "patch"}
+    assert {verb for _, resource, verb in rights(objects) if resource == "secrets"} == set()
+    assert {verb for _, resource, verb in rights(objects) if resource == "events"} == {"create", "patch"}
     assert "apiextensions.k8s.io" not in {group for group, _, _ in write_rights(objects)}
 
 
@@ -122,7 +127,7 @@ def test_each_value_reaches_its_flag(render):
         "--late-init=spec",
         "--leader-election-namespace=leases",
         "--log-level=debug",
-        "--metrics-addr=0.0.0.0:9090",
+        "--metrics-addr=:9090",
         "--reconcile-default-max-concurrent-syncs=4",
         "--reconcile-default-resync-seconds=8640000",
         "--reconcile-resource-max-concurrent-syncs=Role=2",
@@ -181,8 +186,126 @@ def test_a_rolling_update_has_to_be_allowed(render, allowed):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("deletionPolicy", "keep"), ("installScope", "Namespace"), ("observeOnly", "false"), ("referringGroups", [""])],
+    [
+        ("deletionPolicy", "keep"),
+        ("installScope", "Namespace"),
+        ("observeOnly", "false"),
+        ("referringGroups", [""]),
+        ("fieldExportSecrets", {"payments": "outputs"}),
+        ("fieldExportSecrets", {"payments": ["out*"]}),
+        ("deployment", {"runAsUser": 0}),
+    ],
 )
 def test_a_bad_value_is_refused_by_name(render, name, value):
     with pytest.raises(HelmError, match=name):
         render({name: value})
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "clusterId",
+        "aws.Region",
+        "aws.credentials.secretname",
+        "deployment.replica",
+        "featureGates.IamRoleSelector",
+        "image.tags",
+        "leaderElection.enable",
+        "log.levels",
+        "metrics.services",
+        "metrics.service.enabled",
+        "reconcile.defaultResyncSeconds",
+        "resources.limit",
+        "role.label",
+        "serviceAccount.annotation",
+    ],
+)
+def test_a_misspelt_value_is_refused_by_name(render, path):
+    with pytest.raises(HelmError, match=f"'{path.split('.')[-1]}' not allowed"):
+        render({}, f"--set={path}=true")
+
+
+def test_the_schema_knows_every_value_that_a_template_reads():
+    text = "".join(file.read_text() for file in (chart("iam") / "templates").iterdir())
+    paths = re.findall(r"(?:\.Values|\$v)\.([\w.]+)", text.replace("$deployment.", ".Values.deployment."))
+    assert "aws.credentials.profile" in paths
+    schema = json.loads((chart("iam") / "values.schema.json").read_text())
+    for path in paths:
+        known = schema
+        for name in path.split("."):
+            if "properties" in known:
+                assert name in known["properties"], path
+                known = known["properties"][name]
+
+
+def test_values_that_only_acks_charts_list_are_accepted(render):
+    values = {
+        "aws": {"account_id": "111122223333"},
+        "featureGates": {"IgnoreFieldDrift": True},
+        "reconcile": {"defaultResyncPeriod": 36000, "defaultMaxConcurrentSyncs": 1, "resources": ["Role"]},
+        "resources": {"limits": {"cpu": "100m", "ephemeral-storage": "1Gi"}},
+    }
+    assert "--reconcile-resources=Role" in arguments(render(values))
+
+
+def test_the_chart_works_as_a_dependency(tmp_path):
+    parent = tmp_path / "parent"
+    shutil.copytree(chart("iam"), parent / "charts/iam-chart")
+    dependency = {"name": "iam-chart", "version": "*", "alias": "iam", "condition": "iam.enabled"}
+    about = {"apiVersion": "v2", "name": "parent", "version": "1.0.0", "dependencies": [dependency]}
+    (parent / "Chart.yaml").write_text(json.dumps(about))
+    values = {"global": {"team": "a"}, "iam": {"enabled": True, "clusterID": "production"}}
+    assert "--cluster-id=production" in arguments(Helm(tmp_path).render(parent, values))
+
+
+def secret_grants(objects):
+    """By the role's namespace, which is None for a ClusterRole, the names that it covers, which are None for all."""
+    rules = [(obj["metadata"].get("namespace"), rule) for obj in objects for rule in obj.get("rules", [])]
+    return {where: rule.get("resourceNames") for where, rule in rules if "secrets" in rule["resources"]}
+
+
+@pytest.mark.parametrize(
+    ("listed", "values", "expected"),
+    [
+        ({"a": ["x", "y"], "b": ["*"], "c": []}, {}, {"a": ["x", "y"], "b": None}),
+        ({"*": []}, {}, {}),
+        ({"*": ["*"]}, {}, {None: None}),
+        ({"*": ["x"]}, {"installScope": "namespace", "watchNamespace": "a,b"}, {"a": ["x"], "b": ["x"]}),
+        ({"*": ["*"], "a": ["x"]}, {"observeOnly": True}, {}),
+        ({"*": ["*"], "a": ["x"]}, {"enableFieldExport": False}, {}),
+    ],
+)
+def test_only_the_listed_secrets_are_granted(render, listed, values, expected):
+    assert secret_grants(render({"fieldExportSecrets": listed} | values)) == expected
+
+
+def container(objects):
+    return pod(only(objects, "Deployment"))["containers"][0]
+
+
+def test_the_platform_chooses_the_user_and_it_is_not_root(render):
+    context = container(render({}))["securityContext"]
+    assert (context["runAsNonRoot"], "runAsUser" in context) == (True, False)
+    [user] = re.findall(r"^USER (.*)", (ROOT / "packaging/Dockerfile").read_text(), re.MULTILINE)
+    assert int(user) > 0
+    assert container(render({"deployment": {"runAsUser": 1000650000}}))["securityContext"]["runAsUser"] == 1000650000
+
+
+def test_a_pod_that_is_still_listing_is_scraped_and_not_restarted(render):
+    objects = render({"metrics": {"service": {"create": True}}})
+    probes = {name: probe["httpGet"] for name, probe in container(objects).items() if name.endswith("Probe")}
+    assert probes == {
+        "livenessProbe": {"path": "/healthz", "port": 8081},
+        "readinessProbe": {"path": "/readyz", "port": 8081},
+    }
+    assert only(objects, "Service")["spec"]["publishNotReadyAddresses"]
+
+
+def test_default_tags_are_those_of_acks_chart():
+    """Dropping one would remove it from every resource at the next upgrade."""
+    assert default_values("iam")["resourceTags"] == [
+        "services.k8s.aws/controller-version=%CONTROLLER_SERVICE%-%CONTROLLER_VERSION%",
+        "services.k8s.aws/namespace=%K8S_NAMESPACE%",
+        "app.kubernetes.io/managed-by=%MANAGED_BY%",
+        "kro.run/kro-version=%KRO_VERSION%",
+    ]

@@ -26,6 +26,8 @@ deployment:
   tolerations: []
   affinity: {}
   priorityClassName: ""
+  # By default the platform chooses, as OpenShift does, or else the image. It is never root.
+  runAsUser: null
   hostNetwork: false
   dnsPolicy: ClusterFirst
   # The strategy is Recreate unless allowRollingUpdate is true. Leave that off in the upgrade from ACK and in the
@@ -145,6 +147,9 @@ observeOnly: false
 installCRDs: false
 # Turning this off also takes away the right to write to ConfigMaps and Secrets.
 enableFieldExport: true
+# The Secrets that FieldExports may write to, by namespace, as in {payments: [outputs]}. The namespaces must exist.
+# "*" stands for every watched namespace, or for every name.
+fieldExportSecrets: {}
 # API groups that the controller may read, to hold a deletion back while one of their objects refers to it.
 referringGroups:
   - ec2.services.k8s.aws

@@ -10,6 +10,8 @@ metadata:
     {{- include "tack.labels" (list . dict) | nindent 4 }}
 spec:
   type: {{ .Values.metrics.service.type | quote }}
+  {{- /* A pod that is still listing has metrics too. */}}
+  publishNotReadyAddresses: true
   selector:
     {{- include "tack.selector" . | nindent 4 }}
   ports:

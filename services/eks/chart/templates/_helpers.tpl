@@ -63,6 +63,27 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- if ne (toJson .Values.enableFieldExport) "false" }}true{{ end -}}
 {{- end -}}
 
+{{/* A line for each Secret that one of this service's FieldExports writes to, and that fieldExportSecrets lacks. */}}
+{{- define "tack.ungrantedSecrets" -}}
+{{- $group := (.Files.Get "service.yaml" | fromYaml).group -}}
+{{- $granted := .Values.fieldExportSecrets | default dict -}}
+{{- $lacking := list -}}
+{{- if .Capabilities.APIVersions.Has "services.k8s.aws/v1alpha1/FieldExport" -}}
+  {{- range include "tack.watchedNamespaces" . | splitList "," -}}
+    {{- range (lookup "services.k8s.aws/v1alpha1" "FieldExport" . "").items -}}
+      {{- if and (eq (dig "spec" "to" "kind" "" .) "secret") (eq (dig "spec" "from" "resource" "group" "" .) $group) -}}
+        {{- $namespace := .spec.to.namespace | default .metadata.namespace -}}
+        {{- $names := concat (get $granted $namespace | default list) (get $granted "*" | default list) -}}
+        {{- if not (or (has "*" $names) (has .spec.to.name $names)) -}}
+          {{- $lacking = append $lacking (printf "%s/%s" $namespace .spec.to.name) -}}
+        {{- end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- $lacking | uniq | sortAlpha | join "\n" -}}
+{{- end -}}
+
 {{/*
 Server-side apply cannot remove the rollingUpdate fields that Kubernetes defaulted, and Recreate forbids them.
 Stop before anything is changed, since by the Deployment's turn the running controller has lost its old roles.

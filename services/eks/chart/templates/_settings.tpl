@@ -48,7 +48,7 @@ deployment.extraEnvVars may replace. A setting without a value is left out, so t
   {{- $settings = append $settings (list "reconcile-resource-max-concurrent-syncs" $variable (print $kind "=" (include "tack.text" $count))) -}}
 {{- end -}}
 {{- if ne (int $v.deployment.containerPort) 8080 -}}
-  {{- $settings = append $settings (list "metrics-addr" "" (printf "0.0.0.0:%d" (int $v.deployment.containerPort))) -}}
+  {{- $settings = append $settings (list "metrics-addr" "" (printf ":%d" (int $v.deployment.containerPort))) -}}
 {{- end -}}
 {{- if ($v.aws.credentials).secretName -}}
   {{- $settings = append $settings (list "" "AWS_SHARED_CREDENTIALS_FILE" (print "/var/run/secrets/aws/" $v.aws.credentials.secretKey)) -}}

@@ -11,6 +11,14 @@
 {{- include "tack.grant" (dict "root" . "name" (print $full "-namespaces-cache") "rules" "tack.rules.cluster") }}
 {{- include "tack.grant" (dict "root" . "name" (print $full "-configmaps-cache") "rules" "tack.rules.roleMaps" "namespace" .Release.Namespace) }}
 
+{{- if and (include "tack.exportsFields" .) (not .Values.observeOnly) }}
+{{- range $namespace, $names := omit (.Values.fieldExportSecrets | default dict) "*" }}
+{{- if $names }}
+{{- include "tack.grant" (dict "root" $ "name" (print $full "-export-secrets") "rules" "tack.rules.secrets" "input" $names "namespace" $namespace) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
 {{- with include "tack.leaseNamespace" . }}
 {{- include "tack.grant" (dict "root" $ "name" (print $full "-leaderelection") "rules" "tack.rules.lease" "namespace" .) }}
 {{- end }}

@@ -45,21 +45,27 @@ spec:
           ports:
             - name: http
               containerPort: {{ int $deployment.containerPort }}
+          {{- /* With no host the kubelet asks the pod's own address, of either family. */}}
+          {{- /* The thread that reconciles also answers, so the default timeout of a second is too short. */}}
           livenessProbe:
             httpGet: {path: /healthz, port: 8081}
             initialDelaySeconds: 15
             periodSeconds: 20
+            timeoutSeconds: 5
+          {{- /* This fails until the first lists end, however long they take, so nothing may restart the pod on it. */}}
           readinessProbe:
             httpGet: {path: /readyz, port: 8081}
-            initialDelaySeconds: 5
-            periodSeconds: 10
+            periodSeconds: 5
+            timeoutSeconds: 5
           {{- with .Values.resources }}
           resources:
             {{- toYaml . | nindent 12 }}
           {{- end }}
           securityContext:
             runAsNonRoot: true
-            runAsUser: 1000
+            {{- with $deployment.runAsUser }}
+            runAsUser: {{ int . }}
+            {{- end }}
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false
             capabilities:

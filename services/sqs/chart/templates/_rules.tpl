@@ -17,7 +17,7 @@
   verbs: [patch, update]
 - apiGroups: [""]
   resources: [events]
-  verbs: [create]
+  verbs: [create, patch]
 {{- end }}
 {{- range $service.targets }}
 - apiGroups: [{{ quote .group }}]
@@ -42,9 +42,22 @@
   resources: [fieldexports/status]
   verbs: [patch, update]
 - apiGroups: [""]
-  resources: [configmaps, secrets]
+  resources: [configmaps]
   verbs: [get, patch]
+{{- with get (.Values.fieldExportSecrets | default dict) "*" }}
+{{ include "tack.rules.secrets" . }}
 {{- end }}
+{{- end }}
+{{- end -}}
+
+{{/* Takes the names of Secrets. There must be one, since a rule without names covers them all. */}}
+{{- define "tack.rules.secrets" -}}
+- apiGroups: [""]
+  resources: [secrets]
+  {{- if not (has "*" .) }}
+  resourceNames: {{ toJson . }}
+  {{- end }}
+  verbs: [get, patch]
 {{- end -}}
 
 {{/* Kinds that have no namespace, which only a ClusterRole can grant. The namespaces include kube-system's UID. */}}
@@ -95,7 +108,8 @@
 
 {{/*
 A role and its binding to the controller. Takes `root`, `name`, `rules` (the name of a template above) and optionally
-`namespace` (a ClusterRole without it), `binding` (its name, if that differs) and `labels`.
+`namespace` (a ClusterRole without it), `binding` (its name, if that differs), `labels`, and `input` (what the rules
+take, if not the root).
 */}}
 {{- define "tack.grant" -}}
 {{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
@@ -110,7 +124,7 @@ metadata:
   labels:
     {{- include "tack.labels" (list .root .labels) | nindent 4 }}
 rules:
-  {{- include .rules .root | nindent 2 }}
+  {{- include .rules (.input | default .root) | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}Binding
