@@ -1,6 +1,6 @@
 //! Mistakes in hints. All of them are collected, and then shown against the file's text.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -9,6 +9,13 @@ use crate::hints::Document;
 
 /// Few enough names to list them all.
 const FEW: usize = 8;
+/// No longer name is suggested.
+const LONGEST_NAME: usize = 128;
+/// Further mistakes are only counted.
+const MOST_KEPT: usize = 100;
+/// Messages quote their input, which may be huge. Both are in bytes.
+const LONGEST_MESSAGE: usize = 1000;
+const LONGEST_REPORT: usize = 16_000;
 
 /// A place in a hint file, as the keys and indexes that lead to it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,13 +65,18 @@ pub struct Diagnostic {
 }
 
 #[derive(Debug, Default)]
-pub struct Diagnostics(RefCell<Vec<Diagnostic>>);
+pub struct Diagnostics {
+    kept: RefCell<Vec<Diagnostic>>,
+    dropped: Cell<usize>,
+}
 
 impl Diagnostics {
     pub fn push(&self, diagnostic: Diagnostic) {
-        let mut all = self.0.borrow_mut();
-        if !all.contains(&diagnostic) {
-            all.push(diagnostic);
+        let mut kept = self.kept.borrow_mut();
+        if kept.len() == MOST_KEPT {
+            self.dropped.update(|dropped| dropped + 1);
+        } else if !kept.contains(&diagnostic) {
+            kept.push(diagnostic);
         }
     }
 
@@ -84,6 +96,9 @@ impl Diagnostics {
 
     /// Reports a name that is none of `known`, and suggests the nearest.
     pub fn unknown(&self, at: &At, what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) {
+        if self.count() >= MOST_KEPT {
+            return self.dropped.update(|dropped| dropped + 1);
+        }
         let known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         let help = match nearest(name, &known) {
             Some(nearest) => Some(format!("did you mean `{nearest}`?")),
@@ -94,15 +109,15 @@ impl Diagnostics {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.borrow().is_empty()
+        self.count() == 0
     }
 
     pub fn count(&self) -> usize {
-        self.0.borrow().len()
+        self.kept.borrow().len() + self.dropped.get()
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {
-        self.0.into_inner()
+        self.kept.into_inner()
     }
 }
 
@@ -110,6 +125,8 @@ pub fn nearest<'k>(name: &str, known: &'k [String]) -> Option<&'k String> {
     let likeness = |known: &String| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase());
     known
         .iter()
+        // Comparing takes the product of the lengths, and a name of twice the length cannot be alike.
+        .filter(|known| name.len() <= 2 * known.len() && known.len() <= (2 * name.len()).min(LONGEST_NAME))
         .map(|known| (likeness(known), known))
         .filter(|(it, _)| *it >= 0.5)
         .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -121,14 +138,34 @@ pub fn render(diagnostics: &[Diagnostic], document: &Document, file: &str) -> St
     let mut placed: Vec<_> =
         diagnostics.iter().map(|it| (it.span.clone().unwrap_or_else(|| document.span(&it.at)), it)).collect();
     placed.sort_by_key(|(span, _)| span.start);
-    let rendered = placed.into_iter().map(|(span, diagnostic)| {
+    let mut rendered = placed.into_iter().map(|(span, diagnostic)| {
         let title = diagnostic
             .at
             .kind()
             .map_or_else(|| diagnostic.message.clone(), |kind| format!("{kind}: {}", diagnostic.message));
         let snippet = Snippet::source(document.text()).path(file).annotation(AnnotationKind::Primary.span(span));
-        let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
-        Renderer::plain().render(&[Level::ERROR.primary_title(title).element(snippet).elements(help)])
+        let help = diagnostic.help.iter().map(|help| Level::HELP.message(shortened(help)));
+        let shown =
+            Renderer::plain().render(&[Level::ERROR.primary_title(shortened(&title)).element(snippet).elements(help)]);
+        shown.lines().map(shortened).collect::<Vec<_>>().join("\n")
     });
-    rendered.collect::<Vec<_>>().join("\n\n")
+    let mut report = String::new();
+    while report.len() < LONGEST_REPORT
+        && let Some(next) = rendered.next()
+    {
+        report += &(next + "\n\n");
+    }
+    if rendered.len() > 0 || diagnostics.len() == MOST_KEPT {
+        report += "error: there are more mistakes, which show once these are mended";
+    }
+    report.trim_end().into()
+}
+
+/// A message may end with its cause, so the middle goes.
+pub fn shortened(line: &str) -> String {
+    if line.len() <= LONGEST_MESSAGE {
+        return line.into();
+    }
+    let kept = (LONGEST_MESSAGE - 3) / 2;
+    format!("{}...{}", &line[..line.floor_char_boundary(kept)], &line[line.ceil_char_boundary(line.len() - kept)..])
 }

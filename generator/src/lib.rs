@@ -25,6 +25,7 @@ pub mod diagnostics;
 pub mod explain;
 pub mod hints;
 pub mod init;
+mod input;
 pub mod model;
 pub mod naming;
 pub mod output;

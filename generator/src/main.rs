@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use tack_generate::project::{Overrides, Project};
 use tack_generate::render::Templates;
-use tack_generate::{Error, explain, hints, init, output, survey};
+use tack_generate::{Error, diagnostics, explain, hints, init, output, survey};
 
 /// Generates Kubernetes controllers from AWS API models and hints.
 #[derive(Parser)]
@@ -94,7 +94,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("{error}");
+            error.to_string().lines().for_each(|line| eprintln!("{}", diagnostics::shortened(line)));
             ExitCode::FAILURE
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, input};
 
 /// Contents by path.
 pub type Files = BTreeMap<PathBuf, String>;
@@ -22,6 +22,12 @@ fn is_generated(content: &str) -> bool {
     content.lines().take(5).any(|line| line.contains(MARK))
 }
 
+/// Enough of a file to find the mark, and to compare it with `length` bytes. Git may have checked it out with CRLF.
+fn start_of(path: &Path, length: usize) -> std::io::Result<String> {
+    let bytes = input::start(fs::File::open(path)?, 2 * length + 4096)?;
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+}
+
 /// What has to change under `root` so that it holds `files`, and `folders` hold no other generated file.
 pub fn changes(root: &Path, files: Files, folders: &[PathBuf]) -> Result<Vec<Change>, Error> {
     let mut changes = Vec::new();
@@ -32,15 +38,14 @@ pub fn changes(root: &Path, files: Files, folders: &[PathBuf]) -> Result<Vec<Cha
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 unvisited.push(path);
             } else if !files.contains_key(&path)
-                && fs::read_to_string(entry.path()).is_ok_and(|content| is_generated(&content))
+                && start_of(&entry.path(), 0).is_ok_and(|content| is_generated(&content))
             {
                 changes.push(Change { path, content: None });
             }
         }
     }
     for (path, content) in files {
-        // Git may have checked the files out with CRLF.
-        match fs::read_to_string(root.join(&path)).map(|old| old.replace("\r\n", "\n")) {
+        match start_of(&root.join(&path), content.len()) {
             Ok(old) if old == content => {}
             Ok(old) if is_generated(&content) && !is_generated(&old) && !old.trim().is_empty() => {
                 return Err(Error::Other(format!(

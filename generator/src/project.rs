@@ -1,19 +1,23 @@
 //! A folder with services in it: Tack's workspace, or one service on its own.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io, panic, thread};
 
 use crate::diagnostics::{self, At, Diagnostics};
-use crate::hints::{Document, Hints};
+use crate::hints::{Document, Hints, LARGEST_HINTS};
 use crate::model::{self, Model, ModelSource};
 use crate::output::Files;
 use crate::render::{self, Rendering, Templates};
 use crate::resolve::{self, Checked, Lock};
-use crate::{Error, cloudformation, sdk};
+use crate::{Error, cloudformation, input, sdk};
 
 pub const HINTS: &str = "generator.yaml";
 pub const LOCK: &str = "fields.lock";
+/// EC2's has about 60,000 bytes.
+const LARGEST_LOCK: usize = 4 * input::MIB;
+/// Hints that are nested to the limit overflow a thread's usual 2 MiB in a debug build.
+const STACK: usize = 8 * input::MIB;
 
 pub struct Project {
     pub root: PathBuf,
@@ -108,13 +112,12 @@ impl Project {
             };
             Ok((render::service(&rendering)?, checked))
         };
-        let results: Vec<_> = std::thread::scope(|scope| {
-            let threads: Vec<_> = names.iter().map(|name| scope.spawn(move || one(name))).collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
+        let results: io::Result<Vec<_>> = thread::scope(|scope| {
+            let start = |name| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || one(name));
+            let threads = names.iter().map(start).collect::<io::Result<Vec<_>>>()?;
+            Ok(threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect())
         });
+        let results = results.map_err(|error| Error::Other(format!("cannot start a thread: {error}")))?;
         let (mut generated, mut errors) =
             (Generated { files: render::shared(self, templates), ..Generated::default() }, Vec::new());
         for result in results {
@@ -143,8 +146,9 @@ impl Project {
 
     fn load(&self, name: &str, overrides: &Overrides) -> Result<Service, Error> {
         let folder = self.root.join(self.folder(name));
-        let text = read_text(&folder.join(HINTS))?;
-        let lock = if folder.join(LOCK).exists() { read_text(&folder.join(LOCK))? } else { String::new() };
+        let text = input::text(&folder.join(HINTS), LARGEST_HINTS)?;
+        let lock =
+            if folder.join(LOCK).exists() { input::text(&folder.join(LOCK), LARGEST_LOCK)? } else { String::new() };
         let lock =
             Lock::parse(&lock).map_err(|cause| Error::Other(format!("{}: {cause}", folder.join(LOCK).display())))?;
         let diagnostics = Diagnostics::default();
@@ -194,18 +198,4 @@ impl Project {
         }
         Ok(Some(Service { hints, model, sdk, checked }))
     }
-}
-
-/// A file's text, in UTF-8 or, as Windows saves it, UTF-16 with a byte order mark.
-fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = fs::read(path).map_err(Error::file(path))?;
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    text.ok_or_else(|| Error::Other(format!("{} is not UTF-8 text", path.display())))
 }

@@ -153,8 +153,47 @@ fn files_that_are_not_hints_are_refused_with_the_cause() {
     assert_says(&refusal(&[("service: iam", "service: iam\nservice: iam")]), &["duplicate", "generator.yaml:3:1"]);
     assert_says(&refusal(&[("service: iam", "service: iamm")]), &["did you mean `iam`?"]);
     assert_says(&refusal(&[(HINTS, "")]), &["expected a mapping"]);
-    assert_says(&refusal(&[("kinds:", &format!("shared: {}\nkinds:", "[".repeat(50_000)))]), &["not valid YAML"]);
+    assert_says(&refusal(&[("kinds:", &format!("shared: {}\nkinds:", "[".repeat(50_000)))]), &["64 levels"]);
     assert_says(&refusal(&[("kinds:", &format!("#{}\nkinds:", "x".repeat(LARGEST_HINTS)))]), &["larger than"]);
+}
+
+#[test]
+fn empty_documents_are_ignored_and_a_second_one_is_refused() {
+    let folder = Folder::generated();
+    folder.write("generator.yaml", &format!("---\n# before\n---\n{HINTS}---\n# after\n---\n"));
+    folder.run(&["check"]).unwrap();
+    assert_says(&refusal(&[(HINTS, &format!("{HINTS}---\n{HINTS}"))]), &["a second document", "generator.yaml:20:1"]);
+}
+
+#[test]
+fn what_passes_a_limit_is_refused_briefly_with_that_limit() {
+    let aliased = |value: String, times| format!("{{a: &a {value}, b: [{}]}}", "*a,".repeat(times));
+    for (shared, limit) in [
+        (aliased(format!("[{}]", "1,".repeat(900)), 900), "limit of 100000 keys and values"),
+        (aliased(format!("{{? {} : 1}}", "k".repeat(100_000)), 900), "limit of 4 MiB"),
+        (format!("\n{}x", "- ".repeat(200_000)), "limit of 64 levels"),
+        (format!("{{a: [{}]}}", "1,".repeat(1001)), "1001 entries, and the limit is 1000"),
+        (format!("{{? {} : 1}}", "k".repeat(500_000)), "limit of 1024 bytes"),
+    ] {
+        let message = refusal(&[("kinds:", &format!("shared: {shared}\nkinds:"))]);
+        assert!(message.len() < 2000, "{limit}: {} bytes", message.len());
+        assert_says(&message, &[limit]);
+    }
+    let folder = Folder::with(HINTS);
+    folder.write("fields.lock", &"\n".repeat((4 << 20) + 1));
+    assert_says(&folder.run(&["generate"]).unwrap_err(), &["fields.lock: it is larger than the limit of 4 MiB"]);
+    ["mine/chart/a", "mine/chart/b"].iter().for_each(|name| folder.write(name, &"\n".repeat(5 << 20)));
+    assert_says(&folder.run(&["generate", "--templates", "mine"]).unwrap_err(), &["templates pass the limit", "8 MiB"]);
+}
+
+#[test]
+fn many_mistakes_and_huge_names_give_a_short_report() {
+    let strays: String = (0..900).map(|n| format!("stray{n}: 1\n")).collect();
+    let many = refusal(&[("kinds:", &(strays + "kinds:"))]);
+    assert_says(&many, &["unknown hint `stray0`", "there are more mistakes"]);
+    let huge = refusal(&[("UpdateRole", &"U".repeat(900_000))]);
+    assert_says(&huge, &["unknown operation `UUU", "generator.yaml:16:38"]);
+    assert!(many.len() < 20_000 && huge.len() < 5000, "{} and {} bytes", many.len(), huge.len());
 }
 
 #[test]

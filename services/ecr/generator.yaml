@@ -4,6 +4,7 @@ service: ecr
 sdk: 1.138.0
 # ECR uses these on the caller's behalf, for a repository that is encrypted with a KMS key.
 permissions: [kms:CreateGrant, kms:DescribeKey, kms:RetireGrant]
+ackOnlyKinds: [PullThroughCacheRule, RepositoryCreationTemplate]
 
 errors:
   notFound: [RepositoryNotFoundException]

@@ -3,6 +3,7 @@ format: 1
 service: sns
 sdk: 1.128.0
 permissions: [iam:GetRole, iam:PassRole]
+ackOnlyKinds: [PlatformApplication, PlatformEndpoint]
 
 errors:
   notFound: [NotFound]

@@ -4,6 +4,7 @@
 
 mod calls;
 mod fields;
+mod limits;
 mod parse;
 mod validate;
 
@@ -11,7 +12,8 @@ use std::collections::BTreeMap;
 
 pub use calls::*;
 pub use fields::*;
-pub use parse::{Document, LARGEST_HINTS};
+pub use limits::LARGEST_HINTS;
+pub use parse::Document;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -61,6 +63,8 @@ hint! {
         pub rename: BTreeMap<String, String>,
         /// IAM actions that the controller needs beyond the operations that it calls.
         pub permissions: Vec<String>,
+        /// Kinds that ACK's controller has and this one lacks. A flag that names one gives a warning, not an error.
+        pub ack_only_kinds: Vec<String>,
         /// What errors mean for every kind.
         pub errors: ErrorHints,
         /// A place for YAML anchors. It is not read.

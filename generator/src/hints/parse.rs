@@ -7,11 +7,8 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_saphyr::{Location, Spanned};
 
-use super::{FORMAT, Hints, json_schema, validate};
+use super::{FORMAT, Hints, json_schema, limits, validate};
 use crate::diagnostics::{At, Diagnostic, Diagnostics};
-
-/// The most bytes in a hint file. EC2's has about 40,000.
-pub const LARGEST_HINTS: usize = 1024 * 1024;
 
 /// A hint file's text, and the places in it.
 pub struct Document {
@@ -29,24 +26,12 @@ impl Document {
     /// The document, and its hints if they have the right shape. Every mistake goes to `diagnostics`.
     pub fn parse(text: &str, diagnostics: &Diagnostics) -> (Self, Option<Hints>) {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-        if text.len() > LARGEST_HINTS {
-            diagnostics.error(&At::root(), format!("the hints are larger than {LARGEST_HINTS} bytes"));
-            return (Self { text: String::new(), root: None }, None);
-        }
-        let mut options = serde_saphyr::Options::default();
-        options.strict_booleans = true;
-        let root = serde_saphyr::from_str_with_options::<Spanned<Tree>>(&text, options).map_err(|error| {
-            let span = error.location().map(|location| bytes(&text, &location));
-            let message = error.without_snippet().to_string();
-            diagnostics.push(Diagnostic {
-                at: At::root(),
-                span,
-                message: format!("this is not valid YAML: {message}"),
-                help: None,
-            });
+        let root = only_document(&text).map_err(|(location, message)| {
+            let span = location.map(|location| bytes(&text, &location));
+            diagnostics.push(Diagnostic { at: At::root(), span, message, help: None });
         });
         let document = Self { root: root.ok(), text };
-        let hints = document.root.as_ref().and_then(|root| typed(&root.value.plain(), diagnostics));
+        let hints = document.root.as_ref().and_then(|root| typed(root.value.plain(), diagnostics));
         (document, hints)
     }
 
@@ -79,23 +64,45 @@ impl Document {
     }
 }
 
+/// Empty documents do not count, as in a manifest.
+fn only_document(text: &str) -> Result<Spanned<Tree>, (Option<Location>, String)> {
+    let mut options = limits::options();
+    options.strict_booleans = true;
+    let documents: Vec<Spanned<Tree>> =
+        serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| {
+            (error.location(), limits::passed(&error).unwrap_or_else(|| format!("this is not valid YAML: {error}")))
+        })?;
+    let mut documents = documents.into_iter();
+    match (documents.next(), documents.next()) {
+        (Some(only), None) => Ok(only),
+        (_, Some(second)) => {
+            Err((Some(second.defined), "a second document starts here, and hints are only one".into()))
+        }
+        (None, None) => Err((None, "expected a mapping, found nothing".into())),
+    }
+}
+
 fn bytes(text: &str, location: &Location) -> Range<usize> {
     let span = location.span();
-    let byte = |characters: u64| {
-        text.char_indices().nth(characters.try_into().unwrap_or(usize::MAX)).map_or(text.len(), |(at, _)| at)
-    };
-    let (start, end) = (byte(span.offset()), byte(span.offset().saturating_add(span.len())));
+    let byte = |offset: u64| text.floor_char_boundary(offset.try_into().unwrap_or(usize::MAX));
+    let offset = span.byte_offset().unwrap_or_else(|| {
+        let characters = text.chars().take(span.offset().try_into().unwrap_or(usize::MAX));
+        characters.map(|character| character.len_utf8() as u64).sum()
+    });
+    let (start, end) = (byte(offset), byte(offset.saturating_add(span.byte_len().unwrap_or(span.len()))));
     start..text[start..end].find('\n').map_or(end, |newline| start + newline)
 }
 
-fn typed(value: &Value, diagnostics: &Diagnostics) -> Option<Hints> {
+fn typed(mut value: Value, diagnostics: &Diagnostics) -> Option<Hints> {
+    if !limits::hold(&value, diagnostics) {
+        return None;
+    }
     if let Some(format) = value["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
         diagnostics
             .error(&At::root().at("format"), format!("this release reads hints of format {FORMAT}, not {format}"));
         return None;
     }
     // Without what is wrong in it, the rest of the file can still be checked against the model in the same run.
-    let mut value = value.clone();
     validate::prune(&json_schema(), &mut value, diagnostics);
     Hints::deserialize(value).map_err(|error| diagnostics.error_unless_any(&At::root(), error.to_string())).ok()
 }

@@ -2,6 +2,7 @@
 
 mod botocore;
 mod html;
+mod limits;
 mod pinned;
 mod smithy;
 mod source;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::html::plain_text;
+use super::limits::MOST_COMMON_ERRORS;
 use super::{Acceptor, Member, Model, Operation, Paging, Shape, ShapeForm, Waiter};
 use crate::naming::crd_key;
 
@@ -88,6 +89,9 @@ pub(super) fn is_smithy(text: &str) -> bool {
 pub(super) fn parse(text: &str) -> Result<Model, String> {
     let RawModel { shapes } = serde_json::from_str(text).map_err(|error| error.to_string())?;
     let service = shapes.values().find(|shape| shape.r#type == "service").ok_or("it defines no service")?;
+    if service.errors.len() > MOST_COMMON_ERRORS {
+        return Err(format!("its service passes the limit of {MOST_COMMON_ERRORS} errors"));
+    }
     let reader = Reader { shapes: &shapes, service };
     let traits = &service.traits;
     let protocol = PROTOCOLS.iter().find(|(name, _)| traits.has(name));

@@ -1,12 +1,15 @@
 //! Where a model comes from, and the checks that every model passes.
 
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 
+use super::limits::{self, DEEPEST_COLLECTION, LARGEST_FILE, MOST_MEMBERS};
 use super::{Member, Model, ShapeForm, botocore, pinned, smithy};
+use crate::input;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelSource {
@@ -46,7 +49,9 @@ pub fn load(source: &ModelSource) -> Result<Model, ModelError> {
 
 fn read_files(path: &Path) -> Result<Files, ModelError> {
     let read = |path: &Path| {
-        std::fs::read(path).and_then(decode).map_err(|source| ModelError::Read { path: path.to_owned(), source })
+        let text = File::open(path).and_then(|file| input::bounded(file, LARGEST_FILE)).and_then(decode);
+        let counted = text.and_then(|text| limits::check_values(&text).map(|()| text).map_err(io::Error::other));
+        counted.map_err(|source| ModelError::Read { path: path.to_owned(), source })
     };
     let beside = |name: &str| {
         let candidates = [path.with_file_name(name), path.with_file_name(format!("{name}.gz"))];
@@ -58,8 +63,7 @@ fn read_files(path: &Path) -> Result<Files, ModelError> {
 /// A file's text, whether or not it is gzipped.
 pub(super) fn decode(mut bytes: Vec<u8>) -> io::Result<String> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
-        let zipped = std::mem::take(&mut bytes);
-        GzDecoder::new(zipped.as_slice()).read_to_end(&mut bytes)?;
+        bytes = input::bounded(GzDecoder::new(bytes.as_slice()), LARGEST_FILE)?;
     }
     if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes.drain(..3);
@@ -95,6 +99,9 @@ fn check_shapes(model: &Model) -> Result<(), String> {
         operation.input.iter().chain(&operation.output).try_for_each(|name| check(&operation.name, name))?;
     }
     for shape in model.shapes.values() {
+        if shape.members().len() > MOST_MEMBERS {
+            return Err(format!("{} passes the limit of {MOST_MEMBERS} members", shape.name));
+        }
         shape.members().iter().try_for_each(|member| check(&shape.name, &member.shape))?;
         // Walks over lists and maps rely on reaching an end.
         let mut inner = shape;
@@ -105,8 +112,10 @@ fn check_shapes(model: &Model) -> Result<(), String> {
                 _ => break,
             };
             check(&inner.name, item)?;
-            let deeper = model.shapes.get(item).filter(|_| depth < model.shapes.len());
-            inner = deeper.ok_or_else(|| format!("{} holds itself with no structure in between", shape.name))?;
+            let deeper = model.shapes.get(item).filter(|_| depth < DEEPEST_COLLECTION);
+            let endless =
+                || format!("{} holds itself, or lists and maps more than {DEEPEST_COLLECTION} deep", shape.name);
+            inner = deeper.ok_or_else(endless)?;
         }
     }
     Ok(())
@@ -179,9 +188,20 @@ mod tests {
     }
 
     #[test]
+    fn unzipping_stops_at_the_limit() {
+        let mut zipped = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        zipped.write_all(&vec![b' '; LARGEST_FILE + 1]).unwrap();
+        let message = load_bytes(&zipped.finish().unwrap()).unwrap_err().to_string();
+        assert!(message.ends_with("larger than the limit of 32 MiB"), "{message}");
+    }
+
+    #[test]
     fn a_broken_model_is_refused_with_the_cause() {
         let endless = BOTOCORE.replace(r#""type": "string""#, r#""type": "list", "member": {"shape": "Text"}"#);
+        let members: String = (0..MOST_MEMBERS).map(|n| format!(r#""M{n}": {{"shape": "Text"}},"#)).collect();
         for (text, cause) in [
+            (&*format!("[{}1]", "1,".repeat(500_000)), "limit of 500000 values"),
+            (&BOTOCORE.replace(r#""Next": "#, &(members + r#""Next": "#)), "Ask passes the limit of 1000 members"),
             ("{}", "missing field `metadata`"),
             ("<html>", "expected value"),
             (&BOTOCORE.replace(r#""Text": {"#, r#""Other": {"#), "Ask uses the undefined shape Text"),

@@ -7,7 +7,11 @@ use std::path::Path;
 use serde::Serialize;
 use tera::{Context, Tera};
 
-use crate::Error;
+use crate::{Error, input};
+
+/// Files and folders of any name.
+const MOST_ENTRIES: usize = 10_000;
+const MOST_TEXT: usize = 8 * input::MIB;
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
@@ -22,7 +26,7 @@ impl Templates {
         let mut sources: BTreeMap<_, _> =
             BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
         if let Some(folder) = folder {
-            read_all(folder, "", &mut sources)?;
+            read_all(folder, "", &mut sources, &mut Tally::default())?;
         }
         let mut tera = Tera::new();
         tera.autoescape_on(Vec::<&str>::new());
@@ -44,13 +48,27 @@ impl Templates {
     }
 }
 
-fn read_all(folder: &Path, prefix: &str, sources: &mut BTreeMap<String, String>) -> Result<(), Error> {
+#[derive(Default)]
+struct Tally {
+    entries: usize,
+    bytes: usize,
+}
+
+fn read_all(
+    folder: &Path,
+    prefix: &str,
+    sources: &mut BTreeMap<String, String>,
+    tally: &mut Tally,
+) -> Result<(), Error> {
     for entry in fs::read_dir(folder).map_err(Error::file(folder))?.flatten() {
         let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+        tally.entries += 1;
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            read_all(&path, &format!("{name}/"), sources)?;
+            read_all(&path, &format!("{name}/"), sources, tally)?;
         } else if sources.contains_key(&name) || name.starts_with("chart/") {
-            sources.insert(name, fs::read_to_string(&path).map_err(Error::file(&path))?.replace("\r\n", "\n"));
+            let text = input::text(&path, MOST_TEXT)?;
+            tally.bytes += text.len();
+            sources.insert(name, text.replace("\r\n", "\n"));
         } else if name.ends_with(".tera") {
             let known: Vec<_> = sources.keys().cloned().collect();
             let nearest = crate::diagnostics::nearest(&name, &known).map(|name| format!("; did you mean {name}?"));
@@ -59,6 +77,10 @@ fn read_all(folder: &Path, prefix: &str, sources: &mut BTreeMap<String, String>)
                 path.display(),
                 nearest.unwrap_or_default()
             )));
+        }
+        if tally.entries > MOST_ENTRIES || tally.bytes > MOST_TEXT {
+            let limit = format!("{MOST_ENTRIES} entries or {} MiB", MOST_TEXT / input::MIB);
+            return Err(Error::Other(format!("{}: the templates pass the limit of {limit}", folder.display())));
         }
     }
     Ok(())

@@ -184,7 +184,14 @@ pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diag
     let Gathered { operations, hooks, lock, notes } = gathered;
     let (name, group) = (hints.service.clone(), format!("{}.{GROUP}", hints.service));
     Checked {
-        service: Service { format: description::FORMAT, name, group, operations, kinds },
+        service: Service {
+            format: description::FORMAT,
+            name,
+            group,
+            operations,
+            kinds,
+            ack_only_kinds: hints.ack_only_kinds.clone(),
+        },
         crds,
         hooks,
         lock,

@@ -56,6 +56,8 @@ described! {
         /// Every operation that the controller may call.
         pub operations: BTreeMap<String, Operation>,
         pub kinds: Vec<Kind>,
+        /// Kinds that ACK's controller for this service has, and this one lacks.
+        pub ack_only_kinds: Vec<String>,
     }
 }
 

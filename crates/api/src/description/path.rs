@@ -41,7 +41,7 @@ impl Path {
     }
 
     pub fn parent(&self) -> Path {
-        Path::new(self.0.rsplit_once('.').map_or("", |(parent, _)| parent))
+        Path::new(self.0.trim_end_matches('.').rsplit_once('.').map_or("", |(parent, _)| parent))
     }
 
     pub fn join(&self, rest: &str) -> Path {
@@ -131,7 +131,7 @@ impl Path {
 
     /// Takes the value at this path out, without entering lists.
     pub fn take(&self, root: &mut Value) -> Option<Value> {
-        if self.is_empty() {
+        if self.name().is_empty() {
             return Some(root.take());
         }
         let parent = self.parent().segments().try_fold(root, |value, segment| value.get_mut(segment))?;
