@@ -61,6 +61,8 @@ pub mod condition {
     pub const RECOVERABLE: &str = "ACK.Recoverable";
     pub const REFERENCES_RESOLVED: &str = "ACK.ReferencesResolved";
     pub const ROLE_SELECTED: &str = "ACK.IAMRoleSelected";
+    /// kstatus, which Flux uses, stops waiting for an object on which this is true.
+    pub const STALLED: &str = "Stalled";
     pub const SYNCED: &str = "ACK.ResourceSynced";
     pub const TERMINAL: &str = "ACK.Terminal";
 }

@@ -22,6 +22,7 @@ mod desired;
 mod discover;
 mod export;
 pub mod hooks;
+pub mod limits;
 mod memory;
 mod object;
 mod observation;

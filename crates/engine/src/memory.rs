@@ -14,6 +14,9 @@ const LONGEST_POLL: Duration = Duration::from_secs(15);
 /// The first delay after a call that AWS rejected as invalid, where any other failure has [`SHORTEST_POLL`].
 const AFTER_REJECTION: Duration = Duration::from_secs(2);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(300);
+/// Long enough for the watch to bring the object's new version.
+pub(crate) const AFTER_CONFLICT: Duration = Duration::from_millis(200);
+const LONGEST_CONFLICT_BACKOFF: Duration = Duration::from_secs(30);
 /// How long reads may lag behind a write. IAM's tags take about 20 seconds.
 const READ_LAG: Duration = Duration::from_secs(30);
 /// How long a write whose reply was lost is looked for before it is sent again.
@@ -23,6 +26,8 @@ const DOUBT: Duration = Duration::from_secs(5);
 #[derive(Debug, Default)]
 pub struct Memory {
     failures: u32,
+    /// Passes in a row that found the object changed under them.
+    conflicts: u32,
     waiting_since: Option<SystemTime>,
     missed: Option<Misses>,
     /// Differences that a write should have removed.
@@ -41,6 +46,8 @@ pub struct Memory {
     pub(crate) in_doubt: bool,
     /// A write to the object may have taken effect, so the cached object may be from before it.
     pub(crate) object_in_doubt: bool,
+    /// The state that a pass last saved, until the status has a copy. A replace would lose it meanwhile.
+    pub(crate) uncopied_state: Option<String>,
     /// AWS accepted our delete.
     pub(crate) deleted: bool,
     /// Digests of a status that we wrote, and of what the CRD kept of it.
@@ -69,10 +76,15 @@ fn since(then: SystemTime, now: SystemTime) -> Duration {
     now.duration_since(then).unwrap_or_default()
 }
 
+fn jittered(delay: Duration) -> Duration {
+    delay.mul_f64(0.8 + 0.2 * fastrand::f64())
+}
+
 impl Memory {
     /// Whether it can be dropped.
     pub fn is_empty(&self) -> bool {
         self.failures == 0
+            && self.conflicts == 0
             && self.waiting_since.is_none()
             && self.missed.is_none()
             && self.written.is_empty()
@@ -81,8 +93,21 @@ impl Memory {
             && self.unsent.is_none()
             && self.created.is_none()
             && !self.object_in_doubt
+            && self.uncopied_state.is_none()
             && !self.deleted
             && self.pruned_status.is_none()
+    }
+
+    /// The delay after a pass whose object changed under it. If that repeats, the watch may have stalled.
+    pub(crate) fn after_conflict(&mut self) -> Duration {
+        let delay = AFTER_CONFLICT.saturating_mul(1 << self.conflicts.min(16)).min(LONGEST_CONFLICT_BACKOFF);
+        self.object_in_doubt |= self.conflicts > 0;
+        self.conflicts += 1;
+        jittered(delay)
+    }
+
+    pub(crate) fn stop_conflicting(&mut self) {
+        self.conflicts = 0;
     }
 
     /// The delay after a pass that failed.
@@ -90,7 +115,7 @@ impl Memory {
         let first = if only_rejected { AFTER_REJECTION } else { SHORTEST_POLL };
         let delay = first.saturating_mul(1 << self.failures.min(16)).min(LONGEST_BACKOFF);
         self.failures += 1;
-        delay.mul_f64(0.8 + 0.2 * fastrand::f64())
+        jittered(delay)
     }
 
     /// The delay while AWS is at work: a quarter of the wait so far, so that the end is never missed by much.

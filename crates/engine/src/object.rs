@@ -16,6 +16,9 @@ pub struct Object {
     pub spec: Value,
     #[serde(skip_serializing_if = "Value::is_null")]
     pub status: Value,
+    /// For each field that was left out of `spec` for its size, the [limit](crate::limits) that it passes.
+    #[serde(skip)]
+    pub oversized: Vec<String>,
 }
 
 /// An object's metadata, without `managedFields`.

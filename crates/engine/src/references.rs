@@ -7,9 +7,9 @@ use tack_api::description::{Kind, Path, Reference};
 
 use crate::Reconciler;
 use crate::compare::as_set;
-use crate::object::Object;
+use crate::object::{Object, ObjectKey};
 use crate::peer::{Readiness, named_by};
-use crate::text::{items, shown};
+use crate::text::{items, listed, shown};
 use crate::world::Cluster;
 
 /// A spec with its references replaced by their values. The object's own spec is never touched.
@@ -30,9 +30,17 @@ pub(crate) struct Blocked {
     pub message: String,
     /// The target's value, if it has one. Readiness gates first use only, so a value in use is no longer blocked.
     pub value: Option<String>,
-    /// Waiting will not help.
-    pub refused: bool,
+    pub remedy: Remedy,
     pub deferred: bool,
+}
+
+/// What it takes for a reference to resolve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Remedy {
+    Wait,
+    /// The target is terminal, which may pass.
+    MendTarget,
+    Edit,
 }
 
 pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, object: &Object) -> Resolved {
@@ -46,11 +54,11 @@ pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, o
                 continue;
             }
             let (value, obstacle) = look_up(reconciler, cluster, object, reference, entry).await;
-            resolved.blocked.extend(obstacle.map(|(cause, refused)| Blocked {
+            resolved.blocked.extend(obstacle.map(|(cause, remedy)| Blocked {
                 field: field.clone(),
                 message: format!("spec.{}: {cause}", reference.path),
                 value: value.clone(),
-                refused,
+                remedy,
                 deferred: reference.deferred,
             }));
             values.insert(entry, value);
@@ -74,31 +82,43 @@ async fn look_up(
     object: &Object,
     reference: &Reference,
     entry: &Value,
-) -> (Option<String>, Option<(String, bool)>) {
+) -> (Option<String>, Option<(String, Remedy)>) {
     let own = object.metadata.namespace.as_str();
     let Some((namespace, name)) = named_by(entry, own) else {
-        return (None, Some(("provided resource reference is nil or empty".into(), true)));
+        return (None, Some(("provided resource reference is nil or empty".into(), Remedy::Edit)));
     };
     if namespace != own && !reconciler.settings.cross_namespace {
-        return (None, Some((cross_namespace_refusal("resource", own, namespace, name), true)));
+        return (None, Some((cross_namespace_refusal("resource", own, namespace, name), Remedy::Edit)));
     }
-    let target = format!("{} {namespace}/{name}", reference.target.kind);
+    let (group, kind) = (reference.target.group.clone(), reference.target.kind.clone());
+    let target = ObjectKey { group, kind, namespace: namespace.into(), name: name.into() };
     let peer = match cluster.target(&reference.target, namespace, name, &reference.value).await {
         Ok(peer) => peer,
-        Err(absence) => return (None, Some((format!("{target} {absence}"), false))),
+        Err(absence) => return (None, Some((format!("{target} {absence}"), Remedy::Wait))),
     };
     let value = peer.value(&reference.value).map(str::to_owned);
     let obstacle = match &peer.readiness {
-        Readiness::Deleting => Some((format!("{target} is being deleted"), false)),
-        Readiness::Terminal(cause) => Some((format!("{target} is terminal: {cause}"), true)),
+        Readiness::Deleting => Some((format!("{target} is being deleted"), Remedy::Wait)),
+        Readiness::Terminal(cause) => Some((format!("{target} is terminal: {cause}"), Remedy::MendTarget)),
         // Members of a cycle would quote each other's messages for ever.
         Readiness::NotReady(_) if reference.deferred => {
-            value.is_none().then(|| (format!("{target} has no ID yet"), false))
+            value.is_none().then(|| (format!("{target} has no ID yet"), Remedy::Wait))
         }
-        Readiness::NotReady(cause) => Some((format!("{target} is not synced yet: {cause}"), false)),
-        Readiness::Ready => value.is_none().then(|| (format!("{target} has no {}", reference.value), false)),
+        Readiness::NotReady(cause) => Some(match &cluster.cycle(&target)[..] {
+            [] => (format!("{target} is not synced yet: {cause}"), Remedy::Wait),
+            members => (cycle_message(members), Remedy::Edit),
+        }),
+        Readiness::Ready => value.is_none().then(|| (format!("{target} has no {}", reference.value), Remedy::Wait)),
     };
     (value, obstacle)
+}
+
+fn cycle_message(members: &[ObjectKey]) -> String {
+    let names: Vec<_> = members.iter().map(ToString::to_string).collect();
+    format!(
+        "these objects wait for each other in a cycle of references: {}; remove one of the references",
+        listed(&names)
+    )
 }
 
 pub(crate) fn cross_namespace_refusal(what: &str, own: &str, namespace: &str, name: &str) -> String {

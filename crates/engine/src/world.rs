@@ -79,6 +79,11 @@ pub trait Cluster: Send + Sync {
         value: &'a Path,
     ) -> BoxFuture<'a, Result<Arc<Peer>, Absence>>;
 
+    /// The objects through which `target` waits for this one, beginning with `target`. Empty if it does not.
+    fn cycle(&self, _target: &ObjectKey) -> Vec<ObjectKey> {
+        Vec::new()
+    }
+
     /// The live objects, of any service, that refer to this one. Left out are the object itself, and those that are
     /// being deleted and that it refers back to through objects that are being deleted.
     /// When one of them goes, the object gets another pass. An error means that the answer is not known yet.

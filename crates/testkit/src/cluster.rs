@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use futures::future::BoxFuture;
+pub use json_patch::merge;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
@@ -38,19 +39,6 @@ pub struct Store {
 
 pub fn key_of(service: &Service, kind: &Kind, name: &str) -> ObjectKey {
     ObjectKey { group: service.group.clone(), kind: kind.kind.clone(), namespace: NAMESPACE.into(), name: name.into() }
-}
-
-/// Applies a JSON merge patch.
-pub fn merge(value: &mut Value, patch: &Value) {
-    let Some(changes) = patch.as_object() else { return value.clone_from(patch) };
-    let mut members = value.as_object_mut().map(std::mem::take).unwrap_or_default();
-    for (name, change) in changes {
-        match change {
-            Value::Null => drop(members.remove(name)),
-            _ => merge(members.entry(name.as_str()).or_insert(Value::Null), change),
-        }
-    }
-    *value = members.into();
 }
 
 impl Store {

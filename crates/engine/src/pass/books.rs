@@ -9,7 +9,7 @@ use crate::Reconciler;
 use crate::memory::Memory;
 use crate::object::Object;
 use crate::report::{Problem, Report};
-use crate::state::{State, recorded_identity, verified_identity};
+use crate::state::{State, verified_identity};
 use crate::text::digest;
 use crate::world::{Cluster, ClusterError};
 
@@ -34,6 +34,10 @@ pub(super) struct Books<'a> {
     overtaken: bool,
     /// A patch got no clear answer, so the stored state may not be the one here.
     pub in_doubt: bool,
+    /// See [`Memory::uncopied_state`].
+    pub uncopied_state: Option<String>,
+    /// The pass has removed the state, so the status must drop its copy.
+    has_unbound: bool,
 }
 
 impl From<ClusterError> for Stop {
@@ -58,6 +62,8 @@ impl<'a> Books<'a> {
             is_orphan: false,
             overtaken: false,
             in_doubt: false,
+            uncopied_state: None,
+            has_unbound: false,
         }
     }
 
@@ -85,31 +91,47 @@ impl<'a> Books<'a> {
             && self.has_finalizer() == state.is_bound()
             && patch == json!({})
         {
+            self.uncopied_state = self.uncopied_state.take().and(text);
             return Ok(());
         }
-        patch["metadata"]["annotations"][STATE] = text.into();
-        self.patch(patch, state.is_bound()).await
+        patch["metadata"]["annotations"][STATE] = text.as_deref().into();
+        self.patch(patch, state.is_bound()).await?;
+        (self.uncopied_state, self.has_unbound) = (text, !state.is_bound());
+        Ok(())
     }
 
     /// Like [`save`](Self::save), for what has happened in AWS: an edit meanwhile must not get in its way.
     pub async fn record(&mut self, state: &State) -> Flow<()> {
         for _ in 0..ATTEMPTS {
             match self.save(state, json!({})).await {
-                Err(Stop::Stale) => {}
-                done => return done,
+                Ok(()) => return Ok(()),
+                Err(stop) => {
+                    self.uncopied_state = state.is_bound().then(|| state.text());
+                    let Stop::Stale = stop else { return Err(stop) };
+                }
             }
             let fresh = self.cluster.get(&self.object).await?;
             if fresh.metadata.uid != self.object.metadata.uid {
                 return Err(Stop::Released);
             }
-            if fresh.annotation(STATE) != self.object.annotation(STATE) {
+            let is_anothers = fresh.annotation(STATE).is_some_and(|text| Some(text) != self.object.annotation(STATE));
+            if is_anothers || fresh.metadata.resource_version == self.object.metadata.resource_version {
                 break;
             }
-            self.object.metadata.resource_version = fresh.metadata.resource_version;
             self.overtaken |= fresh.metadata.generation != self.object.metadata.generation;
-            self.object.metadata.finalizers = fresh.metadata.finalizers;
+            self.take_books_from(fresh);
         }
         Err(Stop::Stale)
+    }
+
+    /// Puts back the state and the finalizer that `kubectl replace` has taken, whatever becomes of the new spec.
+    pub async fn mend_replace(&mut self) -> Flow<()> {
+        if self.object.annotation(STATE).is_some() {
+            return Ok(());
+        }
+        let copy = || State::of(self.reconciler.kind, &self.object).ok()?.filter(State::is_bound).map(|it| it.text());
+        let Some(text) = self.uncopied_state.clone().or_else(copy) else { return Ok(()) };
+        self.patch(json!({"metadata": {"annotations": {STATE: text}}}), true).await
     }
 
     /// Lets the object go.
@@ -145,20 +167,25 @@ impl<'a> Books<'a> {
         if writes_spec {
             self.object = stored;
         } else {
-            let metadata = &mut self.object.metadata;
-            metadata.annotations.remove(STATE);
-            metadata.annotations.extend(stored.annotation(STATE).map(|text| (STATE.to_owned(), text.to_owned())));
-            (metadata.resource_version, metadata.finalizers) =
-                (stored.metadata.resource_version, stored.metadata.finalizers);
+            self.take_books_from(stored);
         }
         Ok(())
+    }
+
+    /// Takes the version, the state and the finalizers, and nothing that the user may have edited.
+    fn take_books_from(&mut self, stored: Object) {
+        let metadata = &mut self.object.metadata;
+        metadata.annotations.remove(STATE);
+        metadata.annotations.extend(stored.annotation(STATE).map(|text| (STATE.to_owned(), text.to_owned())));
+        (metadata.resource_version, metadata.finalizers) =
+            (stored.metadata.resource_version, stored.metadata.finalizers);
     }
 
     /// The status that says what the pass found.
     pub fn status(&self, report: &Report) -> Value {
         let previous = self.object.status.as_object();
         let mut status: Map<_, _> = report.resource.clone().or_else(|| previous.cloned()).unwrap_or_default();
-        status.insert("conditions".into(), json!(report.conditions(&self.object.conditions(), self.cluster.now())));
+        status.insert("conditions".into(), json!(report.conditions(&self.object, self.cluster.now())));
         status.insert("observedGeneration".into(), self.object.metadata.generation.into());
         status.extend(self.state_for_status(report).map(|text| (STATUS_STATE.to_owned(), text.into())));
         status.into()
@@ -167,11 +194,14 @@ impl<'a> Books<'a> {
     /// The copy vouches for the resource that it names, so it never takes an identity on the annotation's word.
     fn state_for_status(&self, report: &Report) -> Option<&str> {
         let (kind, object) = (&self.reconciler.kind.kind, &self.object);
-        if report.resource.as_ref().is_some_and(Map::is_empty) {
-            return None;
-        }
-        let is_same = || verified_identity(kind, object).is_some_and(|it| Some(it) == recorded_identity(kind, object));
-        object.annotation(STATE).filter(|_| report.is_verified || is_same()).or(object.status[STATUS_STATE].as_str())
+        let forgets = self.has_unbound || report.resource.as_ref().is_some_and(Map::is_empty);
+        let copy = object.status[STATUS_STATE].as_str().filter(|_| !forgets);
+        let vouched = || copy.and_then(|_| verified_identity(kind, object));
+        let names_the_same = || match State::of(self.reconciler.kind, object) {
+            Ok(Some(state)) => state.identity == vouched(),
+            _ => false,
+        };
+        object.annotation(STATE).filter(|_| report.is_verified || names_the_same()).or(copy)
     }
 
     /// Whether a status that was stored says what `status` does, as far as the CRD keeps it.

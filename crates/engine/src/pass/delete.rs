@@ -21,7 +21,7 @@ use crate::observation::{Observation, Phase, name_of};
 use crate::plan::{Plan, Step, name_removals, plan_routes, untag_step};
 use crate::read::CallFailure;
 use crate::report::{Note, Problem, Report};
-use crate::state::recorded_identity;
+use crate::state::{State, recorded_identity};
 use crate::tags::OWNER_KEYS;
 use crate::text::listed;
 use crate::world::Fate;
@@ -37,6 +37,18 @@ pub(super) async fn retain_for_crd(books: &mut Books<'_>, report: &mut Report) -
     report
         .notes
         .push(Note { text: format!("{name} is retained, because the object's CRD is being deleted"), warning: true });
+    books.release().await
+}
+
+/// Lets go of an object that was restored from another cluster, whose resource is still that cluster's.
+pub(super) async fn leave_to_its_cluster(books: &mut Books<'_>, report: &mut Report) -> Flow<()> {
+    let stored = State::of(books.reconciler.kind, &books.object).ok().flatten();
+    let Some(state) = stored.filter(|it| it.is_bound() && it.cluster != books.reconciler.settings.cluster_id) else {
+        return Ok(());
+    };
+    let name = state.identity.as_ref().map_or("the resource".into(), name_of);
+    let text = format!("{name} is left as it is, because it belongs to cluster {:?}", state.cluster);
+    report.notes.push(Note { text, warning: true });
     books.release().await
 }
 
@@ -80,11 +92,11 @@ impl Pass<'_, '_> {
         }
         let (namespace, name) = (&object.metadata.namespace, &object.metadata.name);
         let (context, live) = join(cluster.deletion_context(namespace), cluster.find(namespace, name)).await;
-        let (context, live) = (context.map_err(Problem::Failed)?, live.map_err(Problem::Failed)?);
+        let context = context.map_err(Problem::Failed)?;
         if context.crd_is_going {
             return retain_for_crd(self.books, self.report).await;
         }
-        match live {
+        match live.map_err(Problem::Failed)? {
             // A new object of the same name finds the resource by its owner tag.
             Some(heir) if self.books.is_orphan => {
                 if recorded_identity(&self.reconciler.kind.kind, &heir).is_none_or(|it| Some(it) == self.state.identity)
@@ -132,9 +144,9 @@ impl Pass<'_, '_> {
         Step { removes: vec![note], ..Step::new(&call.operation, bindings.input(call)).removal() }
     }
 
-    async fn wait_for_dependants(&self) -> Result<(), Problem> {
-        // Nothing has used an orphan, and what refers to its name waits for another object.
-        if self.books.is_orphan {
+    async fn wait_for_dependants(&mut self) -> Flow<()> {
+        // Nothing has used a resource that no status showed, so what refers to its name waits for another object.
+        if self.books.is_orphan && !self.books.status_shows_resource() {
             return Ok(());
         }
         let dependants = self.books.cluster.dependants(&self.books.object).await.map_err(Problem::Busy)?;
@@ -142,7 +154,11 @@ impl Pass<'_, '_> {
         if names.is_empty() {
             return Ok(());
         }
-        Err(Problem::Held(format!("deletion waits for objects that refer to this one: {}", listed(&names))))
+        if self.books.is_orphan {
+            // A new object of the same name may have taken over, and then the dependants are its own.
+            self.confirm_delete().await?;
+        }
+        Err(Problem::Held(format!("deletion waits for objects that refer to this one: {}", listed(&names))).into())
     }
 
     /// A read that misses a resource does not show that it has gone, so the delete is sent all the same.

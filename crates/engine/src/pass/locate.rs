@@ -27,6 +27,9 @@ impl Pass<'_, '_> {
         if self.state.identity.is_none() && self.memory.created.is_some() {
             self.state.identity = self.memory.created.clone();
             (self.state.intent, self.state.created_at) = (None, Some(self.now()));
+            // At once, since the pass may yet refuse the spec.
+            self.books.record(&self.state).await?;
+            self.memory.created = None;
         }
         self.state.intent.take_if(|intent| self.memory.unsent.as_ref() == Some(&intent.token));
         let inherited = !self.state.is_bound() && self.is_inherited();

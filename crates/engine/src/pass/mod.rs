@@ -9,6 +9,7 @@ mod echo;
 mod execute;
 mod identity;
 mod locate;
+mod orphan;
 mod outcome;
 mod ownership;
 mod quota;
@@ -25,7 +26,7 @@ use books::Books;
 use locate::Located;
 pub use outcome::{Outcome, Preview, PreviewAction, Trigger, Verdict};
 use serde_json::{Value, json};
-use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED, READ_ONLY, STATE, TAKE_OWNERSHIP};
+use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, PAUSED, READ_ONLY, TAKE_OWNERSHIP};
 
 use crate::controls::{Controls, retains};
 use crate::decide::absence::doubt_lasts;
@@ -45,7 +46,7 @@ use crate::state::{Intent, State};
 use crate::sweep::Settled;
 use crate::text::listed;
 use crate::world::{Cluster, Unplaced};
-use crate::{Reconciler, check_schema, tags};
+use crate::{Reconciler, check_schema, limits, tags};
 
 /// Stands, in a preview, for a value that AWS has yet to assign.
 pub const UNKNOWN: &str = "(known after apply)";
@@ -130,13 +131,6 @@ impl<'a> Reconciler<'a> {
         run_to_the_end(Books::new(*self, cluster, object, false), memory).await
     }
 
-    /// Carries out the deletion policy of an [orphan](Outcome::orphan).
-    pub async fn clean_up(&self, cluster: &dyn Cluster, orphan: Object, memory: &mut Memory) -> Outcome {
-        let mut books = Books::new(*self, cluster, orphan, false);
-        books.is_orphan = true;
-        run_to_the_end(books, memory).await
-    }
-
     /// What a pass would do. It writes nothing, to AWS or to Kubernetes.
     pub async fn preview(&self, cluster: &dyn Cluster, object: Object) -> Preview {
         let (mut books, mut report, mut ending) =
@@ -148,6 +142,7 @@ impl<'a> Reconciler<'a> {
 
 async fn run_to_the_end(mut books: Books<'_>, memory: &mut Memory) -> Outcome {
     let (mut report, mut ending) = (Report::default(), Ending::default());
+    books.uncopied_state = memory.uncopied_state.take();
     let flow = Box::pin(run(&mut books, &mut report, memory, &mut ending)).await;
     outcome::conclude(flow, &mut books, &mut report, memory, ending).await
 }
@@ -173,6 +168,8 @@ async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, en
         memory.object_in_doubt = false;
     }
     if !books.object.is_deleting() {
+        books.mend_replace().await?;
+        limits::check(&books.object).map_err(Problem::Refused)?;
         let controls = read_controls(books, report)?;
         return proceed(books, report, memory, ending, controls, false).await;
     }
@@ -189,6 +186,7 @@ async fn run(books: &mut Books<'_>, report: &mut Report, memory: &mut Memory, en
     if controls.read_only {
         return books.release().await;
     }
+    delete::leave_to_its_cluster(books, report).await?;
     let flow = match is_retained(books) {
         Ok(retain) => proceed(books, report, memory, ending, controls, retain).await,
         Err(problem) => Err(problem.into()),
@@ -301,7 +299,7 @@ async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls
     let mut state =
         bound.unwrap_or_else(|| State { cluster: cluster.clone(), ..State::new(&reconciler.kind.kind, object) });
     if state.cluster != *cluster {
-        if !controls.take_ownership || !reconciler.settings.adoption_gate || object.is_deleting() {
+        if !controls.take_ownership || !reconciler.settings.adoption_gate {
             let theirs = &state.cluster;
             return Err(Problem::Refused(format!(
                 "this object belongs to cluster {theirs:?}, and this is cluster {cluster:?}: \
@@ -319,10 +317,6 @@ async fn prepare(books: &mut Books<'_>, report: &mut Report, controls: &Controls
 impl<'a> Pass<'a, '_> {
     /// A pass over an object that is not being deleted.
     async fn apply(&mut self) -> Flow<()> {
-        // `kubectl replace` takes the finalizer away, and it must be back even if this pass refuses the new spec.
-        if self.state.is_bound() && self.books.object.annotation(STATE).is_none() {
-            self.save().await?;
-        }
         let object = &self.books.object;
         let problems = check_schema(&self.reconciler.kind.spec, &object.spec);
         let undecodable = problems.iter().map(|(path, problem)| format!("spec.{path} {problem}")).collect::<Vec<_>>();

@@ -6,22 +6,20 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use tack_api::names::annotation::STATE;
+use tack_api::names::STATUS_STATE;
 
 use super::books::Books;
 use super::{Ending, Flow, Stop};
-use crate::memory::Memory;
+use crate::memory::{AFTER_CONFLICT, Memory};
 use crate::object::Object;
 use crate::observation::name_of;
 use crate::plan::{Change, Step};
-use crate::report::{Announcement, Note, Problem, Report, redact, redacted};
+use crate::report::{Announcement, Note, Problem, Report, redact, redacted, stalls_in};
 use crate::session::Session;
 use crate::state::State;
 use crate::sweep::Settled;
 use crate::world::ClusterError;
 
-/// Long enough for the watch to bring the object's new version.
-const AFTER_CONFLICT: Duration = Duration::from_millis(200);
 const ROLE_RETRY: Duration = Duration::from_secs(15);
 /// In case the change that a deleting object waits for is one that no watch reports.
 const DELETE_RECHECK: Duration = Duration::from_secs(60);
@@ -53,8 +51,8 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// With this, a sweep may stand in for the pass at resync.
     pub settled: Option<(Arc<Session>, Arc<Settled>)>,
-    /// The last copy of an object that vanished while its resource was being created. The API server can let a
-    /// delete overtake the first finalizer. It is for [`clean_up`](crate::Reconciler::clean_up), after `next`.
+    /// The last copy of an object that vanished while its resource was being created. It is for
+    /// [`clean_up`](crate::Reconciler::clean_up), after `next`.
     pub orphan: Option<Box<Object>>,
 }
 
@@ -88,11 +86,16 @@ pub(super) async fn conclude(
         Some(state) => Some(Box::new(orphan(books, report, &state))),
         None => (books.is_orphan && early != Some(Verdict::Released)).then(|| Box::new(books.object.clone())),
     };
+    memory.uncopied_state = books.uncopied_state.take().filter(|text| books.object.status[STATUS_STATE] != **text);
     announce(books, report, news).await;
     if let Some(verdict) = early {
-        let next = (verdict == Verdict::Waiting || orphan.is_some()).then_some(AFTER_CONFLICT);
+        let next = match verdict {
+            Verdict::Waiting => Some(memory.after_conflict()),
+            _ => orphan.is_some().then_some(AFTER_CONFLICT),
+        };
         return Outcome { next, verdict, settled: None, orphan };
     }
+    memory.stop_conflicting();
 
     let failed = report.has(|problem| matches!(problem, Problem::Failed(_)));
     let busy = report.has(|problem| matches!(problem, Problem::Busy(_)));
@@ -115,7 +118,9 @@ pub(super) async fn conclude(
     };
     let pauses =
         report.problems.iter().filter_map(|it| if let Problem::Looping(_, wait) = it { Some(*wait) } else { None });
-    let next = next.into_iter().chain(pauses).min();
+    // If it is due already, the status could not be written, and the back-off counts.
+    let stall = retried.then(|| stalls_in(&books.object.conditions(), books.cluster.now())).flatten();
+    let next = next.into_iter().chain(pauses).chain(stall.filter(|wait| !wait.is_zero())).min();
     let verdict = match () {
         () if report.is_clean() => Verdict::Ready,
         () if report.has(Problem::is_terminal) => Verdict::Terminal,
@@ -125,18 +130,13 @@ pub(super) async fn conclude(
     Outcome { next, verdict, settled: ending.settled.filter(|_| verdict == Verdict::Ready), orphan }
 }
 
-/// The object as it would be if its finalizer had held.
 fn orphan(books: &Books<'_>, report: &mut Report, state: &State) -> Object {
     let name = state.identity.as_ref().map_or("its resource".into(), name_of);
     let text = format!(
         "the object vanished while {name} was being created; that is deleted or retained by the object's policy"
     );
     report.notes.push(Note { text, warning: true });
-    let mut object = books.object.clone();
-    object.metadata.annotations.insert(STATE.into(), state.text());
-    object.metadata.finalizers = vec![books.reconciler.finalizer()];
-    object.metadata.deletion_timestamp = object.metadata.creation_timestamp.clone().or(Some(String::new()));
-    object
+    books.reconciler.orphan(books.object.clone(), state.text())
 }
 
 async fn announce(books: &Books<'_>, report: &Report, news: bool) {
