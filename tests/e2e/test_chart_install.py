@@ -119,10 +119,9 @@ def test_an_export_to_a_secret_is_refused_visibly_until_the_secret_is_listed(kub
 
 
 CHART_TAGS = ("--resource-tags", ",".join(default_values("iam")["resourceTags"]))
-LACKS_THEM = pytest.mark.xfail(reason="plan lacks the two default tags that come from labels", strict=True)
 
 
-@pytest.mark.parametrize("flags", [CHART_TAGS, pytest.param((), marks=LACKS_THEM)], ids=["told", "by default"])
+@pytest.mark.parametrize("flags", [CHART_TAGS, ()], ids=["told", "by default"])
 def test_plan_finds_no_difference_in_what_the_chart_tagged(kube, aws, run_chart, tmp_path, flags):
     labelled = with_metadata(role(), labels={"app.kubernetes.io/managed-by": "Helm", "kro.run/kro-version": "1"})
     run_chart("iam")

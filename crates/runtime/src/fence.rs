@@ -22,8 +22,9 @@ impl Fence {
         Self { state: Mutex::new(State::Closed), why_closed }
     }
 
-    pub fn open(&self) {
-        *self.state.lock() = State::Open;
+    /// For a process that has no rival.
+    pub fn opened() -> Self {
+        Self { state: Mutex::new(State::Open), why_closed: "this process is stopping" }
     }
 
     pub fn open_until(&self, deadline: Instant) {

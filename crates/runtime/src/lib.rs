@@ -6,24 +6,27 @@
 //!                          └──> relations (who refers to whom) <─────────────┴──> placement (which account)
 //! ```
 //!
-//! [`config`], [`kubernetes`], [`placement`] and [`aws`] work without the rest, for subcommands.
+//! All of that is made anew for each [`term`] as leader. [`config`] and [`kubernetes`] also serve `kubectl-tack`.
 
 #![deny(unsafe_code)]
 
-pub mod aws;
+mod aws;
 mod commands;
 pub mod config;
 mod export;
-pub mod fence;
+mod fence;
 pub mod kubernetes;
 mod logging;
 mod metrics;
-pub mod placement;
+mod observed;
+mod placement;
 mod probes;
 mod relations;
 mod schedule;
 pub mod sdk;
 mod system;
+mod tasks;
+pub mod term;
 mod worker;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

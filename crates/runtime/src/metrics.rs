@@ -1,8 +1,9 @@
 //! The metrics of `docs/observability.md`.
 
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
-use std::sync::{LazyLock, OnceLock};
 
+use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -35,7 +36,7 @@ pub struct Metrics {
     pub watch_up: Family<Labels, Gauge>,
     pub leader: Family<Labels, Gauge>,
     /// Sets the gauges that are cheaper to count at each scrape than to keep current.
-    pub before_scrape: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    pub before_scrape: Mutex<Box<dyn Fn() + Send>>,
     resident_bytes: Gauge,
     cpu_seconds: Counter<f64, AtomicU64>,
     registry: Registry,
@@ -66,9 +67,9 @@ impl Metrics {
             waiting: add(all, "workqueue_depth", "Objects that wait for a slot"),
             objects: add(all, "tack_objects", "Objects by readiness"),
             swept: add(all, "tack_swept_objects", "Objects that drift sweeps looked at"),
-            watch_up: add(all, "tack_watch_up", "Whether a resource can be listed"),
+            watch_up: add(all, "tack_watch_up", "Whether a resource can be listed and watched"),
             leader: add(all, "leader_election_master_status", "Whether this process holds the Lease"),
-            before_scrape: OnceLock::new(),
+            before_scrape: Mutex::new(Box::new(|| {})),
             resident_bytes: add(all, "process_resident_memory_bytes", "Resident memory"),
             cpu_seconds: add(all, "process_cpu_seconds", "CPU time"),
             registry,
@@ -76,9 +77,7 @@ impl Metrics {
     }
 
     pub fn render(&self) -> Result<String, std::fmt::Error> {
-        if let Some(refresh) = self.before_scrape.get() {
-            refresh();
-        }
+        self.before_scrape.lock()();
         if let Some((resident_bytes, cpu_seconds)) = system::usage() {
             self.resident_bytes.set(resident_bytes);
             self.cpu_seconds.inc_by(cpu_seconds - self.cpu_seconds.get());

@@ -21,21 +21,21 @@ pub use mimalloc::MiMalloc as Allocator;
 pub const NO_RESERVE: [(&str, &str); 2] = [("MIMALLOC_ARENA_RESERVE", "0"), ("MIMALLOC_DISALLOW_ARENA_ALLOC", "1")];
 
 /// Gives freed memory back after each burst of work. The allocator would otherwise keep it until the next burst.
-pub fn keep_heap_small() {
+pub fn keep_heap_small() -> impl Future<Output = ()> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: mallopt takes plain numbers and may be called at any time.
     unsafe {
         // The threads that resolve host names call glibc's malloc, and would each get an arena.
         libc::mallopt(libc::M_ARENA_MAX, 1);
     }
-    tokio::spawn(async {
+    async {
         loop {
             ACTIVITY.notified().await;
             let quiet = async { while timeout(QUIET, ACTIVITY.notified()).await.is_ok() {} };
             let _ = timeout(LONGEST_BURST, quiet).await;
             mimalloc::collect(true);
         }
-    });
+    }
 }
 
 /// Says that memory may have been freed.

@@ -151,10 +151,7 @@ mod tests {
 
     fn failing(fate: Fate, leads: bool) -> (Caller, Arc<AtomicU32>) {
         let operations = [("Read".into(), Operation { purpose: Purpose::ReadOne, ..Operation::default() })].into();
-        let (count, fence) = (Arc::default(), Arc::new(Fence::closed("standby")));
-        if leads {
-            fence.open();
-        }
+        let (count, fence) = (Arc::default(), Arc::new(if leads { Fence::opened() } else { Fence::closed("standby") }));
         let caller = Caller {
             service: Box::leak(Box::new(Service { operations, ..Service::default() })),
             client: Box::new(Failing(fate, Arc::clone(&count))),

@@ -77,31 +77,42 @@ pub struct Sessions {
     limiters: Mutex<HashMap<(String, String), Arc<Limiters>>>,
 }
 
+/// Reads the SDK's variables and files. It makes no call.
+pub async fn load(controller: Controller, service: &Service, config: &Config) -> SdkConfig {
+    let mut timeouts = TimeoutConfig::builder().connect_timeout(transport::CONNECT_TIMEOUT);
+    timeouts.set_operation_timeout(config.aws.timeout);
+    let mut loader = aws_config::defaults(BehaviorVersion::latest())
+        .region(Region::new(config.aws.region.clone()))
+        .http_client(transport::client())
+        .timeout_config(timeouts.build())
+        // The SDK would repeat a write whose reply was lost, and would hide why credentials failed.
+        .retry_config(RetryConfig::disabled())
+        .identity_cache(IdentityCache::no_cache())
+        .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
+    if let Ok(name) = AppName::new(format!("tack-{}-{}", service.name, controller.version)) {
+        loader = loader.app_name(name);
+    }
+    Box::pin(loader.load()).await
+}
+
 impl Sessions {
-    /// Reads the SDK's variables and files. It makes no call.
-    pub async fn load(
+    pub fn new(
         controller: Controller,
         service: &'static Service,
         config: &'static Config,
+        base: SdkConfig,
         fence: Arc<Fence>,
     ) -> Self {
-        let mut timeouts = TimeoutConfig::builder().connect_timeout(transport::CONNECT_TIMEOUT);
-        timeouts.set_operation_timeout(config.aws.timeout);
-        let mut loader = aws_config::defaults(BehaviorVersion::latest())
-            .region(Region::new(config.aws.region.clone()))
-            .http_client(transport::client())
-            .timeout_config(timeouts.build())
-            // The SDK would repeat a write whose reply was lost, and would hide why credentials failed.
-            .retry_config(RetryConfig::disabled())
-            .identity_cache(IdentityCache::no_cache())
-            .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
-        if let Ok(name) = AppName::new(format!("tack-{}-{}", service.name, controller.version)) {
-            loader = loader.app_name(name);
-        }
-        let base = Box::pin(loader.load()).await;
         let own_credentials = CredentialCache::of_chain(base.credentials_provider());
         let (identity, open, limiters) = Default::default();
         Self { controller, service, config, fence, base, own_credentials, identity, open, limiters }
+    }
+
+    /// Drops the sessions that no pass and no settled object holds, and the limiters that only those had.
+    /// Users choose regions and endpoints by annotation, so there is no end to them otherwise.
+    pub fn forget_unused(&self) {
+        self.open.lock().retain(|_, (session, _)| Arc::strong_count(session) > 1);
+        self.limiters.lock().retain(|_, limiters| Arc::strong_count(limiters) > 1);
     }
 
     /// Asked of STS until it has answered once.
@@ -165,5 +176,42 @@ impl Sessions {
             builder.insert_origin("endpoint_url", Origin::shared_config());
         }
         builder.build()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::tests::{config, service};
+    use crate::sdk::{Adapters, Started, Value};
+
+    struct NoOperations;
+
+    impl Adapters for NoOperations {
+        fn start(&self, _: &str, _: Value) -> Option<Started> {
+            None
+        }
+    }
+
+    #[test]
+    fn a_session_and_its_limiters_go_once_nothing_holds_them() {
+        let controller =
+            Controller { version: "", description: "", crds: &[], hooks: &[], connect: |_| Box::new(NoOperations) };
+        let (service, config) = (Box::leak(Box::new(service())), Box::leak(Box::new(config(&[]).unwrap())));
+        let sessions =
+            Sessions::new(controller, service, config, SdkConfig::builder().build(), Arc::new(Fence::opened()));
+        let [held, _] = ["us-west-2", "eu-west-1"].map(|region| {
+            let destination = Destination { role: None, region: region.into(), endpoint: None };
+            let opened = sessions.connect(&destination, OwnIdentity { account: "1".into(), partition: "aws".into() });
+            sessions.open.lock().insert(destination, opened.clone());
+            (region == "us-west-2").then_some(opened.0)
+        });
+        let counts = || {
+            sessions.forget_unused();
+            (sessions.open.lock().len(), sessions.limiters.lock().len())
+        };
+        assert_eq!(counts(), (1, 1));
+        drop(held);
+        assert_eq!(counts(), (0, 0));
     }
 }

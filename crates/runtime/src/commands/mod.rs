@@ -40,6 +40,8 @@ enum Command {
         /// The kubeconfig context to use
         #[arg(long, value_name = "NAME")]
         context: Option<String>,
+        #[command(flatten)]
+        impersonation: protocol::Impersonation,
     },
     /// Print the account's resources, as one line of JSON for each kind
     Import {
@@ -77,8 +79,8 @@ pub fn dispatch(controller: Controller) -> Result<ExitCode, Failure> {
         None => block_on(run::run(controller, service, configure(&cli.flags, controller, service)?))?,
         Some(Command::Crds) => crds::print(controller)?,
         Some(Command::Describe) => protocol::describe(controller.description)?,
-        Some(Command::Plan { context }) => {
-            return Ok(protocol::conclude(block_on(plan::run(controller, service, cli.flags, context))));
+        Some(Command::Plan { context, impersonation }) => {
+            return Ok(protocol::conclude(block_on(plan::run(controller, service, cli.flags, context, impersonation))));
         }
         Some(Command::Import { kind }) => {
             return Ok(protocol::conclude(block_on(import::run(controller, service, cli.flags, kind))));

@@ -18,11 +18,12 @@ use tack_engine::{
 };
 use tokio::sync::OnceCell;
 
-use super::protocol::{Item, Key, PlanRequest, Planned, Target, TargetState, reply};
+use super::protocol::{Impersonation, Item, Key, PlanRequest, Planned, Target, TargetState, reply};
 use super::{Failure, reading};
 use crate::config::Flags;
-use crate::kubernetes::{ApiServer, Name, Resource};
+use crate::kubernetes::{ApiError, ApiServer, Name, Resource};
 use crate::placement::{Directory, Placer};
+use crate::tasks::Supervisor;
 use crate::{Controller, explain};
 
 /// Enough for reads to go to AWS in batches.
@@ -33,15 +34,17 @@ pub async fn run(
     service: &'static Service,
     flags: Flags,
     context: Option<String>,
+    impersonation: Impersonation,
 ) -> Result<ExitCode, Failure> {
     let (config, sessions) = reading::connect(controller, service, flags).await?;
-    let api = connect(service, context).await?;
+    let api = connect(context, &impersonation).await?;
     let mut settings = config.settings.clone();
     if settings.cluster_id.is_empty() {
         let unknown = |error| format!("the cluster's ID is unknown; set --cluster-id: {error}");
         settings.cluster_id = api.cluster_id().await.map_err(unknown)?;
     }
-    let placer = Placer { directory: Directory::watch(&api, service, config), sessions };
+    let supervisor = Supervisor::default();
+    let placer = Placer { directory: Directory::watch(&api, service, config, &supervisor.tasks()), sessions };
     placer.directory.first_answers().await;
 
     // Nothing else needs this thread while it waits for a request.
@@ -61,13 +64,17 @@ pub async fn run(
     Ok(ExitCode::SUCCESS)
 }
 
-async fn connect(service: &Service, context: Option<String>) -> Result<ApiServer, String> {
-    if context.is_none() {
-        return ApiServer::connect(service, reading::no_writes()).await;
-    }
-    let config = kube::Config::from_kubeconfig(&KubeConfigOptions { context, ..Default::default() }).await;
-    let client = config.map_err(|error| explain(&error))?.try_into().map_err(|error: kube::Error| explain(&error))?;
-    Ok(ApiServer::new(client, service, reading::no_writes()))
+async fn connect(context: Option<String>, user: &Impersonation) -> Result<ApiServer, String> {
+    let mut config = if context.is_some() {
+        let options = KubeConfigOptions { context, ..Default::default() };
+        kube::Config::from_kubeconfig(&options).await.map_err(|error| explain(&error))?
+    } else {
+        let unconfigured = |error| format!("no cluster is configured; set KUBECONFIG: {}", explain(&error));
+        kube::Config::infer().await.map_err(unconfigured)?
+    };
+    user.apply(&mut config)?;
+    let client = config.try_into().map_err(|error: kube::Error| explain(&error))?;
+    Ok(ApiServer::read_only(client))
 }
 
 fn peer(Target { state, values }: Target) -> Peer {
@@ -161,7 +168,10 @@ impl Cluster for ReadOnly<'_> {
                 return Ok(peer.clone());
             }
             let live = self.world.api.find(&Resource::custom(&kind.group, &kind.plural), namespace, name).await;
-            let live = live.map_err(|error| Absence::Unreadable(error.message))?.ok_or(Absence::NotFound)?;
+            let absence = |error: ApiError| {
+                if error.is_not_found() { Absence::NoCrd } else { Absence::Unreadable(error.message) }
+            };
+            let live = live.map_err(absence)?.ok_or(Absence::NotFound)?;
             Ok(Arc::new(Peer::of(&live, [value])))
         })
     }

@@ -16,6 +16,35 @@ use super::Failure;
 
 pub const VERSION: u64 = 1;
 
+/// kubectl's flags, which the plugin takes and passes on to `plan`.
+#[derive(clap::Args)]
+pub struct Impersonation {
+    /// The user or service account to impersonate in the cluster
+    #[arg(long = "as", global = true, value_name = "USER")]
+    as_user: Option<String>,
+    /// A group to impersonate, together with --as; repeat it for several
+    #[arg(long, global = true, value_name = "GROUP")]
+    as_group: Vec<String>,
+}
+
+impl Impersonation {
+    /// Each flag takes the place of what the kubeconfig says.
+    pub fn apply(&self, config: &mut kube::Config) -> Result<(), &'static str> {
+        let auth = &mut config.auth_info;
+        auth.impersonate = self.as_user.clone().filter(|user| !user.is_empty()).or(auth.impersonate.take());
+        if !self.as_group.is_empty() {
+            auth.impersonate.as_ref().ok_or("--as-group needs --as")?;
+            auth.impersonate_groups = Some(self.as_group.clone());
+        }
+        Ok(())
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let groups = self.as_group.iter().map(|group| format!("--as-group={group}"));
+        self.as_user.iter().map(|user| format!("--as={user}")).chain(groups)
+    }
+}
+
 /// The reply of `describe`.
 #[derive(Deserialize)]
 pub struct Described {

@@ -1,160 +1,43 @@
-//! The controller proper: start each part, follow leadership, and stop in good order.
+//! The controller proper: connects a [`Replica`] to the process's signals, ports and credentials.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::SystemTime;
 
 use tack_api::description::Service;
-use tack_engine::Settings;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{mpsc, watch};
-use tokio::time::{sleep, timeout};
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::Failure;
-use crate::aws::Sessions;
 use crate::config::Config;
-use crate::export::Exports;
-use crate::fence::Fence;
-use crate::kubernetes::{ApiServer, Events, Lease, install};
-use crate::placement::{Directory, Placer};
-use crate::relations::Relations;
-use crate::worker::{Shared, Workers};
-use crate::{Controller, logging, probes, system};
-
-/// How long running passes get to finish. With the Lease's release it fits the chart's grace period of 10 s.
-const DRAIN: Duration = Duration::from_secs(7);
-const LONGEST_STARTUP_PAUSE: Duration = Duration::from_secs(15);
+use crate::tasks::Supervisor;
+use crate::term::Replica;
+use crate::{Controller, aws, explain, logging, probes, system};
 
 pub async fn run(controller: Controller, service: &'static Service, config: &'static Config) -> Result<(), Failure> {
     logging::start(config);
-    system::keep_heap_small();
-    let mut stop = std::pin::pin!(stop_signal()?);
-    let fence = Arc::new(Fence::closed(if config.observe_only {
-        "--observe-only is set"
-    } else {
-        "this process is not the leader"
-    }));
-    let api = ApiServer::connect(service, fence.clone()).await?;
-    probes::serve(config).await?;
+    let supervisor = Supervisor::default();
+    supervisor.tasks().supervise("frees memory", system::keep_heap_small());
+    let (stop, kube, is_ready) = (stop_signal()?, kube_client().await?, Arc::default());
+    probes::serve(config, &is_ready, &supervisor.tasks()).await?;
     info!(service = service.name, version = controller.version, observe_only = config.observe_only, "starting");
-
-    let (workers, exports) = tokio::select! {
-        started = start(controller, service, config, &api, &fence) => started,
-        () = &mut stop => return Ok(()),
-    };
-    let set_active = |active| {
-        workers.set_active(active);
-        exports.set_active(active);
-    };
-
-    let mut lease = (config.leader_election && !config.observe_only)
-        .then(|| Lease::new(api.clone(), service, config, fence.clone()));
-    let (announce, mut leading) = watch::channel(false);
-    let elect = async {
-        match &mut lease {
-            Some(lease) => lease.campaign(&announce).await,
-            None => {
-                if !config.observe_only {
-                    fence.open();
-                }
-                announce.send_replace(true);
-                std::future::pending().await
-            }
-        }
-    };
-    let serve = async {
-        loop {
-            tokio::select! {
-                _ = leading.changed() => set_active(*leading.borrow_and_update()),
-                () = &mut stop => break,
-            }
-        }
-        info!("stopping");
-        set_active(false);
-        if timeout(DRAIN, workers.drained()).await.is_err() {
-            warn!("some passes are cut short; the next controller takes them up");
-        }
-    };
-    // The Lease is renewed until the last pass has ended.
-    tokio::select! { () = elect => {}, () = serve => {} }
-    fence.close();
-    if let Some(lease) = &mut lease {
-        lease.release().await;
+    for kind in config.ack_only_kinds(service) {
+        warn!(kind, "a flag names this kind of ACK's, which Tack lacks: its objects are not reconciled");
     }
-    Ok(())
-}
-
-/// Starts everything that only reads, so that a standby has warm caches.
-async fn start(
-    controller: Controller,
-    service: &'static Service,
-    config: &'static Config,
-    api: &ApiServer,
-    fence: &Arc<Fence>,
-) -> (Arc<Workers>, Arc<Exports>) {
-    match (config.install_crds, config.observe_only) {
-        (true, false) => install::ensure_all(api, controller.crds).await,
-        (true, true) => warn!("--install-crds does nothing under --observe-only"),
-        (false, _) => {}
-    }
-    let settings = Settings { cluster_id: cluster_id(api, config).await, ..config.settings.clone() };
-    let directory = Directory::watch(api, service, config);
-    let sessions = Sessions::load(controller, service, config, fence.clone()).await;
-    directory.first_answers().await;
-
-    let (wake, woken) = mpsc::unbounded_channel();
-    let exports = Arc::new(Exports::new(api.clone(), service, config));
-    let shared = Arc::new(Shared {
-        service,
-        config,
-        settings,
-        hooks: controller.hooks,
-        api: api.clone(),
-        events: Events::start(api.clone(), service),
-        placer: Placer { directory, sessions },
-        relations: Relations::start(api.clone(), service, config, wake),
-        exports: exports.clone(),
-    });
-    let workers = Workers::start(&shared, woken);
-    exports.start(workers.clone());
-    tokio::spawn(introduce(shared, workers.clone()));
-    (workers, exports)
-}
-
-/// A wrong ID would disown every resource, so nothing starts without the right one.
-async fn cluster_id(api: &ApiServer, config: &Config) -> String {
-    if !config.settings.cluster_id.is_empty() {
-        return config.settings.cluster_id.clone();
-    }
-    let mut pause = Duration::from_millis(500);
-    loop {
-        match api.cluster_id().await {
-            Ok(id) => return id,
-            Err(error) => {
-                error!(%error, "nothing is reconciled until the cluster's ID is known: allow `get` on the namespace kube-system, or set --cluster-id")
-            }
-        }
-        sleep(pause).await;
-        pause = LONGEST_STARTUP_PAUSE.min(pause * 2);
+    let aws = aws::load(controller, service, config).await;
+    let replica = Replica { controller, service, config, kube, aws, clock: SystemTime::now, is_ready };
+    tokio::select! {
+        failure = supervisor.failure() => Err(failure.into()),
+        ended = Box::pin(replica.serve(stop)) => Ok(ended?),
     }
 }
 
-/// Learns the controller's own account ahead of need, so that bad credentials show before the first object does.
-async fn introduce(shared: Arc<Shared>, workers: Arc<Workers>) {
-    let mut has_failed = false;
-    let identity = loop {
-        match shared.placer.sessions.identity().await {
-            Ok(identity) => break identity,
-            Err(error) if !has_failed => warn!(%error, "the controller's AWS identity is unknown; trying on"),
-            Err(_) => {}
-        }
-        has_failed = true;
-        sleep(Duration::from_secs(5)).await;
-    };
-    info!(account = identity.account, cluster_id = shared.settings.cluster_id, "connected to AWS");
-    if has_failed {
-        workers.retry_unsettled();
-    }
+/// Reads `KUBECONFIG` or the pod's service account. It makes no request.
+async fn kube_client() -> Result<kube::Client, String> {
+    let unconfigured = |cause| format!("no cluster is configured; set KUBECONFIG or run in a pod: {cause}");
+    let mut config = kube::Config::infer().await.map_err(|error| unconfigured(explain(&error)))?;
+    // kube's own retries would send a write past the fence, and hide for minutes that a watch fails.
+    config.default_retry = false;
+    config.try_into().map_err(|error: kube::Error| unconfigured(explain(&error)))
 }
 
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {

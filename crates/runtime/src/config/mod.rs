@@ -130,6 +130,16 @@ impl Config {
         })
     }
 
+    /// The kinds that flags name, and that only ACK's controller has.
+    pub fn ack_only_kinds<'s>(&self, service: &'s Service) -> impl Iterator<Item = &'s String> {
+        let Pace { resync_by_kind, concurrency_by_kind, .. } = &self.pace;
+        service.ack_only_kinds.iter().filter(|kind| {
+            self.shard.kinds.contains(kind)
+                || resync_by_kind.contains_key(*kind)
+                || concurrency_by_kind.contains_key(*kind)
+        })
+    }
+
     /// The time between two drift sweeps of `kind`.
     pub fn resync(&self, kind: &Kind) -> Duration {
         let chosen = self.pace.resync_by_kind.get(&kind.kind).copied().or(self.pace.resync);
@@ -189,7 +199,7 @@ impl AwsConfig {
 impl Shard {
     fn new(flags: &Flags, service: &Service) -> Result<Self, BadFlag> {
         let namespaces = |text: &str| values::distinct(text, values::namespace);
-        let kinds = |text: &str| values::distinct(text, |name| values::kind(name, service));
+        let kinds = |text: &str| values::distinct(text, |name| values::kind_or_acks(name, service));
         Ok(Self {
             namespaces: parse("watch-namespace", &flags.watch_namespace, namespaces)?.unwrap_or_default(),
             labels: parse("watch-selectors", &flags.watch_selectors, values::label_selector)?,

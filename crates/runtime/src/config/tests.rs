@@ -9,7 +9,13 @@ use crate::commands::Cli;
 pub fn service() -> Service {
     let kind = |name: &str, bulk| Kind { kind: name.into(), bulk, ..Kind::default() };
     let kinds = vec![kind("Role", vec![Listing::default()]), kind("Policy", Vec::new())];
-    Service { name: "iam".into(), group: "iam.services.k8s.aws".into(), kinds, ..Service::default() }
+    Service {
+        name: "iam".into(),
+        group: "iam.services.k8s.aws".into(),
+        kinds,
+        ack_only_kinds: vec!["Lacking".into()],
+        ..Service::default()
+    }
 }
 
 pub fn config(words: &[&str]) -> Result<Config, String> {
@@ -68,6 +74,15 @@ fn every_bad_value_names_its_flag() {
         let error = config(&[flag, value]).unwrap_err();
         assert!(error.starts_with(flag), "{flag} {value}: {error}");
     }
+}
+
+#[test]
+fn a_kind_that_only_ack_has_is_taken_and_serves_nothing() {
+    let (parsed, service) = (config(&["--reconcile-resources=Lacking"]).unwrap(), service());
+    assert_eq!(Vec::from_iter(parsed.ack_only_kinds(&service)), ["Lacking"]);
+    assert!(!service.kinds.iter().any(|kind| parsed.shard.serves(kind)));
+    assert!(config(&["--reconcile-resource-resync-seconds=Lacking=5"]).is_ok());
+    assert!(config(&["--reconcile-resources=Roles"]).is_err());
 }
 
 #[test]

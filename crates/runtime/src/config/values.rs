@@ -99,9 +99,14 @@ pub fn kind(text: &str, service: &Service) -> Result<String, String> {
     kinds.contains(&text).then(|| text.to_owned()).ok_or_else(|| format!("{text:?} is not one of {}", kinds.join(", ")))
 }
 
+/// ACK's charts name every kind of ACK's, and a controller must start when only its image is swapped.
+pub fn kind_or_acks(text: &str, service: &Service) -> Result<String, String> {
+    if service.ack_only_kinds.iter().any(|known| known == text) { Ok(text.into()) } else { kind(text, service) }
+}
+
 /// `Kind=N` entries.
 pub fn per_kind(texts: &[String], service: &Service) -> Result<BTreeMap<String, u32>, String> {
-    let parse = |entry| pair(entry).and_then(|(name, count)| Ok((kind(name, service)?, number(count, 1)?)));
+    let parse = |entry| pair(entry).and_then(|(name, count)| Ok((kind_or_acks(name, service)?, number(count, 1)?)));
     texts.iter().flat_map(|text| entries(text)).map(parse).collect()
 }
 

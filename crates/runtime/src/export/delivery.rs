@@ -8,7 +8,7 @@ use tracing::info;
 use super::Exports;
 use super::filter::{self, NoValue};
 use crate::kubernetes::names::{is_dns_label, is_object_name};
-use crate::kubernetes::{Name, Resource, Wire};
+use crate::kubernetes::{Name, Resource};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -108,9 +108,9 @@ impl Exports {
         let source = match cached {
             Some(source) => source,
             None if !is_object_name(name) => return Err(missing()),
-            None => match self.api.get::<Wire>(&resource.path(namespace, name)).await {
-                Ok(wire) => wire.decode(),
-                Err(error) if error.is_not_found() => return Err(missing()),
+            None => match self.api.fetch(&resource, namespace, name).await {
+                Ok(wire) => wire.within_limits().decode(),
+                Err(error) if error.is_gone(name) => return Err(missing()),
                 Err(error) => return Err(Problem::Passing(format!("unable to get {kind} {name}: {error}"))),
             },
         };
@@ -129,14 +129,14 @@ impl Exports {
             "secret" => ("secrets", aws_smithy_types::base64::encode(value)),
             _ => return Err(Problem::Terminal(format!("spec.to.kind: {kind:?} is neither configmap nor secret"))),
         };
-        let path = Resource::built_in("", plural).path(target.namespace(), target.name());
-        let existing = self.api.get::<Wire>(&path).await;
+        let resource = Resource::built_in("", plural);
+        let existing = self.api.fetch(&resource, target.namespace(), target.name()).await;
         let data = existing
             .map_err(|error| Problem::Passing(format!("unable to get existing {kind}: {error}")))?
             .decode()
             .spec;
         if data[key] != *stored {
-            let written = self.api.merge(&path, &json!({"data": {key: stored}})).await;
+            let written = self.api.merge(&resource, target, json!({"data": {key: stored}})).await;
             written.map_err(|error| Problem::Passing(format!("unable to update {kind}: {error}")))?;
             info!(kind, namespace = target.namespace(), name = target.name(), key, "exported a field");
         }

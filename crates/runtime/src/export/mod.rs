@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use filter::{FILTER_COMMAND, serve_filter};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use parking_lot::Mutex;
 use serde_json::json;
 use tack_api::description::Service;
@@ -18,8 +19,9 @@ use tracing::warn;
 
 use self::delivery::{Problem, Spec};
 use crate::config::Config;
-use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, timestamp};
+use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
 use crate::schedule::{Cause, Priority, Scheduler};
+use crate::tasks::Tasks;
 use crate::worker::Workers;
 
 const SLOTS: usize = 4;
@@ -51,12 +53,12 @@ struct Export {
 }
 
 impl Exports {
-    pub fn new(api: ApiServer, service: &'static Service, config: &'static Config) -> Self {
+    pub fn new(api: ApiServer, service: &'static Service, config: &'static Config, is_active: bool) -> Self {
         let resource = Resource::custom(GROUP, "fieldexports");
-        Self { api, service, config, resource, index: Mutex::default(), scheduler: Scheduler::new(SLOTS) }
+        Self { api, service, config, resource, index: Mutex::default(), scheduler: Scheduler::new(SLOTS, is_active) }
     }
 
-    pub fn start(self: &Arc<Self>, workers: Arc<Workers>) {
+    pub fn start(self: &Arc<Self>, workers: Arc<Workers>, tasks: &Tasks) {
         if !self.config.shard.field_exports || self.config.observe_only {
             return;
         }
@@ -64,14 +66,14 @@ impl Exports {
             let watch =
                 Watch::new(&self.api, self.resource.clone(), scope.clone()).labelled(self.config.shard.labels.clone());
             let exports = self.clone();
-            watch.spawn(move |update| exports.apply(scope.as_deref(), update));
+            tasks.supervise("watches FieldExports", watch.run(move |update| exports.apply(scope.as_deref(), update)));
         }
-        let exports = self.clone();
-        tokio::spawn(async move {
+        let (exports, jobs) = (self.clone(), tasks.clone());
+        tasks.supervise("starts exports", async move {
             loop {
                 let job = exports.scheduler.next().await;
                 let (exports, workers) = (exports.clone(), workers.clone());
-                tokio::spawn(async move {
+                jobs.spawn(async move {
                     exports.run(&job.name, &workers).await;
                     exports.scheduler.finish(job);
                 });
@@ -79,9 +81,8 @@ impl Exports {
         });
     }
 
-    pub fn set_active(&self, active: bool) {
-        self.scheduler.set_active(active);
-        self.index.lock().exports.keys().for_each(|name| self.wake(name));
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
     }
 
     pub fn source_changed(&self, kind: &str, source: &Name) {
@@ -101,7 +102,7 @@ impl Exports {
             Update::Deleted(wire) => return drop(self.index.lock().remove(&Name::of(&wire.metadata))),
             Update::ListEnded(names) => names,
             Update::Unavailable(Absence::NoCrd) => HashSet::new(),
-            Update::Unavailable(_) => return,
+            Update::ListBegan | Update::Unavailable(_) => return,
         };
         let mut index = self.index.lock();
         let gone: Vec<_> =
@@ -187,7 +188,8 @@ impl Exports {
                 .eq(wanted.map(|(name, message)| (name, Some(message))))
         });
         if !is_reported {
-            let conditions = wanted.map(|(name, message)| json!({"type": name, "status": "True", "message": message, "lastTransitionTime": timestamp(0)}));
+            let now = Time(self.api.timestamp());
+            let conditions = wanted.map(|(name, message)| json!({"type": name, "status": "True", "message": message, "lastTransitionTime": now}));
             let written = self
                 .api
                 .write_status(&self.resource, &export.metadata, &json!({"conditions": conditions.as_slice()}))

@@ -2,18 +2,21 @@
 
 use std::time::Duration;
 
-use http::Method;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::Api;
+use kube::api::{ApiResource, DynamicObject};
 use serde_json::Value;
 use tack_api::description::Path;
 use tracing::{info, warn};
 
-use super::{ApiError, ApiServer, Body, JSON, Resource, decode};
+use super::{ApiError, ApiServer};
+use crate::tasks::Tasks;
 
 const RETRY: Duration = Duration::from_secs(10);
 const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// Tries each CRD once, and goes on trying in the background those that failed.
-pub async fn ensure_all(api: &ApiServer, crds: &'static [&'static str]) {
+pub async fn ensure_all(api: &ApiServer, crds: &'static [&'static str], tasks: &Tasks) {
     let mut failed = Vec::new();
     for crd in crds {
         if let Err(error) = ensure(api, crd).await {
@@ -24,7 +27,7 @@ pub async fn ensure_all(api: &ApiServer, crds: &'static [&'static str]) {
         }
     }
     let api = api.clone();
-    tokio::spawn(async move {
+    tasks.spawn(async move {
         while !failed.is_empty() {
             tokio::time::sleep(RETRY).await;
             for crd in std::mem::take(&mut failed) {
@@ -39,19 +42,24 @@ pub async fn ensure_all(api: &ApiServer, crds: &'static [&'static str]) {
 async fn ensure(api: &ApiServer, yaml: &str) -> Result<(), ApiError> {
     let ours: Value = serde_saphyr::from_str(yaml).map_err(|error| ApiError::local(error.to_string()))?;
     let name = ours["metadata"]["name"].as_str().unwrap_or_default();
-    let path = Resource::crds().path("", name);
-    match api.send(Method::GET, &path, None).await {
-        Ok(reply) => {
-            let installed = decode(&reply)?;
+    // Untyped, since the typed form would drop whatever a later Kubernetes has added.
+    let crds =
+        Api::<DynamicObject>::all_with(api.0.client.clone(), &ApiResource::erase::<CustomResourceDefinition>(&()));
+    let (params, object) = (api.post_params(), |crd| serde_json::from_value(crd).map_err(kube::Error::SerdeError));
+    match api.read(|| crds.get(name)).await {
+        Ok(installed) => {
+            let installed = serde_json::to_value(installed).map_err(kube::Error::SerdeError)?;
             let upgraded = upgrade(&installed, &ours);
             if upgraded != installed {
                 // It carries the version that was read, so a concurrent change is never overwritten.
-                api.send(Method::PUT, &path, Some(Body::new(JSON, &upgraded))).await?;
+                let upgraded = object(upgraded)?;
+                api.write(|| crds.replace(name, &params, &upgraded)).await?;
                 info!(crd = name, "upgraded a CRD");
             }
         }
-        Err(error) if error.is_not_found() => {
-            api.send(Method::POST, &Resource::crds().collection(""), Some(Body::new(JSON, &ours))).await?;
+        Err(error) if error.is_gone(name) => {
+            let new = object(ours.clone())?;
+            api.write(|| crds.create(&params, &new)).await?;
             info!(crd = name, "installed a CRD");
         }
         Err(error) => return Err(error),

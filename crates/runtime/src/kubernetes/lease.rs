@@ -3,22 +3,22 @@
 //! Clocks of different machines are never compared: a Lease has expired when this process has seen it unchanged for
 //! its whole duration.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use http::Method;
-use serde_json::{Value, json};
+use k8s_openapi::api::coordination::v1::{self, LeaseSpec};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
+use kube::Api;
+use prometheus_client::metrics::gauge::Gauge;
 use tack_api::description::Service;
-use tokio::sync::watch;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout_at};
 use tracing::{info, warn};
 
-use super::{ApiError, ApiServer, Body, JSON, Resource, decode, timestamp};
+use super::{ApiError, ApiServer, within};
 use crate::config::Config;
 use crate::fence::Fence;
 use crate::metrics::{METRICS, labels};
 
-const LEASE_SECONDS: u32 = 15;
+const LEASE_SECONDS: i32 = 15;
 /// Writes stop this long after the last renewal was sent, which leaves those in flight five seconds to land.
 const RIGHT_TO_WRITE: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_secs(2);
@@ -27,142 +27,173 @@ const POD_NAMESPACE: &str = "/var/run/secrets/kubernetes.io/serviceaccount/names
 
 pub struct Lease {
     api: ApiServer,
-    fence: Arc<Fence>,
-    namespace: String,
+    leases: Api<v1::Lease>,
     name: String,
     identity: String,
     /// The Lease as last seen, and since when its spec has been so.
-    seen: Option<(Value, Instant)>,
+    seen: Option<(v1::Lease, Instant)>,
+    is_failing: bool,
+    leads: Gauge,
 }
 
 impl Lease {
-    pub fn new(api: ApiServer, service: &Service, config: &Config, fence: Arc<Fence>) -> Self {
+    pub fn new(api: ApiServer, service: &Service, config: &Config) -> Self {
         let of_pod = || std::fs::read_to_string(POD_NAMESPACE).ok().map(|text| text.trim().to_owned());
         let namespace =
             config.leader_election_namespace.clone().or_else(of_pod).unwrap_or(config.system_namespace.clone());
         let host = std::env::var("HOSTNAME").unwrap_or("tack".into());
         let identity = format!("{host}_{}-{:016x}", std::process::id(), fastrand::u64(..));
-        Self { api, fence, namespace, name: format!("ack-{}", service.group), identity, seen: None }
+        let (name, leases) = (format!("ack-{}", service.group), Api::namespaced(api.0.client.clone(), &namespace));
+        let leads = METRICS.leader.get_or_create_owned(&labels(&[("name", &name)]));
+        info!(lease = name, namespace, identity, "waiting for the Lease");
+        Self { api, leases, name, identity, seen: None, is_failing: false, leads }
     }
 
-    /// Takes and renews the Lease for good, keeping the fence and `leading` in step with it.
-    pub async fn campaign(&mut self, leading: &watch::Sender<bool>) {
-        let gauge = METRICS.leader.get_or_create_owned(&labels(&[("name", &self.name)]));
-        info!(lease = self.name, namespace = self.namespace, identity = self.identity, "waiting for the Lease");
-        let mut is_failing = false;
+    /// Takes the Lease if it is free, and gives the time until which this process may write.
+    pub async fn try_to_acquire(&mut self) -> Option<Instant> {
+        let began = Instant::now();
+        let claimed = within(ATTEMPT_TIMEOUT, self.claim()).await;
+        self.note_attempt(claimed)?.then(|| {
+            info!(lease = self.name, "leading");
+            self.leads.set(1);
+            began + RIGHT_TO_WRITE
+        })
+    }
+
+    pub async fn acquire(&mut self) -> Instant {
         loop {
-            let began = Instant::now();
-            let attempt = timeout(ATTEMPT_TIMEOUT, self.try_to_hold()).await;
-            let held = attempt.unwrap_or_else(|_| Err(ApiError::local("the API server did not answer in time")));
-            let had_lapsed = self.fence.check().is_err();
-            match &held {
-                Ok(true) => self.fence.open_until(began + RIGHT_TO_WRITE),
-                Ok(false) => self.fence.close(),
-                Err(error) if !is_failing => warn!(%error, lease = self.name, "the Lease cannot be read or written"),
-                Err(_) => {}
-            }
-            is_failing = held.is_err();
-            let leads = self.fence.check().is_ok();
-            gauge.set(leads.into());
-            // After a lapse another process may have led, so it is a new term even if we never saw the Lease go.
-            if leads != *leading.borrow() || (leads && had_lapsed) {
-                info!(lease = self.name, "{}", if leads { "leading" } else { "the Lease is lost; standing by" });
-                leading.send_replace(leads);
-            }
             sleep(RETRY).await;
+            if let Some(deadline) = self.try_to_acquire().await {
+                return deadline;
+            }
         }
     }
 
-    /// Lets a standby take over at once. Writes must have stopped.
+    /// Renews the Lease and keeps `fence` open. Returns once another has the Lease, or at the very time it lapses.
+    pub async fn hold(&mut self, fence: &Fence, mut deadline: Instant) {
+        fence.open_until(deadline);
+        while let Ok(Some(renewed)) = timeout_at(deadline, self.next_renewal()).await {
+            deadline = renewed + RIGHT_TO_WRITE;
+            fence.open_until(deadline);
+        }
+        fence.close();
+        self.leads.set(0);
+        info!(lease = self.name, "the Lease is lost; standing by");
+    }
+
+    /// Lets a standby take over at once. Writes must have ended.
     pub async fn release(&mut self) {
         let release = async {
             // A renewal may have been cut short, so the version at hand is not to be trusted.
             self.read().await?;
-            match self.held_lease() {
-                Some(lease) => self.write(Some(lease), json!({"holderIdentity": "", "leaseDurationSeconds": 1})).await,
-                None => Ok(false),
-            }
+            self.change_if_held(|spec| {
+                (spec.holder_identity, spec.lease_duration_seconds) = (Some(String::new()), Some(1))
+            })
+            .await
         };
-        if !matches!(timeout(RETRY, release).await, Ok(Ok(_))) {
+        if within(RETRY, release).await.is_err() {
             warn!(lease = self.name, "the Lease was not released, so it will have to expire");
         }
     }
 
-    async fn try_to_hold(&mut self) -> Result<bool, ApiError> {
-        let renewal = json!({"renewTime": timestamp(6)});
-        if let Some(lease) = self.held_lease()
-            && self.write(Some(lease), renewal.clone()).await?
-        {
+    /// When the next renewal that succeeds was sent, unless another has the Lease.
+    async fn next_renewal(&mut self) -> Option<Instant> {
+        loop {
+            sleep(RETRY).await;
+            let began = Instant::now();
+            let renewed = within(ATTEMPT_TIMEOUT, self.renew()).await;
+            match self.note_attempt(renewed) {
+                Some(true) => return Some(began),
+                Some(false) if !self.is_held() => return None,
+                _ => {}
+            }
+        }
+    }
+
+    async fn renew(&mut self) -> Result<bool, ApiError> {
+        let now = MicroTime(self.api.timestamp());
+        if self.change_if_held(|spec| spec.renew_time = Some(now.clone())).await? {
             return Ok(true);
         }
         self.read().await?;
-        if let Some(lease) = self.held_lease() {
-            return self.write(Some(lease), renewal).await;
-        }
-        if self.seen.as_ref().is_some_and(|(lease, since)| !is_free(&lease["spec"], since.elapsed())) {
-            return Ok(false);
-        }
-        let lease = self.seen.as_ref().map(|(lease, _)| lease.clone());
-        let transitions = lease.as_ref().map_or(0, |lease| lease["spec"]["leaseTransitions"].as_i64().unwrap_or(0) + 1);
-        let claim = json!({
-            "holderIdentity": self.identity, "leaseDurationSeconds": LEASE_SECONDS, "leaseTransitions": transitions,
-            "acquireTime": timestamp(6), "renewTime": timestamp(6),
-        });
-        self.write(lease, claim).await
+        self.change_if_held(|spec| spec.renew_time = Some(now)).await
     }
 
-    fn held_lease(&self) -> Option<Value> {
-        self.seen
-            .as_ref()
-            .map(|(lease, _)| lease)
-            .filter(|lease| lease["spec"]["holderIdentity"] == *self.identity)
-            .cloned()
+    /// A Lease that this process let lapse has to expire like any other, so that its last writes have landed.
+    async fn claim(&mut self) -> Result<bool, ApiError> {
+        self.read().await?;
+        let mut lease = match &self.seen {
+            Some((lease, since)) if !is_free(lease.spec.as_ref(), since.elapsed()) => return Ok(false),
+            seen => seen.as_ref().map(|(lease, _)| lease.clone()).unwrap_or_default(),
+        };
+        let now = Some(MicroTime(self.api.timestamp()));
+        let transitions = lease.spec.as_ref().map_or(0, |spec| spec.lease_transitions.unwrap_or(0).saturating_add(1));
+        lease.metadata.name = Some(self.name.clone());
+        lease.spec = Some(LeaseSpec {
+            holder_identity: Some(self.identity.clone()),
+            lease_duration_seconds: Some(LEASE_SECONDS),
+            lease_transitions: Some(transitions),
+            acquire_time: now.clone(),
+            renew_time: now,
+            ..lease.spec.unwrap_or_default()
+        });
+        self.write(lease).await
+    }
+
+    fn is_held(&self) -> bool {
+        let spec = self.seen.as_ref().and_then(|(lease, _)| lease.spec.as_ref());
+        spec.is_some_and(|spec| spec.holder_identity.as_ref() == Some(&self.identity))
+    }
+
+    async fn change_if_held(&mut self, change: impl FnOnce(&mut LeaseSpec)) -> Result<bool, ApiError> {
+        let Some((mut lease, _)) = self.seen.clone().filter(|_| self.is_held()) else { return Ok(false) };
+        change(lease.spec.get_or_insert_default());
+        self.write(lease).await
     }
 
     async fn read(&mut self) -> Result<(), ApiError> {
-        match self.api.send(Method::GET, &leases().path(&self.namespace, &self.name), None).await {
-            Ok(reply) => self.note(decode(&reply)?),
-            Err(error) if error.is_not_found() => self.seen = None,
+        match self.api.read(|| self.leases.get(&self.name)).await {
+            Ok(lease) => self.note(lease),
+            Err(error) if error.is_gone(&self.name) => self.seen = None,
             Err(error) => return Err(error),
         }
         Ok(())
     }
 
-    /// Updates `lease`, or creates one, with the members of `changes` in its spec. False if someone else came first.
-    async fn write(&mut self, lease: Option<Value>, changes: Value) -> Result<bool, ApiError> {
-        let (method, path) = match lease {
-            Some(_) => (Method::PUT, leases().path(&self.namespace, &self.name)),
-            None => (Method::POST, leases().collection(&self.namespace)),
+    /// Updates a Lease that was read, or creates one. False if someone else came first.
+    async fn write(&mut self, lease: v1::Lease) -> Result<bool, ApiError> {
+        let params = self.api.post_params();
+        let written = match lease.metadata.resource_version {
+            Some(_) => self.api.write(|| self.leases.replace(&self.name, &params, &lease)).await,
+            None => self.api.write(|| self.leases.create(&params, &lease)).await,
         };
-        let is_update = lease.is_some();
-        let mut lease = lease.unwrap_or_else(
-            || json!({"apiVersion": leases().api_version(), "kind": "Lease", "metadata": {"name": self.name}}),
-        );
-        for (member, value) in changes.as_object().into_iter().flatten() {
-            tack_api::description::Path::from("spec").join(member).set(&mut lease, value.clone());
-        }
-        match self.api.send(method, &path, Some(Body::new(JSON, &lease))).await {
-            Ok(reply) => self.note(decode(&reply)?),
-            Err(error) if error.code == Some(409) || (is_update && error.is_not_found()) => return Ok(false),
+        match written {
+            Ok(lease) => self.note(lease),
+            Err(error) if error.code == Some(409) || error.is_gone(&self.name) => return Ok(false),
             Err(error) => return Err(error),
         }
         Ok(true)
     }
 
-    fn note(&mut self, lease: Value) {
-        let unchanged_since =
-            self.seen.take().filter(|(before, _)| before["spec"] == lease["spec"]).map(|(_, since)| since);
+    fn note(&mut self, lease: v1::Lease) {
+        let unchanged_since = self.seen.take().filter(|(before, _)| before.spec == lease.spec).map(|(_, since)| since);
         self.seen = Some((lease, unchanged_since.unwrap_or_else(Instant::now)));
+    }
+
+    /// Logs the first of a run of failures.
+    fn note_attempt(&mut self, attempt: Result<bool, ApiError>) -> Option<bool> {
+        if let (Err(error), false) = (&attempt, std::mem::replace(&mut self.is_failing, attempt.is_err())) {
+            warn!(%error, lease = self.name, "the Lease cannot be read or written");
+        }
+        attempt.ok()
     }
 }
 
-fn leases() -> Resource {
-    Resource::built_in("coordination.k8s.io", "leases")
-}
-
-fn is_free(spec: &Value, unchanged_for: Duration) -> bool {
-    let duration = Duration::from_secs(spec["leaseDurationSeconds"].as_u64().unwrap_or(LEASE_SECONDS.into()));
-    spec["holderIdentity"].as_str().is_none_or(str::is_empty) || unchanged_for > duration
+fn is_free(spec: Option<&LeaseSpec>, unchanged_for: Duration) -> bool {
+    spec.is_none_or(|spec| {
+        let seconds = spec.lease_duration_seconds.unwrap_or(LEASE_SECONDS).unsigned_abs();
+        spec.holder_identity.as_deref().is_none_or(str::is_empty) || unchanged_for > Duration::from_secs(seconds.into())
+    })
 }
 
 #[cfg(test)]
@@ -171,11 +202,14 @@ mod tests {
 
     #[test]
     fn a_lease_is_free_once_released_or_unchanged_for_its_holders_duration() {
-        let held =
-            json!({"holderIdentity": "other", "leaseDurationSeconds": 60, "renewTime": "2001-01-01T00:00:00.000000Z"});
-        assert!(!is_free(&held, Duration::from_secs(59)));
-        assert!(is_free(&held, Duration::from_secs(61)));
-        assert!(is_free(&json!({"holderIdentity": ""}), Duration::ZERO));
+        let held_by = |holder: &str| LeaseSpec {
+            holder_identity: Some(holder.into()),
+            lease_duration_seconds: Some(60),
+            ..LeaseSpec::default()
+        };
+        assert!(!is_free(Some(&held_by("other")), Duration::from_secs(59)));
+        assert!(is_free(Some(&held_by("other")), Duration::from_secs(61)));
+        assert!(is_free(Some(&held_by("")), Duration::ZERO));
     }
 
     #[tokio::test(start_paused = true)]

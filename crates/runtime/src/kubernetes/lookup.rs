@@ -1,61 +1,105 @@
 //! Reads that go past the caches, for decisions that cannot be taken back.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIResourceList, ListMeta};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Deserialize;
-use tack_engine::Object;
+use k8s_openapi::api::core::v1::Secret;
+use kube::Api;
+use kube::api::ListParams;
+use tack_engine::{ClusterError, Metadata, Object};
 
 use super::names::{is_dns_label, is_object_name};
 use super::{ApiError, ApiServer, Resource, Wire};
 
-const PAGE_SIZE: usize = 200;
+const PAGE_SIZE: u32 = 200;
 
 impl ApiServer {
-    /// The object of this name, if there is one. An empty namespace stands for the cluster.
-    pub async fn find(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Option<Object>, ApiError> {
+    /// An empty namespace stands for the cluster.
+    pub(crate) async fn fetch(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Wire, ApiError> {
+        Ok(self.read(|| async { self.objects(resource, namespace).get(name).await }).await?.wire)
+    }
+
+    /// The object that `metadata` describes, and not a later one of the same name.
+    pub(crate) async fn refresh(&self, resource: &Resource, metadata: &Metadata) -> Result<Wire, ClusterError> {
+        match self.fetch(resource, &metadata.namespace, &metadata.name).await {
+            Ok(found) if found.metadata.uid == metadata.uid => Ok(found),
+            Err(error) if !error.is_gone(&metadata.name) => Err(error.into()),
+            _ => Err(ClusterError::Gone),
+        }
+    }
+
+    /// The object of this name, if there is one.
+    pub(crate) async fn find(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        name: &str,
+    ) -> Result<Option<Object>, ApiError> {
         if !(namespace.is_empty() || is_dns_label(namespace)) || !is_object_name(name) {
             return Ok(None);
         }
-        match self.get::<Wire>(&resource.path(namespace, name)).await {
-            Err(error) if error.is_not_found() => Ok(None),
-            found => Ok(Some(found?.decode())),
+        match self.fetch(resource, namespace, name).await {
+            Err(error) if error.is_gone(name) => Ok(None),
+            found => Ok(Some(found?.within_limits().decode())),
         }
     }
 
     /// The objects of every namespace that are `wanted`, without their specs.
-    pub async fn search(&self, resource: &Resource, wanted: impl Fn(&Object) -> bool) -> Result<Vec<Object>, ApiError> {
-        #[derive(Deserialize)]
-        struct Page {
-            metadata: ListMeta,
-            items: Vec<Wire>,
-        }
-        let (mut found, mut token) = (Vec::new(), String::new());
+    pub(crate) async fn search(
+        &self,
+        resource: &Resource,
+        wanted: impl Fn(&Object) -> bool,
+    ) -> Result<Vec<Object>, ApiError> {
+        let (objects, mut params, mut found) =
+            (self.objects(resource, ""), ListParams::default().limit(PAGE_SIZE), Vec::new());
         loop {
-            let escaped = utf8_percent_encode(&token, NON_ALPHANUMERIC);
-            let page: Page =
-                self.get(&format!("{}?limit={PAGE_SIZE}&continue={escaped}", resource.collection(""))).await?;
-            found.extend(page.items.into_iter().map(Wire::decode_without_spec).filter(&wanted));
-            token = page.metadata.continue_.unwrap_or_default();
-            if token.is_empty() {
+            let page = self.read(|| objects.list(&params)).await?;
+            found.extend(page.items.into_iter().map(|item| item.wire.decode_without_spec()).filter(&wanted));
+            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() {
                 return Ok(found);
             }
         }
     }
 
+    /// One key of an opaque Secret. The error never holds any of its data.
+    pub(crate) async fn secret(&self, namespace: &str, name: &str, key: &str) -> Result<String, String> {
+        let missing = |cause: &str| format!("kubernetes secret not found: {namespace}/{name}: {cause}");
+        if !is_dns_label(namespace) || !is_object_name(name) {
+            return Err(missing("no Secret can have this name"));
+        }
+        let secrets = Api::<Secret>::namespaced(self.0.client.clone(), namespace);
+        let secret = self.read(|| secrets.get(name)).await.map_err(|error| missing(&error.message))?;
+        if secret.type_.is_some_and(|found| found != "Opaque") {
+            return Err(format!("only opaque secrets can be used: {namespace}/{name}"));
+        }
+        let bytes =
+            secret.data.unwrap_or_default().remove(key).ok_or_else(|| missing(&format!("it has no key {key:?}")))?;
+        String::from_utf8(bytes.0).map_err(|_| format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text"))
+    }
+
+    /// The UID of `kube-system`, which lasts as long as the cluster.
+    pub(crate) async fn cluster_id(&self) -> Result<String, ApiError> {
+        let namespace = self.fetch(&Resource::built_in("", "namespaces"), "", "kube-system").await?;
+        Some(namespace.metadata.uid)
+            .filter(|uid| !uid.is_empty())
+            .ok_or_else(|| ApiError::local("kube-system has no UID"))
+    }
+
     /// Whether the CRD of `resource` is being deleted, or has been.
-    pub async fn is_crd_going(&self, resource: &Resource) -> Result<bool, ApiError> {
-        match self.get::<Wire>(&Resource::crds().path("", &resource.to_string())).await {
+    pub(crate) async fn is_crd_going(&self, resource: &Resource) -> Result<bool, ApiError> {
+        let name = resource.to_string();
+        match self.fetch(&Resource::crds(), "", &name).await {
             Ok(crd) => Ok(crd.metadata.deletion_timestamp.is_some()),
-            Err(error) if error.is_not_found() => Ok(true),
-            Err(error) if error.is_forbidden() => Ok(!self.can_be_created(resource).await?),
+            Err(error) if error.is_gone(&name) => Ok(true),
+            // ACK's role cannot read CRDs. A kind loses `create` in discovery once its CRD is going.
+            Err(error) if error.is_forbidden() => Ok(!self.serves(resource, "create").await?),
             Err(error) => Err(error),
         }
     }
 
-    /// ACK's role cannot read CRDs. Anybody can read discovery, where a kind loses `create` once its CRD is going.
-    async fn can_be_created(&self, resource: &Resource) -> Result<bool, ApiError> {
-        let served: APIResourceList = self.get(&format!("/apis/{}", resource.api_version())).await?;
+    /// Whether discovery, which anybody can read, offers `verb` for a custom resource.
+    pub(super) async fn serves(&self, resource: &Resource, verb: &str) -> Result<bool, ApiError> {
+        let version = resource.api_version();
+        let served = self.read(|| self.0.client.list_api_group_resources(&version)).await?;
         let mut own = served.resources.iter().filter(|served| served.name == resource.plural);
-        Ok(own.any(|served| served.verbs.iter().any(|verb| verb == "create")))
+        Ok(own.any(|served| served.verbs.iter().any(|offered| offered == verb)))
     }
 }

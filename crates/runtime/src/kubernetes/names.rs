@@ -7,6 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tack_api::names::VERSION;
 use tack_engine::Metadata;
 
+use super::Received;
+
 /// Names come from users, and must stay one segment of a URL.
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
 
@@ -44,7 +46,7 @@ impl fmt::Display for Name {
 }
 
 /// A collection in the API. It displays as a CRD is named.
-#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Resource {
     pub group: String,
     pub version: &'static str,
@@ -69,15 +71,10 @@ impl Resource {
         if self.group.is_empty() { self.version.into() } else { format!("{}/{}", self.group, self.version) }
     }
 
-    /// The collection's path. An empty namespace stands for the cluster.
-    pub fn collection(&self, namespace: &str) -> String {
-        let root = if self.group.is_empty() { "api" } else { "apis" };
-        let scope = if namespace.is_empty() { String::new() } else { format!("/namespaces/{}", segment(namespace)) };
-        format!("/{root}/{}{scope}/{}", self.api_version(), self.plural)
-    }
-
+    /// An object's path. An empty namespace stands for the cluster.
     pub fn path(&self, namespace: &str, name: &str) -> String {
-        format!("{}/{}", self.collection(namespace), segment(name))
+        let collection = <Received as kube::Resource>::url_path(self, Some(namespace).filter(|it| !it.is_empty()));
+        format!("{collection}/{}", utf8_percent_encode(name, UNSAFE_IN_PATH))
     }
 }
 
@@ -85,10 +82,6 @@ impl fmt::Display for Resource {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{}{}", self.plural, if self.group.is_empty() { "" } else { "." }, self.group)
     }
-}
-
-fn segment(text: &str) -> impl fmt::Display {
-    utf8_percent_encode(text, UNSAFE_IN_PATH)
 }
 
 pub fn is_dns_label(text: &str) -> bool {

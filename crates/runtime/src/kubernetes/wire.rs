@@ -7,7 +7,7 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tack_engine::{Metadata, Object};
+use tack_engine::{Metadata, Object, limits};
 
 /// A second copy of the whole object, which nothing here reads.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -25,9 +25,27 @@ pub struct Wire {
     #[serde(alias = "data")]
     spec: Option<Box<RawValue>>,
     status: Option<Box<RawValue>>,
+    /// See [`Object::oversized`]. No CRD lets an object have such a member.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    oversized: Vec<String>,
 }
 
 impl Wire {
+    /// Leaves out the spec's fields that pass a limit, which as JSON trees could take a hundred times their bytes.
+    pub fn within_limits(mut self) -> Self {
+        // Each entry takes a byte and a comma, so a shorter spec cannot pass any limit.
+        let spec = self.spec.as_deref().map(RawValue::get).filter(|text| text.len() > 2 * limits::MOST_ENTRIES);
+        let Some(Ok(mut fields)) = spec.map(serde_json::from_str::<BTreeMap<String, &RawValue>>) else { return self };
+        fields.retain(|name, field| {
+            let excess = limits::excess(name, &mut serde_json::Deserializer::from_str(field.get()));
+            excess.map(|message| self.oversized.push(message)).is_none()
+        });
+        if !self.oversized.is_empty() {
+            self.spec = serde_json::value::to_raw_value(&fields).ok();
+        }
+        self
+    }
+
     /// A part that is nested too deeply to decode becomes text that says so, which no schema accepts.
     pub fn decode(self) -> Object {
         let decode = |part: Option<Box<RawValue>>| match part.map(|raw| serde_json::from_str(raw.get())) {
@@ -35,7 +53,12 @@ impl Wire {
             Some(Err(error)) => Value::String(format!("cannot be decoded: {error}")),
             None => Value::Null,
         };
-        Object { metadata: self.metadata, spec: decode(self.spec), status: decode(self.status) }
+        Object {
+            metadata: self.metadata,
+            spec: decode(self.spec),
+            status: decode(self.status),
+            oversized: self.oversized,
+        }
     }
 
     /// Much cheaper, where the spec is large.
@@ -123,6 +146,16 @@ mod tests {
         let object = serde_json::from_slice::<Wire>(&wire.to_json()).unwrap().decode();
         assert_eq!(object.metadata.annotations, BTreeMap::from([("kept".into(), "yes".into())]));
         assert_eq!((object.spec, object.status), (sent["spec"].clone(), Value::Null));
+    }
+
+    #[test]
+    fn only_the_fields_that_pass_a_limit_are_left_out_and_the_kept_form_names_them() {
+        let list = |length| vec![1; length];
+        let sent = json!({"spec": {"within": list(limits::MOST_ENTRIES), "past": list(limits::MOST_ENTRIES + 1)}});
+        let wire = serde_json::from_str::<Wire>(&sent.to_string()).unwrap().within_limits();
+        let object = serde_json::from_slice::<Wire>(&wire.to_json()).unwrap().decode();
+        assert_eq!(object.spec, json!({"within": sent["spec"]["within"]}));
+        assert_eq!(object.oversized, ["spec.past passes the limit of 2000 entries in one list or mapping"]);
     }
 
     #[test]

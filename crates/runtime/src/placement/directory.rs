@@ -1,13 +1,14 @@
 //! Keeps a [`Mapping`] current by watching what it is made of.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 use tack_api::description::Service;
 use tack_api::names::GROUP;
 use tack_engine::{Absence, Object};
-use tokio::sync::{broadcast, watch};
+use tokio::sync::broadcast;
 use tokio::time::timeout;
 use tracing::warn;
 
@@ -15,6 +16,8 @@ use super::mapping::{ACCOUNT_MAP, Known, Listing, Mapping, Namespace, TEAM_MAP, 
 use super::selector::Selector;
 use crate::config::Config;
 use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, Wire};
+use crate::observed::Observed;
+use crate::tasks::Tasks;
 
 /// How long a pass waits for the watch of namespaces, which may lag behind the watch that brought its object.
 const LONGEST_LAG: Duration = Duration::from_secs(3);
@@ -22,7 +25,8 @@ const LONGEST_LAG: Duration = Duration::from_secs(3);
 /// Clones share the mapping.
 #[derive(Clone)]
 pub struct Directory {
-    mapping: watch::Sender<Mapping>,
+    mapping: Arc<Observed<Mapping>>,
+    tasks: Tasks,
     changes: broadcast::Sender<Option<String>>,
 }
 
@@ -34,9 +38,12 @@ enum Changed {
 }
 
 impl Directory {
-    pub fn watch(api: &ApiServer, service: &'static Service, config: &'static Config) -> Self {
-        let directory =
-            Self { mapping: watch::Sender::new(Mapping::new(service, config)), changes: broadcast::Sender::new(64) };
+    pub fn watch(api: &ApiServer, service: &'static Service, config: &'static Config, tasks: &Tasks) -> Self {
+        let directory = Self {
+            mapping: Observed::new(Mapping::new(service, config)).into(),
+            tasks: tasks.clone(),
+            changes: broadcast::Sender::new(64),
+        };
         let accounts = &config.accounts;
         let keeps_labels = accounts.role_selectors;
         directory.follow(Watch::new(api, Resource::built_in("", "namespaces"), None), true, move |mapping, update| {
@@ -59,12 +66,12 @@ impl Directory {
     }
 
     pub fn read<T>(&self, reader: impl FnOnce(&Mapping) -> T) -> T {
-        reader(&self.mapping.borrow())
+        self.mapping.read(reader)
     }
 
     /// Takes a namespace to be as given, for a plan that comes before it is applied.
     pub fn assume(&self, assumed: Wire) {
-        self.mapping.send_modify(|mapping| {
+        self.mapping.change(|mapping| {
             mapping.namespaces.apply(Update::Changed(assumed), &|object| Some(namespace(object, true)));
         });
     }
@@ -76,7 +83,7 @@ impl Directory {
 
     /// Returns once every list has either ended or failed.
     pub async fn first_answers(&self) {
-        let _ = self.mapping.subscribe().wait_for(Mapping::has_answers).await;
+        self.mapping.until(Mapping::has_answers).await;
     }
 
     /// Gives a new namespace a moment to be seen.
@@ -84,7 +91,7 @@ impl Directory {
         let is_seen = |Mapping { namespaces, .. }: &Mapping| {
             namespaces.items.contains_key(namespace) || matches!(namespaces.listing, Listing::Failed(_))
         };
-        let _ = timeout(LONGEST_LAG, self.mapping.subscribe().wait_for(is_seen)).await;
+        let _ = timeout(LONGEST_LAG, self.mapping.until(is_seen)).await;
     }
 
     fn follow(
@@ -94,17 +101,15 @@ impl Directory {
         apply: impl Fn(&mut Mapping, Update) -> Changed + Send + 'static,
     ) {
         let directory = self.clone();
-        watch.spawn(move |update| {
-            directory.mapping.send_if_modified(|mapping| {
-                let concerned = match apply(mapping, update) {
-                    Changed::Nothing => return false,
-                    Changed::Item(name) if items_are_namespaces => Some(name),
-                    Changed::Item(_) | Changed::Everything => None,
-                };
-                let _ = directory.changes.send(concerned);
-                true
-            });
-        });
+        let sink = move |update| {
+            let concerned = match directory.mapping.change(|mapping| apply(mapping, update)) {
+                Changed::Nothing => return,
+                Changed::Item(name) if items_are_namespaces => Some(name),
+                Changed::Item(_) | Changed::Everything => None,
+            };
+            let _ = directory.changes.send(concerned);
+        };
+        self.tasks.supervise("watches what chooses accounts", watch.run(sink));
     }
 }
 
@@ -112,6 +117,7 @@ impl<T: PartialEq> Known<T> {
     /// An object for which `reduce` gives nothing counts as absent.
     fn apply(&mut self, update: Update, reduce: &dyn Fn(Object) -> Option<T>) -> Changed {
         let (name, item) = match update {
+            Update::ListBegan => return Changed::Nothing,
             Update::Listed(wire) | Update::Changed(wire) => (wire.metadata.name.clone(), reduce(wire.decode())),
             Update::Deleted(wire) => (wire.metadata.name, None),
             Update::ListEnded(names) => {

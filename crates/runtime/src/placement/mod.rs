@@ -7,7 +7,7 @@ mod selector;
 mod tests;
 
 pub use directory::Directory;
-pub use mapping::{Choice, Mapping, Role};
+pub use mapping::{Choice, Role};
 use tack_engine::{Metadata, Placement, Unplaced};
 
 use crate::aws::{Destination, Sessions};

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use tack_engine::{Absence, Object};
 
-use super::mapping::{ACCOUNT_MAP, Listing, Namespace, TEAM_MAP, Texts};
+use super::mapping::{ACCOUNT_MAP, Listing, Mapping, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
 use super::*;
 use crate::config::tests::{config, service};

@@ -1,6 +1,6 @@
 //! What the cluster's CRDs say: which kinds of other services refer to what, and when a schema has changed.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use tack_api::common::{DeclaredReference, DeclaredReferences};
 use tack_api::names::annotation;
@@ -12,7 +12,7 @@ use crate::kubernetes::{Name, Resource, Update};
 #[derive(Default)]
 pub struct Catalog {
     /// Our own CRDs, and those that declare references.
-    crds: HashMap<Resource, Crd>,
+    crds: BTreeMap<Resource, Crd>,
 }
 
 #[derive(PartialEq)]
@@ -41,7 +41,7 @@ impl Catalog {
             Update::ListEnded(names) => {
                 self.crds.retain(|resource, _| names.contains(&Name::new("", &resource.to_string())))
             }
-            Update::Unavailable(_) => {}
+            Update::ListBegan | Update::Unavailable(_) => {}
         }
         None
     }

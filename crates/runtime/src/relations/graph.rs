@@ -1,6 +1,6 @@
 //! Who refers to whom, and who is waiting to hear of it. No I/O.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use tack_engine::{ObjectKey, Peer};
@@ -9,6 +9,8 @@ use crate::kubernetes::Name;
 
 /// With more dependants than this, a deleting object hears of their going in batches rather than one by one.
 const MANY_DEPENDANTS: usize = 20;
+/// How many objects a search for a cycle looks at. A pass searches once for each reference that waits.
+const LONGEST_SEARCH: usize = 256;
 
 /// An object of any kind.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -24,6 +26,8 @@ pub struct Node {
     /// Only for kinds that this service refers to.
     pub peer: Option<Arc<Peer>>,
     pub is_deleting: bool,
+    /// Its status says that some reference is not resolved.
+    pub is_waiting: bool,
     pub refers_to: Box<[Key]>,
 }
 
@@ -38,12 +42,12 @@ pub struct Wake {
 #[derive(Default)]
 pub struct Graph {
     kinds: Vec<(String, String)>,
-    nodes: HashMap<Key, Node>,
-    referrers: HashMap<Key, HashSet<Key>>,
+    nodes: BTreeMap<Key, Node>,
+    referrers: BTreeMap<Key, BTreeSet<Key>>,
     /// For each target, the objects that have asked for it since it last changed.
-    askers: HashMap<Key, HashSet<Key>>,
+    askers: BTreeMap<Key, BTreeSet<Key>>,
     /// The deleting objects that were last told that they have dependants.
-    held_back: HashSet<Key>,
+    held_back: BTreeSet<Key>,
     wakes: Vec<Wake>,
 }
 
@@ -68,11 +72,12 @@ impl Graph {
     /// Records an object as it now is, or that it has gone.
     pub fn set(&mut self, key: &Key, new: Option<Node>) {
         let old = self.nodes.remove(key).unwrap_or_default();
-        let (exists, new) = (new.is_some(), new.unwrap_or_default());
+        let (exists, mut new) = (new.is_some(), new.unwrap_or_default());
+        new.refers_to.sort();
         if old.peer != new.peer {
             self.wake_all(|graph| graph.askers.remove(key).unwrap_or_default());
         }
-        for target in old.refers_to.iter().filter(|target| !new.refers_to.contains(target)) {
+        for target in old.refers_to.iter().filter(|target| new.refers_to.binary_search(target).is_err()) {
             let remaining = self.referrers.get_mut(target).map_or(0, |referrers| {
                 referrers.remove(key);
                 referrers.len()
@@ -130,6 +135,26 @@ impl Graph {
         dependants
     }
 
+    /// The shortest chain of waiting objects from `target` to `asker`, both included. Empty if there is none.
+    pub fn way_back(&self, target: &Key, asker: &Key) -> Vec<Key> {
+        let (mut reached_from, mut pending) = (BTreeMap::from([(target, None)]), VecDeque::from([target]));
+        while let Some(key) = pending.pop_front() {
+            if key == asker {
+                let mut way: Vec<_> = std::iter::successors(Some(key), |key| reached_from[key]).cloned().collect();
+                way.reverse();
+                return way;
+            }
+            let node = self.nodes.get(key).filter(|node| node.is_waiting && !node.is_deleting);
+            for next in node.iter().flat_map(|node| &node.refers_to).take(LONGEST_SEARCH) {
+                if reached_from.len() < LONGEST_SEARCH && !reached_from.contains_key(next) {
+                    reached_from.insert(next, Some(key));
+                    pending.push_back(next);
+                }
+            }
+        }
+        Vec::new()
+    }
+
     pub fn hold_back(&mut self, key: &Key) {
         self.held_back.insert(key.clone());
     }
@@ -137,7 +162,7 @@ impl Graph {
     /// Wakes everyone whose answer may depend on whether `kind`, or some kind, can be read.
     pub fn reconsider(&mut self, kind: Option<usize>) {
         self.wake_all(|graph| {
-            graph.askers.extract_if(|target, _| Some(target.kind) == kind).flat_map(|(_, askers)| askers).collect()
+            graph.askers.extract_if(.., |target, _| Some(target.kind) == kind).flat_map(|(_, askers)| askers).collect()
         });
         self.wake_all(|graph| std::mem::take(&mut graph.held_back));
     }
@@ -156,8 +181,8 @@ impl Graph {
     }
 
     /// The deleting objects that can be reached from `start` through deleting objects alone.
-    fn deleting_beyond(&self, start: &[Key]) -> HashSet<Key> {
-        let (mut reached, mut pending) = (HashSet::new(), Vec::from_iter(start));
+    fn deleting_beyond(&self, start: &[Key]) -> BTreeSet<Key> {
+        let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(start));
         while let Some(key) = pending.pop() {
             if let Some(node) = self.nodes.get(key).filter(|node| node.is_deleting)
                 && reached.insert(key.clone())
@@ -168,7 +193,7 @@ impl Graph {
         reached
     }
 
-    fn wake_all(&mut self, take: impl FnOnce(&mut Self) -> HashSet<Key>) {
+    fn wake_all(&mut self, take: impl FnOnce(&mut Self) -> BTreeSet<Key>) {
         let keys = take(self);
         self.wakes.extend(keys.into_iter().map(|key| Wake { key, can_wait: false }));
     }
@@ -195,7 +220,7 @@ mod tests {
     }
 
     fn put(graph: &mut Graph, name: char, refers_to: &str, is_deleting: bool) {
-        graph.set(&key(name), Some(Node { peer: None, is_deleting, refers_to: keys(refers_to) }));
+        graph.set(&key(name), Some(Node { is_deleting, refers_to: keys(refers_to), ..Node::default() }));
     }
 
     fn woken(graph: &mut Graph) -> String {
@@ -241,6 +266,17 @@ mod tests {
         assert_eq!(woken(&mut graph), "a");
         assert_eq!(spelled(graph.dependants(&key('a'), &keys("b"))), "x");
         assert_eq!(graph.dependants(&key('b'), &keys("c")), []);
+    }
+
+    #[test]
+    fn a_way_back_leads_only_through_objects_that_wait() {
+        let mut graph = Graph::default();
+        for (name, refers_to, is_waiting) in [('b', "xc", true), ('c', "ba", true), ('d', "a", false), ('e', "d", true)]
+        {
+            graph.set(&key(name), Some(Node { is_waiting, refers_to: keys(refers_to), ..Node::default() }));
+        }
+        let way = |target| graph.way_back(&key(target), &key('a')).into_boxed_slice();
+        assert_eq!(['b', 'e', 'a'].map(way), ["bca", "", "a"].map(keys));
     }
 
     #[test]

@@ -16,7 +16,7 @@ use tack_api::common::DeclaredReference;
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_api::names::condition;
 use tack_engine::{Absence, Object, ObjectKey, Peer, declared_references, referenced_by};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use self::catalog::Catalog;
@@ -24,12 +24,14 @@ use self::graph::{Graph, Node};
 use crate::config::Config;
 use crate::kubernetes::names::is_dns_label;
 use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
+use crate::observed::Observed;
+use crate::tasks::Tasks;
 
 /// How long a pass waits for a first list, before it reports that and gives up its slot.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How a collection's listing went. `None` until the first has ended.
-type Health = watch::Sender<Option<Result<(), Absence>>>;
+type Health = Arc<Observed<Option<Result<(), Absence>>>>;
 
 pub struct Relations {
     api: ApiServer,
@@ -40,6 +42,7 @@ pub struct Relations {
     catalog_health: Health,
     sources: Mutex<HashMap<(Resource, Option<String>), Health>>,
     wake: mpsc::UnboundedSender<Wake>,
+    tasks: Tasks,
 }
 
 /// What the graph keeps of one kind's objects.
@@ -58,6 +61,7 @@ impl Relations {
         service: &'static Service,
         config: &'static Config,
         wake: mpsc::UnboundedSender<Wake>,
+        tasks: Tasks,
     ) -> Arc<Self> {
         let mut graph = Graph::default();
         for kind in &service.kinds {
@@ -70,16 +74,17 @@ impl Relations {
         let sources = Mutex::new(fed_kinds.flat_map(scopes).map(|source| (source, Health::default())).collect());
         let (catalog, catalog_health) = Default::default();
         let relations =
-            Arc::new(Self { api, service, config, graph: graph.into(), catalog, catalog_health, sources, wake });
+            Arc::new(Self { api, service, config, graph: graph.into(), catalog, catalog_health, sources, wake, tasks });
         let this = relations.clone();
-        Watch::new(&relations.api, Resource::crds(), None).metadata_only().spawn(move |update| {
-            let is_first_list = this.catalog_health.borrow().is_none();
+        let crds = Watch::new(&relations.api, Resource::crds(), None).metadata_only().run(move |update| {
+            let is_first_list = this.catalog_health.read(Option::is_none);
             this.note_health(&this.catalog_health, None, &update);
             let changed = this.catalog.lock().apply(update, &service.group);
             if let Some(resource) = changed.filter(|_| !is_first_list) {
                 this.api.relist(resource);
             }
         });
+        relations.tasks.supervise("watches CRDs", crds);
         relations
     }
 
@@ -96,6 +101,7 @@ impl Relations {
             let node = object.map(|object| Node {
                 peer: (!shape.values.is_empty()).then(|| Arc::new(Peer::of(object, &shape.values))),
                 is_deleting: object.is_deleting(),
+                is_waiting: references_resolved(object).is_some_and(|status| status != "True"),
                 refers_to: self.targets_of(object, shape).iter().map(|target| graph.key(target)).collect(),
             });
             graph.set(&Key { kind: shape.kind, name: name.clone() }, node);
@@ -128,6 +134,13 @@ impl Relations {
         });
         outcome(&health)?;
         peer.ok_or(Absence::NotFound)
+    }
+
+    /// See [`Cluster::cycle`](tack_engine::Cluster::cycle).
+    pub fn cycle(&self, asker: &Key, target: &ObjectKey) -> Vec<ObjectKey> {
+        let mut graph = self.graph.lock();
+        let target = graph.key(target);
+        graph.way_back(&target, asker).iter().map(|member| graph.spell(member)).collect()
     }
 
     /// See [`Cluster::dependants`](tack_engine::Cluster::dependants).
@@ -201,7 +214,8 @@ impl Relations {
         let mut sources = self.sources.lock();
         let start = |(resource, scope): &(Resource, Option<String>)| {
             let health = Health::default();
-            tokio::spawn(self.clone().mirror(resource.clone(), scope.clone(), health.clone()));
+            self.tasks
+                .supervise("mirrors a kind", self.clone().mirror(resource.clone(), scope.clone(), health.clone()));
             health
         };
         sources.entry((resource, scope)).or_insert_with_key(start).clone()
@@ -213,29 +227,32 @@ impl Relations {
             self.service.kinds.iter().flat_map(|kind| &kind.references).map(|reference| &reference.target);
         let target = targets.find(|target| target.group == resource.group && target.plural == resource.plural);
         let mut shape = target.map(|target| self.shape(&resource, &target.kind));
-        Watch::new(&self.api, resource.clone(), scope.clone()).spawn(move |update| {
-            if let Update::Listed(wire) | Update::Changed(wire) = &update {
-                // A CRD's metadata does not name its kind, so for a mere referrer that is learnt from an object.
-                let shape = shape.get_or_insert_with(|| self.shape(&resource, &wire.kind));
-                // A change to the CRD's references is followed by a list.
-                if shape.is_foreign && matches!(update, Update::Listed(_)) {
-                    shape.references = self.catalog.lock().references(&resource).to_vec();
+        let watch = Watch::new(&self.api, resource.clone(), scope.clone());
+        watch
+            .run(move |update| {
+                if let Update::Listed(wire) | Update::Changed(wire) = &update {
+                    // A CRD's metadata does not name its kind, so for a mere referrer that is learnt from an object.
+                    let shape = shape.get_or_insert_with(|| self.shape(&resource, &wire.kind));
+                    // A change to the CRD's references is followed by a list.
+                    if shape.is_foreign && matches!(update, Update::Listed(_)) {
+                        shape.references = self.catalog.lock().references(&resource).to_vec();
+                    }
                 }
-            }
-            self.note_health(&health, shape.as_ref().map(|shape| shape.kind), &update);
-            if let Some(shape) = &shape {
-                self.reflect(shape, scope.as_deref(), update);
-            }
-        });
+                self.note_health(&health, shape.as_ref().map(|shape| shape.kind), &update);
+                if let Some(shape) = &shape {
+                    self.reflect(shape, scope.as_deref(), update);
+                }
+            })
+            .await;
     }
 
     fn reflect(&self, shape: &Shape, scope: Option<&str>, update: Update) {
         let remaining = match update {
             Update::Listed(wire) | Update::Changed(wire) => {
-                return self.record(shape, &Name::of(&wire.metadata), Some(&wire.decode()));
+                return self.record(shape, &Name::of(&wire.metadata), Some(&wire.within_limits().decode()));
             }
             Update::Deleted(wire) => return self.record(shape, &Name::of(&wire.metadata), None),
-            Update::Unavailable(Absence::Unreadable(_)) => return,
+            Update::ListBegan | Update::Unavailable(Absence::Unreadable(_)) => return,
             Update::Unavailable(_) => HashSet::new(),
             Update::ListEnded(names) => names,
         };
@@ -257,12 +274,7 @@ impl Relations {
     /// A refused reference to another namespace holds nothing back, or any tenant could block another's deletions.
     /// Whether another service refuses it shows only in the referrer's status.
     fn targets_of(&self, object: &Object, shape: &Shape) -> Vec<ObjectKey> {
-        let is_refused = || {
-            object
-                .conditions()
-                .iter()
-                .any(|found| found.r#type == condition::REFERENCES_RESOLVED && found.status == "False")
-        };
+        let is_refused = || references_resolved(object).is_some_and(|status| status == "False");
         let may_cross = || self.config.settings.cross_namespace || (shape.is_foreign && !is_refused());
         let mut targets = referenced_by(object, &shape.references);
         targets.retain(|target| target.namespace == object.metadata.namespace || may_cross());
@@ -270,14 +282,14 @@ impl Relations {
     }
 
     fn note_health(&self, health: &Health, kind: Option<usize>, update: &Update) {
-        let now = match (update, &*health.borrow()) {
-            (Update::ListEnded(_), _) => Ok(()),
+        let now = match update {
+            Update::ListEnded(_) => Ok(()),
             // What was known goes on serving while the API server is away.
-            (Update::Unavailable(Absence::Unreadable(_)), Some(Ok(()))) => return,
-            (Update::Unavailable(absence), _) => Err(absence.clone()),
+            Update::Unavailable(Absence::Unreadable(_)) if health.read(|last| *last == Some(Ok(()))) => return,
+            Update::Unavailable(absence) => Err(absence.clone()),
             _ => return,
         };
-        if health.send_replace(Some(now.clone())) != Some(now) {
+        if health.change(|last| last.replace(now.clone())) != Some(now) {
             self.with_graph(|graph| graph.reconsider(kind));
         }
     }
@@ -292,10 +304,16 @@ impl Relations {
     }
 }
 
+/// The status of the object's `ACK.ReferencesResolved`.
+fn references_resolved(object: &Object) -> Option<&str> {
+    let mut conditions = object.status["conditions"].as_array()?.iter();
+    conditions.find(|found| found["type"] == condition::REFERENCES_RESOLVED)?["status"].as_str()
+}
+
 async fn first_listing(health: &Health) {
-    let _ = timeout(PATIENCE, health.subscribe().wait_for(Option::is_some)).await;
+    let _ = timeout(PATIENCE, health.until(Option::is_some)).await;
 }
 
 fn outcome(health: &Health) -> Result<(), Absence> {
-    health.borrow().clone().unwrap_or_else(|| Err(Absence::Unreadable("it is still being listed".into())))
+    health.read(Clone::clone).unwrap_or_else(|| Err(Absence::Unreadable("it is still being listed".into())))
 }

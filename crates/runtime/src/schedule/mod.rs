@@ -9,7 +9,7 @@ pub use queue::{Cause, Job, Lane, Priority, Queue};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
-/// Hands out jobs while it is active. While it is not, it remembers nothing: whoever activates it wakes every object.
+/// Hands out jobs while it is active. A standby's never is.
 pub struct Scheduler {
     queue: Mutex<Queue>,
     is_active: AtomicBool,
@@ -17,12 +17,13 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn new(slots: usize) -> Self {
-        Self { queue: Mutex::new(Queue::new(slots)), is_active: false.into(), changed: Notify::new() }
+    pub fn new(slots: usize, is_active: bool) -> Self {
+        Self { queue: Mutex::new(Queue::new(slots)), is_active: is_active.into(), changed: Notify::new() }
     }
 
-    pub fn set_active(&self, active: bool) {
-        self.is_active.store(active, Ordering::Relaxed);
+    /// Drops all that is due, for good.
+    pub fn stop(&self) {
+        self.is_active.store(false, Ordering::Relaxed);
         self.queue.lock().forget_all();
     }
 
@@ -82,15 +83,14 @@ mod tests {
     use crate::kubernetes::Name;
 
     #[tokio::test(start_paused = true)]
-    async fn a_timer_starts_a_job_on_time_and_standing_by_drops_the_rest() {
-        let (scheduler, name, began) = (Scheduler::new(1), Name::new("default", "a"), Instant::now());
-        scheduler.set_active(true);
+    async fn a_timer_starts_a_job_on_time_and_stopping_drops_the_rest() {
+        let (scheduler, name, began) = (Scheduler::new(1, true), Name::new("default", "a"), Instant::now());
         scheduler.update(|queue| queue.wake_at(&name, 0, began + Duration::from_secs(30)));
         let job = scheduler.next().await;
         assert_eq!(began.elapsed(), Duration::from_secs(30));
 
         scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Cause::Change));
-        scheduler.set_active(false);
+        scheduler.stop();
         scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Cause::Change));
         assert!(scheduler.drained().now_or_never().is_none());
         scheduler.finish(job);

@@ -1,6 +1,6 @@
 //! The objects of one kind, compressed, with what the scheduler needs to know of each without unpacking it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled, recorded_resource};
@@ -13,6 +13,8 @@ use crate::schedule::{Lane, Priority};
 pub struct Entry {
     packed: Packed,
     version: Option<u64>,
+    /// It came in the reply to a request since the last list began, so it is at least as new as that list.
+    pub is_ahead_of_list: bool,
     pub uid: u64,
     pub intent: u64,
     /// A digest of its [`recorded_resource`].
@@ -57,7 +59,7 @@ pub enum Difference {
 
 #[derive(Default)]
 pub struct Cache {
-    pub entries: HashMap<Name, Entry>,
+    pub entries: BTreeMap<Name, Entry>,
     packer: Packer,
     kind: &'static str,
 }
@@ -72,6 +74,22 @@ impl Cache {
         let cached =
             self.entries.get(name).filter(|entry| entry.uid == digest(&metadata.uid)).and_then(|entry| entry.version);
         cached.zip(version(metadata)).is_some_and(|(cached, offered)| offered <= cached)
+    }
+
+    pub fn begin_list(&mut self, scope: Option<&str>) {
+        let in_scope = self.entries.iter_mut().filter(|(name, _)| name.is_in(scope));
+        in_scope.for_each(|(_, entry)| entry.is_ahead_of_list = false);
+    }
+
+    /// Whether a listed version would undo what a pass has learnt since. Any other counts, however low, because
+    /// etcd may have been restored.
+    pub fn has_overtaken(&self, name: &Name, listed: &Metadata) -> bool {
+        self.entries.get(name).is_some_and(|entry| entry.is_ahead_of_list) && self.has_seen(name, listed)
+    }
+
+    pub fn put_reply(&mut self, name: &Name, json: &[u8], object: &Object) {
+        self.put(name, json, object);
+        self.entries.get_mut(name).into_iter().for_each(|entry| entry.is_ahead_of_list = true);
     }
 
     /// Whether exactly this is cached.
@@ -106,6 +124,7 @@ impl Cache {
         let entry = Entry {
             packed,
             version,
+            is_ahead_of_list: false,
             uid,
             intent,
             resource,
@@ -174,6 +193,15 @@ mod tests {
             seen.map(|(uid, version)| cache.has_seen(&name, &object(uid, version, 1).metadata)),
             [true, true, false, false, false]
         );
+    }
+
+    #[test]
+    fn a_list_gives_way_only_to_a_reply_that_came_after_it_began() {
+        let (mut cache, name, listed) = (Cache::default(), Name::new("default", "a"), object("u", "9", 1).metadata);
+        cache.put_reply(&name, b"{}", &object("u", "10", 1));
+        assert!(cache.has_overtaken(&name, &listed));
+        cache.begin_list(None);
+        assert!(!cache.has_overtaken(&name, &listed));
     }
 
     #[test]

@@ -54,7 +54,7 @@ impl Drop for View<'_> {
 
 impl Cluster for View<'_> {
     fn now(&self) -> SystemTime {
-        SystemTime::now()
+        self.shared.api.now()
     }
 
     fn get<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Object, ClusterError>> {
@@ -101,6 +101,10 @@ impl Cluster for View<'_> {
         Box::pin(self.shared.relations.target(self.key(), kind, namespace, name))
     }
 
+    fn cycle(&self, target: &ObjectKey) -> Vec<ObjectKey> {
+        self.shared.relations.cycle(&self.key(), target)
+    }
+
     fn dependants<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>> {
         Box::pin(self.shared.relations.dependants(self.key(), self.worker.kind, object))
     }
@@ -128,7 +132,7 @@ impl Cluster for View<'_> {
                     found => return found.map_err(|error| format!("{} cannot be listed: {error}", worker.resource)),
                 }
             }
-            if timeout(LIST_PATIENCE, worker.unlisted.subscribe().wait_for(HashSet::is_empty)).await.is_err() {
+            if timeout(LIST_PATIENCE, worker.unlisted.until(HashSet::is_empty)).await.is_err() {
                 return Err(format!("{} have not all been listed yet", worker.resource));
             }
             let wanted = digest(Some(resource));

@@ -1,6 +1,6 @@
-//! All workers of a process, and the news that concerns more than one.
+//! All workers of a term, and the news that concerns more than one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::{Shared, Worker};
 use crate::kubernetes::{Name, Wire};
 use crate::metrics::{METRICS, labels};
 use crate::relations::{Key, Wake};
-use crate::schedule::Cause;
+use crate::schedule::{Cause, Scheduler};
 
 /// How long news is gathered for an object that would otherwise get a pass for each of thousands of dependants.
 const GATHER: Duration = Duration::from_secs(1);
@@ -26,13 +26,13 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(shared: &Arc<Shared>, mut woken: mpsc::UnboundedReceiver<Wake>) -> Arc<Self> {
+    pub fn start(shared: &Arc<Shared>, mut woken: mpsc::UnboundedReceiver<Wake>, is_active: bool) -> Arc<Self> {
         let served = shared.service.kinds.iter().enumerate().filter(|(_, kind)| shared.config.shard.serves(kind));
-        let by_kind = served.map(|(number, kind)| (number, Worker::start(shared, number, kind))).collect();
+        let by_kind = served.map(|(number, kind)| (number, Worker::start(shared, number, kind, is_active))).collect();
         let workers = Arc::new(Self { shared: shared.clone(), by_kind });
 
         let all = workers.clone();
-        tokio::spawn(async move {
+        shared.tasks.supervise("wakes referrers", async move {
             while let Some(Wake { key, can_wait }) = woken.recv().await {
                 match all.by_kind.get(&key.kind) {
                     Some(worker) if can_wait => worker.wake_after(&key.name, GATHER),
@@ -43,7 +43,7 @@ impl Workers {
         });
 
         let (all, mut changes) = (workers.clone(), shared.placer.directory.changes());
-        tokio::spawn(async move {
+        shared.tasks.supervise("follows changes of account", async move {
             loop {
                 let namespace = match changes.recv().await {
                     Ok(namespace) => namespace,
@@ -57,29 +57,40 @@ impl Workers {
         });
 
         let (all, relations) = (workers.clone(), shared.relations.clone());
-        tokio::spawn(async move {
+        shared.tasks.supervise("tidies", async move {
             loop {
                 tokio::time::sleep(TIDY_EVERY).await;
                 relations.forget_gone_askers(|Key { kind, name }| {
                     all.by_kind.get(kind).is_some_and(|worker| worker.with_entry(name, |_| ()).is_some())
                 });
+                all.shared.placer.sessions.forget_unused();
             }
         });
 
-        let all = workers.clone();
-        let _ =
-            METRICS.before_scrape.set(Box::new(move || all.by_kind.values().for_each(|worker| worker.set_gauges())));
+        let all = Arc::downgrade(&workers);
+        let set_gauges =
+            move || all.upgrade().iter().flat_map(|all| all.by_kind.values()).for_each(|it| it.set_gauges());
+        *METRICS.before_scrape.lock() = Box::new(set_gauges);
         workers
     }
 
-    pub fn set_active(&self, active: bool) {
-        self.by_kind.values().for_each(|worker| worker.set_active(active));
+    /// Returns once each kind has been listed or has failed to be.
+    pub async fn first_answers(&self) {
+        for worker in self.by_kind.values() {
+            worker.unanswered.until(HashSet::is_empty).await;
+        }
     }
 
-    /// Returns once no pass runs, and their Events have been sent.
-    pub async fn drained(&self) {
+    /// Starts no further pass or export, and returns once none runs and their Events have been sent.
+    pub async fn drain(&self) {
+        let schedulers =
+            || self.by_kind.values().map(|worker| &worker.scheduler).chain([self.shared.exports.scheduler()]);
+        schedulers().for_each(Scheduler::stop);
+        for scheduler in schedulers() {
+            scheduler.drained().await;
+        }
         for worker in self.by_kind.values() {
-            worker.scheduler.drained().await;
+            worker.orphans.until(|count| *count == 0).await;
         }
         self.shared.events.flushed().await;
     }
@@ -105,6 +116,9 @@ impl Worker {
         let controller = self.kind.kind.to_lowercase();
         let own = labels(&[("controller", &controller)]);
         let (running, waiting) = self.scheduler.inspect(|queue| (queue.running(), queue.waiting()));
+        // A counter that first appears at 1 shows no increase, so no alert would fire on it.
+        METRICS.pass_errors.get_or_create(&own).inc_by(0);
+        METRICS.pass_panics.get_or_create(&own).inc_by(0);
         METRICS.running.get_or_create(&own).set(gauge(running));
         METRICS.slots.get_or_create(&own).set(gauge(self.shared.config.concurrency(self.kind)));
         METRICS

@@ -3,6 +3,7 @@
 mod cache;
 mod cluster;
 mod fleet;
+mod orphans;
 mod packing;
 mod pass;
 mod restart;
@@ -16,7 +17,7 @@ pub use fleet::Workers;
 use parking_lot::Mutex;
 use tack_api::description::{Kind, Service};
 use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
-use tokio::sync::{Notify, watch};
+use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use self::cache::{Cache, Difference, Entry, Route};
@@ -24,14 +25,16 @@ use crate::config::Config;
 use crate::digest;
 use crate::export::Exports;
 use crate::kubernetes::{ApiServer, Events, Name, Resource, Update, Watch, Wire};
+use crate::observed::Observed;
 use crate::placement::{Choice, Placer, Role};
 use crate::relations::{Relations, Shape};
 use crate::schedule::{Cause, Priority, Scheduler};
+use crate::tasks::Tasks;
 
 /// How many objects are unpacked before other tasks get a turn.
 const BATCH: usize = 200;
 
-/// What all workers of a process have in common.
+/// What all workers of a term have in common.
 pub struct Shared {
     pub service: &'static Service,
     pub config: &'static Config,
@@ -42,6 +45,7 @@ pub struct Shared {
     pub placer: Placer,
     pub relations: Arc<Relations>,
     pub exports: Arc<Exports>,
+    pub tasks: Tasks,
 }
 
 struct Worker {
@@ -53,7 +57,11 @@ struct Worker {
     shape: Option<Shape>,
     cache: Mutex<Cache>,
     /// The scopes whose first list has neither ended nor been refused.
-    unlisted: watch::Sender<HashSet<Option<String>>>,
+    unlisted: Observed<HashSet<Option<String>>>,
+    /// Those of them whose list has not even failed.
+    unanswered: Observed<HashSet<Option<String>>>,
+    /// How many orphans are being cleaned up.
+    orphans: Observed<usize>,
     /// Some object has come to await a listing.
     listing_due: Notify,
     /// The resources that running passes have reserved.
@@ -62,7 +70,8 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(shared: &Arc<Shared>, number: usize, kind: &'static Kind) -> Arc<Self> {
+    fn start(shared: &Arc<Shared>, number: usize, kind: &'static Kind, is_active: bool) -> Arc<Self> {
+        let scopes = || Observed::new(shared.config.shard.scopes().into_iter().collect());
         let worker = Arc::new(Self {
             shared: shared.clone(),
             number,
@@ -70,20 +79,22 @@ impl Worker {
             resource: Resource::custom(&shared.service.group, &kind.plural),
             shape: shared.relations.shape_for_worker(kind),
             cache: Mutex::new(Cache::of(&kind.kind)),
-            unlisted: watch::Sender::new(shared.config.shard.scopes().into_iter().collect()),
+            unlisted: scopes(),
+            unanswered: scopes(),
+            orphans: Observed::default(),
             listing_due: Notify::new(),
             reserved: Mutex::default(),
-            scheduler: Scheduler::new(shared.config.concurrency(kind)),
+            scheduler: Scheduler::new(shared.config.concurrency(kind), is_active),
         });
         for scope in shared.config.shard.scopes() {
             let watch = Watch::new(&shared.api, worker.resource.clone(), scope.clone())
                 .labelled(shared.config.shard.labels.clone());
             let worker = worker.clone();
-            watch.spawn(move |update| worker.apply(&scope, update));
+            shared.tasks.supervise("watches a kind", watch.run(move |update| worker.apply(&scope, update)));
         }
-        tokio::spawn(worker.clone().dispatch());
-        tokio::spawn(worker.clone().resync());
-        tokio::spawn(worker.clone().list_when_due());
+        shared.tasks.supervise("starts passes", worker.clone().dispatch());
+        shared.tasks.supervise("checks for drift", worker.clone().resync());
+        shared.tasks.supervise("lists after a restart", worker.clone().list_when_due());
         worker
     }
 
@@ -92,14 +103,19 @@ impl Worker {
         Reconciler { service, kind: self.kind, hooks, settings }
     }
 
-    fn apply(&self, scope: &Option<String>, update: Update) {
+    fn apply(self: &Arc<Self>, scope: &Option<String>, update: Update) {
         if let (Some(shape), Update::ListEnded(_) | Update::Unavailable(_)) = (&self.shape, &update) {
             self.shared.relations.note_listing(shape, &self.resource, scope, &update);
         }
         if matches!(update, Update::ListEnded(_) | Update::Unavailable(Absence::NoCrd | Absence::Forbidden)) {
-            self.unlisted.send_if_modified(|scopes| scopes.remove(scope));
+            self.unlisted.change(|scopes| scopes.remove(scope));
+        }
+        if matches!(update, Update::ListEnded(_) | Update::Unavailable(_)) {
+            self.unanswered.change(|scopes| scopes.remove(scope));
         }
         match update {
+            Update::ListBegan => self.cache.lock().begin_list(scope.as_deref()),
+            Update::Listed(wire) if self.cache.lock().has_overtaken(&Name::of(&wire.metadata), &wire.metadata) => {}
             Update::Listed(wire) => self.observe(wire),
             Update::Changed(wire) if self.cache.lock().has_seen(&Name::of(&wire.metadata), &wire.metadata) => {}
             Update::Changed(wire) => self.observe(wire),
@@ -112,6 +128,7 @@ impl Worker {
 
     /// Takes in a version that came from a list or a watch.
     fn observe(&self, wire: Wire) {
+        let wire = wire.within_limits();
         let (name, json) = (Name::of(&wire.metadata), wire.to_json());
         if self.cache.lock().holds(&name, &json) {
             return;
@@ -126,7 +143,7 @@ impl Worker {
         let route = self.route(&object);
         self.with_entry(&name, |entry| entry.route = route);
         match difference {
-            Difference::New if !self.unlisted.borrow().is_empty() => self.take_up(&name),
+            Difference::New if !self.unlisted.read(HashSet::is_empty) => self.take_up(&name),
             Difference::New => self.wake(&name, None, Cause::Change),
             Difference::Edited => self.wake(&name, Some(Priority::Live), Cause::Change),
             Difference::Touched => self.wake(&name, None, Cause::Wake),
@@ -135,26 +152,27 @@ impl Worker {
 
     /// Takes in the reply to a pass's own request, which wakes nobody here.
     fn absorb(&self, name: &Name, reply: Wire) -> Object {
-        let mut cache = self.cache.lock();
+        let (reply, mut cache) = (reply.within_limits(), self.cache.lock());
         // The watch may already have reported this version, or the object gone.
         let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&reply.metadata.uid));
         let json = (is_cached && !cache.has_seen(name, &reply.metadata)).then(|| reply.to_json());
         let object = reply.decode();
         if let Some(json) = json {
-            cache.put(name, &json, &object);
+            cache.put_reply(name, &json, &object);
             drop(cache);
             self.announce(name, Some(&object));
         }
         object
     }
 
-    fn remove(&self, name: &Name) {
+    fn remove(self: &Arc<Self>, name: &Name) {
+        self.notice_orphan(name);
         self.cache.lock().entries.remove(name);
         self.scheduler.update(|queue| queue.forget(name));
         self.announce(name, None);
     }
 
-    fn keep_only(&self, scope: Option<&str>, names: &HashSet<Name>) {
+    fn keep_only(self: &Arc<Self>, scope: Option<&str>, names: &HashSet<Name>) {
         for gone in self.names(|name, _| name.is_in(scope) && !names.contains(name)) {
             self.remove(&gone);
         }
@@ -178,15 +196,6 @@ impl Worker {
         if let Some((lane, at)) = self.with_entry(name, |entry| entry.route.lane).zip(Instant::now().checked_add(delay))
         {
             self.scheduler.update(|queue| queue.wake_at(name, lane, at));
-        }
-    }
-
-    /// Another process may have led meanwhile, so a new term trusts nothing that an earlier one remembered.
-    fn set_active(&self, active: bool) {
-        self.scheduler.set_active(active);
-        for name in self.names(|_, _| true) {
-            self.with_entry(&name, |entry| (entry.memory, entry.settled) = (None, None));
-            self.take_up(&name);
         }
     }
 

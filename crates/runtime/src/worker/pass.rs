@@ -5,31 +5,30 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::json;
 use tack_api::description::Path;
 use tack_api::names::condition;
-use tack_engine::{Cluster, Event, Memory, Object, Outcome, Verdict, recorded_identity};
+use tack_engine::{Cluster, Event, Memory, Object, Outcome, Verdict};
 use tokio::time::Instant;
 use tracing::{debug, error, info};
 
 use super::Worker;
 use super::cluster::View;
 use crate::aws::limiter::URGENT;
-use crate::kubernetes::{Name, Wire, timestamp};
+use crate::kubernetes::{Name, Wire};
 use crate::metrics::{METRICS, labels};
 use crate::schedule::{Cause, Job, Priority};
 use crate::{digest, system};
 
 const AFTER_PANIC: Duration = Duration::from_secs(60);
-/// Long enough for a cluster or a database to finish being created, and then be deleted.
-const ORPHAN_PATIENCE: Duration = Duration::from_secs(2 * 3600);
 
 impl Worker {
     pub(super) async fn dispatch(self: Arc<Self>) {
         loop {
             let job = self.scheduler.next().await;
             let (worker, due_for) = (self.clone(), self.with_entry(&job.name, |entry| entry.intent));
-            tokio::spawn(URGENT.scope(job.priority == Priority::Live, async move {
+            self.shared.tasks.spawn(URGENT.scope(job.priority == Priority::Live, async move {
                 worker.shared.events.behind(worker.run(&job, due_for)).await;
                 worker.scheduler.finish(job);
                 system::note_activity();
@@ -60,7 +59,7 @@ impl Worker {
 
         let Outcome { next, settled, orphan, .. } = outcome;
         if let Some(orphan) = orphan {
-            tokio::spawn(self.clone().clean_up(name.clone(), orphan));
+            self.clean_up(name, orphan);
         }
         // An object that was made anew meanwhile has been woken already, and inherits nothing.
         let intent = self.with_entry(name, |entry| {
@@ -74,20 +73,6 @@ impl Worker {
             (Some(_), Some(delay)) => self.wake_after(name, delay),
             _ => {}
         }
-    }
-
-    /// No watch will speak of an orphan again, so it has a task of its own.
-    async fn clean_up(self: Arc<Self>, name: Name, mut orphan: Box<Object>) {
-        let (mut memory, deadline) = (Memory::default(), Instant::now() + ORPHAN_PATIENCE);
-        while Instant::now() < deadline {
-            let view = View::new(&self, &name, &orphan.metadata);
-            let outcome = Box::pin(self.reconciler().clean_up(&view, *orphan, &mut memory)).await;
-            let Some((rest, delay)) = outcome.orphan.zip(outcome.next) else { return };
-            orphan = rest;
-            tokio::time::sleep(delay).await;
-        }
-        let (kind, namespace, left) = (&self.kind.kind, name.namespace(), recorded_identity(&self.kind.kind, &orphan));
-        error!(kind, namespace, name = name.name(), ?left, "the resource of an object that vanished is left in AWS");
     }
 
     async fn pass(&self, view: &View<'_>, name: &Name, object: Object, memory: &mut Memory, cause: Cause) -> Outcome {
@@ -115,8 +100,9 @@ impl Worker {
         {
             return;
         }
-        let conditions = [(condition::READY, "False"), (condition::SYNCED, "Unknown"), (condition::RECOVERABLE, "True")].map(|(name, holds)| {
-            json!({"type": name, "status": holds, "reason": condition::RECOVERABLE, "message": message, "lastTransitionTime": timestamp(0)})
+        let now = Time(self.shared.api.timestamp());
+        let conditions = [(condition::SYNCED, "Unknown"), (condition::RECOVERABLE, "True"), (condition::READY, "False")].map(|(name, holds)| {
+            json!({"type": name, "status": holds, "reason": condition::RECOVERABLE, "message": message, "lastTransitionTime": now})
         });
         let mut status = object.status.clone();
         Path::from("conditions").set(&mut status, json!(conditions));

@@ -1,8 +1,10 @@
 //! After a restart or a change of leader, the objects that were Ready are read in bulk, as a drift check reads them.
 
 use std::collections::{HashMap, HashSet};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures::FutureExt;
 use tack_engine::{Identity, Session, recorded_identity};
 
 use super::Worker;
@@ -25,7 +27,7 @@ impl Worker {
     pub(super) async fn list_when_due(self: Arc<Self>) {
         loop {
             self.listing_due.notified().await;
-            drop(self.unlisted.subscribe().wait_for(HashSet::is_empty).await);
+            self.unlisted.until(HashSet::is_empty).await;
             if !self.scheduler.is_active() {
                 continue;
             }
@@ -34,13 +36,13 @@ impl Worker {
             for (name, entry) in self.cache.lock().entries.iter().filter(|(_, entry)| entry.awaits_listing) {
                 lanes.entry(entry.route.lane).or_default().push(name.clone());
             }
-            lanes.into_values().for_each(|names| drop(tokio::spawn(self.clone().list(names))));
+            lanes.into_values().for_each(|names| drop(self.shared.tasks.spawn(self.clone().list(names))));
         }
     }
 
     async fn list(self: Arc<Self>, names: Vec<Name>) {
-        // In a task of its own: after a panic, each object gets a pass.
-        drop(tokio::spawn(self.clone().confirm_all(names.clone())).await);
+        // After a panic, each object gets a pass.
+        drop(AssertUnwindSafe(self.clone().confirm_all(names.clone())).catch_unwind().await);
         for name in &names {
             if self.with_entry(name, |entry| std::mem::take(&mut entry.awaits_listing)) == Some(true) {
                 self.wake(name, None, Cause::Change);

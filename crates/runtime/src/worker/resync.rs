@@ -1,10 +1,12 @@
 //! Drift checks. A kind is resynced all at once, so that its settled objects can be read in bulk.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures::FutureExt;
 use tack_engine::{Session, Settled};
-use tokio::task::JoinHandle;
+use tokio::task::AbortHandle;
 
 use super::Worker;
 use crate::kubernetes::Name;
@@ -26,15 +28,15 @@ impl Worker {
     pub(super) async fn resync(self: Arc<Self>) {
         let period = self.shared.config.resync(self.kind);
         // One for each session, so that a slow account neither overlaps itself nor delays the others.
-        let mut running: HashMap<usize, JoinHandle<()>> = HashMap::new();
+        let mut running: HashMap<usize, Option<AbortHandle>> = HashMap::new();
         loop {
             tokio::time::sleep(period.mul_f64(1.0 + JITTER * fastrand::f64())).await;
             if !self.scheduler.is_active() {
                 continue;
             }
-            running.retain(|_, task| !task.is_finished());
+            running.retain(|_, task| task.as_ref().is_some_and(|task| !task.is_finished()));
             for (session, sweep) in self.sweeps() {
-                running.entry(session).or_insert_with(|| tokio::spawn(self.clone().sweep(sweep)));
+                running.entry(session).or_insert_with(|| self.shared.tasks.spawn(self.clone().sweep(sweep)));
             }
             for name in self.names(|_, entry| entry.settled.is_none() && !entry.awaits_listing) {
                 self.recheck(&name);
@@ -42,7 +44,7 @@ impl Worker {
         }
     }
 
-    /// By the address of each session, which lives as long as the process.
+    /// By the address of each session, which its sweep keeps alive.
     fn sweeps(&self) -> HashMap<usize, Sweep> {
         let mut sweeps = HashMap::new();
         for (name, entry) in &self.cache.lock().entries {
@@ -57,10 +59,9 @@ impl Worker {
     }
 
     async fn sweep(self: Arc<Self>, Sweep { session, names, settled }: Sweep) {
-        let (worker, swept) = (self.clone(), settled.clone());
-        // In a task of its own: after a panic no object counts as unchanged, and each gets a pass.
+        // After a panic no object counts as unchanged, and each gets a pass.
         let unchanged =
-            tokio::spawn(async move { worker.reconciler().sweep(&session, &swept).await }).await.unwrap_or_default();
+            AssertUnwindSafe(self.reconciler().sweep(&session, &settled)).catch_unwind().await.unwrap_or_default();
         let mut suspects = 0;
         for (index, (name, swept)) in names.iter().zip(&settled).enumerate() {
             // An object that has had a pass meanwhile was compared with what it no longer is.
