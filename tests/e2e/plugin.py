@@ -2,8 +2,13 @@
 
 import json
 import re
+import select
+import socket
+import socketserver
 import subprocess
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,3 +87,31 @@ class Plugin:
 
 def calls(row: Object) -> list[str]:
     return [call["operation"] for call in row["calls"]]
+
+
+@contextmanager
+def socks5_proxy(port: int) -> Iterator[tuple[str, list[int]]]:
+    """A proxy that joins every client to one port of loopback. Gives its URL, and the ports that clients asked for."""
+    asked: list[int] = []
+
+    class Handler(socketserver.BaseRequestHandler):
+        def take(self, count: int) -> bytes:
+            return bytes(self.request.recv(count, socket.MSG_WAITALL))
+
+        def handle(self) -> None:
+            self.take(self.take(2)[1])
+            self.request.sendall(b"\x05\x00")
+            self.take({1: 4, 4: 16}.get(self.take(4)[3]) or self.take(1)[0])
+            asked.append(int.from_bytes(self.take(2)))
+            with socket.create_connection(("127.0.0.1", port)) as server, suppress(ConnectionError):
+                self.request.sendall(b"\x05\x00\x00\x01" + bytes(6))
+                other = {self.request: server, server: self.request}
+                while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as proxy:
+        threading.Thread(target=proxy.serve_forever).start()
+        try:
+            yield f"socks5://127.0.0.1:{proxy.server_address[1]}", asked
+        finally:
+            proxy.shutdown()

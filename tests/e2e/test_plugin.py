@@ -4,14 +4,16 @@ import json
 import os
 import pty
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
 
-from e2e.plugin import Plugin
-from e2e.samples import policy, role, vpc, with_metadata
-from harness import binary, crds
+from e2e.plugin import Plugin, socks5_proxy
+from e2e.samples import grant, policy, role, vpc, with_metadata
+from harness import binary, crds, tool
 from harness.processes import reserve_port
+from harness.waiting import eventually
 
 SUBNET = """\
 apiVersion: ec2.services.k8s.aws/v1alpha1
@@ -50,6 +52,30 @@ def test_manifests_are_read_as_kubectl_reads_them(tack, tmp_path):
         kubectls = {f"Role/{name.split('/')[1]}" for name in named.split() if name.startswith("role.")}
         assert set(tack("plan", "-f", "app", *flags, "-o", "json").objects) == kubectls
         assert len(kubectls) == count
+
+
+def test_joined_files_and_binary_mean_what_they_mean_to_kubectl(tack):
+    joined = "---\n".join("\ufeff" + yaml.safe_dump(it) for it in (role("a"), role("b", description=b"hello")))
+    assert "!!binary" in joined
+    kubectls = tack.kubectl("create", "--dry-run=client", "-o", "jsonpath={.spec.description}", "-f", "-", stdin=joined)
+    rows = tack("plan", "-f", "-", "-o", "json", stdin=joined).objects
+    assert list(rows) == ["Role/a", "Role/b"]
+    assert rows["Role/b"]["calls"][0]["input"]["description"] == kubectls.out == "hello"
+
+
+def test_a_kustomization_is_built_by_kubectl(tack, tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/role.yaml").write_text(yaml.safe_dump(role()))
+    (tmp_path / "app/kustomization.yaml").write_text("resources: [role.yaml]\nnamePrefix: test-\n")
+    tack("plan", "-k", "app", env={"PATH": str(tmp_path)}).fails_once("cannot run kubectl kustomize app")
+    tack.env["PATH"] = os.path.dirname(tool("kubectl"))
+    for command in ("plan", "status"):
+        assert list(tack(command, "-k", "app", "-o", "json").objects) == ["Role/test-app"]
+    tack("plan", "-k", "app", "-f", "app").fails_once("cannot be used with")
+
+    (tmp_path / "app/role.yaml").unlink()
+    broken = tack("plan", "-k", "app")
+    assert (broken.code, "role.yaml" in broken.err, "kubectl kustomize app failed" in broken.err) == (1, True, True)
 
 
 def test_every_mistake_is_reported_with_its_file_and_line(tack, tmp_path, aws):
@@ -110,6 +136,28 @@ def test_kubeconfig_context_and_profile_reach_the_controllers(tack, kube, tmp_pa
     plan = tack("plan", "-f", "-", *flags, stdin=yaml.safe_dump(vpc()), env=env)
     [row] = yaml.safe_load(plan.out)["objects"]
     assert (plan.code, row["namespace"], row["action"], row["source"]) == (2, kube.namespace, "create", "STDIN:1")
+
+
+def test_the_plugin_and_the_controllers_impersonate(tack, kube):
+    tack("status", "--as", "nobody").fails_once("you are forbidden to list")
+    tack("status", "--as-group", "system:masters").fails_once("--as-group needs --as")
+    master = ("--as", "nobody", "--as-group", "others", "--as-group", "system:masters")
+    assert tack.plan(role(), flags=master).code == 2
+
+    # Only a controller asks for the cluster's ID.
+    account = f"system:serviceaccount:{kube.namespace}:reader"
+    kube.apply(*grant("reader", kube.namespace, "roles", ("iam.services.k8s.aws", "roles", "get list watch")))
+    eventually(lambda: tack("status", "role", "--as", account).code == 0, "the grant holds")
+    tack.plan(role(), flags=("--as", account)).fails_once("the cluster's ID is unknown", account)
+
+
+def test_the_cluster_is_reached_through_a_socks5_proxy(tack, kube, tmp_path):
+    config, closed = json.loads(kube.kubeconfig().read_text()), reserve_port()
+    with socks5_proxy(urlsplit(kube.url).port) as (proxy, asked):
+        config["clusters"][0]["cluster"] |= {"server": f"https://127.0.0.1:{closed}", "proxy-url": proxy}
+        (tmp_path / "proxied").write_text(json.dumps(config))
+        plan = tack.plan(role(), flags=("--kubeconfig", "proxied", "-o", "json"))
+    assert (plan.json["summary"], set(asked)) == ({"create": 1}, {closed})
 
 
 def test_an_installed_plugin_finds_controllers_beside_it_and_on_the_path(tack, tmp_path):

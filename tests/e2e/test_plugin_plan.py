@@ -100,6 +100,23 @@ def test_edits_drift_refusals_and_deletion(tack, kube, aws, start):
     assert not [call.operation for call in aws.calls[made:] if call.is_write]
 
 
+@pytest.mark.parametrize(
+    "how", [(), ("--server-side",), ("--server-side", "--field-manager=flux")], ids=["client", "server", "flux"]
+)
+def test_a_field_that_another_manager_owns_is_not_shown_as_removed(tack, kube, start, how):
+    controller = start("iam")
+    tack.kubectl("apply", *how, "-f", "-", stdin=yaml.safe_dump(role(maxSessionDuration=7200)))
+    theirs = yaml.safe_dump(role() | {"spec": {"description": "theirs"}})
+    tack.kubectl("apply", "--server-side", "--field-manager=other", "-f", "-", stdin=theirs)
+    kube.ready(role())
+    controller.stop()
+
+    changes = tack.plan(role()).objects["Role/app"]["changes"]
+    assert [change["field"] for change in changes] == ["spec.maxSessionDuration"]
+    applied = tack.kubectl("apply", *how, "-f", "-", "-o", "json", stdin=yaml.safe_dump(role())).json["spec"]
+    assert (applied["description"], "maxSessionDuration" in applied) == ("theirs", False)
+
+
 def test_gaps_and_rollouts_are_flagged(tack, aws):
     iam, ec2, eks = (aws.client(service) for service in ("iam", "ec2", "eks"))
     arn = iam.create_role(RoleName="old", AssumeRolePolicyDocument=TRUST)["Role"]["Arn"]

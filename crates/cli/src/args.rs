@@ -7,6 +7,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, FromArgMatches, Parser, Subcommand, ValueEnum};
 use tack_runtime::config::{Flags, go_style};
 use tack_runtime::kubernetes::names::is_dns_label;
+use tack_runtime::protocol::Impersonation;
 
 #[derive(Parser)]
 #[command(name = "kubectl-tack", bin_name = "kubectl tack", version, args_override_self = true)]
@@ -39,6 +40,8 @@ pub struct Common {
     /// The kubeconfig context to use
     #[arg(long, global = true, value_name = "NAME")]
     pub context: Option<String>,
+    #[command(flatten)]
+    pub impersonation: Impersonation,
     /// The namespace to work in
     #[arg(short, long, global = true, value_name = "NAME", value_parser = namespace)]
     pub namespace: Option<String>,
@@ -61,6 +64,9 @@ pub struct SelectionArgs {
     /// The objects in this file or folder, or in standard input for -
     #[arg(short, long, value_name = "PATH", value_delimiter = ',', conflicts_with_all = ["objects", "selector", "all_namespaces"])]
     pub filename: Vec<PathBuf>,
+    /// The objects that `kubectl kustomize` builds from this folder
+    #[arg(short, long, value_name = "FOLDER", conflicts_with_all = ["objects", "filename", "recursive", "selector", "all_namespaces"])]
+    pub kustomize: Option<PathBuf>,
     /// Read the folders inside a folder too
     #[arg(short = 'R', long, requires = "filename")]
     pub recursive: bool,
@@ -70,6 +76,12 @@ pub struct SelectionArgs {
     /// Objects in every namespace
     #[arg(short = 'A', long)]
     pub all_namespaces: bool,
+}
+
+impl SelectionArgs {
+    pub fn has_manifests(&self) -> bool {
+        !self.filename.is_empty() || self.kustomize.is_some()
+    }
 }
 
 #[derive(Args)]

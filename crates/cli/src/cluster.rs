@@ -1,11 +1,7 @@
 //! The cluster that kubectl would talk to. Nothing here can write to it.
 
-use std::sync::Arc;
-
 use serde_json::Value;
-use tack_runtime::api::description::Service;
 use tack_runtime::explain;
-use tack_runtime::fence::Fence;
 use tack_runtime::kube::config::{KubeConfigOptions, Kubeconfig};
 use tack_runtime::kube::{Client, Config};
 use tack_runtime::kubernetes::ApiServer;
@@ -21,12 +17,13 @@ pub struct Cluster {
 
 impl Cluster {
     pub async fn connect(common: &Common) -> Result<Self> {
-        let config = configuration(common).await.map_err(|cause| format!("no cluster is configured: {cause}"))?;
+        let mut config = configuration(common).await.map_err(|cause| format!("no cluster is configured: {cause}"))?;
+        common.impersonation.apply(&mut config)?;
         let namespace = common.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
         let url = config.cluster_url.clone();
         let client =
             Client::try_from(config).map_err(|error| format!("the kubeconfig cannot be used: {}", explain(&error)))?;
-        let api = ApiServer::new(client, &Service::default(), Arc::new(Fence::closed("the plugin only reads")));
+        let api = ApiServer::read_only(client);
         // Unlike /version, this takes valid credentials.
         api.get::<Value>("/api").await.map_err(|error| format!("cannot reach the cluster at {url}: {error}"))?;
         Ok(Self { api, namespace })

@@ -42,7 +42,7 @@ impl Inventory {
         for (&served, scope) in kinds.iter().flat_map(|kind| scopes.iter().map(move |scope| (kind, scope))) {
             let (sender, index) = (sender.clone(), collections.len());
             let watch = Watch::new(&cluster.api, served.resource(), scope.clone()).labelled(labels.map(String::from));
-            watch.spawn(move |update| drop(sender.send((index, update))));
+            tokio::spawn(watch.run(move |update| drop(sender.send((index, update)))));
             collections.push(Collection {
                 served,
                 objects: BTreeMap::new(),
@@ -76,6 +76,7 @@ impl Inventory {
     fn apply(&mut self, (index, update): (usize, Update)) {
         let Some(collection) = self.collections.get_mut(index) else { return };
         match update {
+            Update::ListBegan => {}
             Update::Listed(wire) | Update::Changed(wire) => {
                 drop(collection.objects.insert(Name::of(&wire.metadata), wire.decode()))
             }

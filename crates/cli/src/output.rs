@@ -16,6 +16,10 @@ pub const RED: Style = AnsiColor::Red.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 pub const PLAIN: Style = Style::new();
 
+/// Messages quote their input, which may be huge. Both are in bytes.
+const LONGEST_LINE: usize = 1000;
+const LONGEST_MESSAGE: usize = 16_000;
+
 const ERASE_LINE: &str = "\r\x1b[K";
 pub const ERASE_SCREEN: &str = "\x1b[H\x1b[2J";
 
@@ -75,8 +79,29 @@ pub fn encode(format: Format, value: &impl Serialize) -> Result<String> {
 
 pub fn note(message: &str) {
     let erase = if is_screen(&io::stderr()) { ERASE_LINE } else { "" };
-    let lines: Vec<_> = message.split('\n').map(printable).collect();
-    let _ = writeln!(io::stderr(), "{erase}{}", lines.join("\n"));
+    let _ = write!(io::stderr(), "{erase}{}", abridged(message));
+}
+
+fn abridged(message: &str) -> String {
+    let (mut text, mut lines) = (String::new(), message.split('\n'));
+    while text.len() < LONGEST_MESSAGE
+        && let Some(line) = lines.next()
+    {
+        text += &(shortened(&printable(&shortened(line))) + "\n");
+    }
+    match lines.count() {
+        0 => text,
+        rest => format!("{text}and {}\n", count(rest, "more line")),
+    }
+}
+
+/// A line starts with its place and ends with its cause, so the middle goes.
+fn shortened(line: &str) -> String {
+    if line.len() <= LONGEST_LINE {
+        return line.into();
+    }
+    let kept = (LONGEST_LINE - 3) / 2;
+    format!("{}...{}", &line[..line.floor_char_boundary(kept)], &line[line.ceil_char_boundary(line.len() - kept)..])
 }
 
 pub fn warn(message: &str) {
@@ -107,6 +132,23 @@ pub fn some_of(names: &[String]) -> String {
 /// Suggests the closest of `known` to a word that is not among them.
 pub fn suggestion<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> String {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
-    let best = known.into_iter().map(|name| (likeness(name), name)).max_by(|left, right| left.0.total_cmp(&right.0));
+    // A word of twice the length cannot be alike, and comparing takes as long as the word is.
+    let near = known.into_iter().filter(|name| word.len() <= 2 * name.len());
+    let best = near.map(|name| (likeness(name), name)).max_by(|left, right| left.0.total_cmp(&right.0));
     best.filter(|(likeness, _)| *likeness > 0.6).map_or_else(String::new, |(_, name)| format!("; did you mean {name}?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_message_keeps_its_place_and_cause_and_counts_the_rest() {
+        let line = format!("a.yaml:1: {} is wrong\n", "é\u{1}".repeat(5000));
+        let shown = abridged(line.repeat(100).trim_end());
+        let (lines, last) = shown.trim_end().rsplit_once('\n').unwrap();
+        assert!(shown.len() < LONGEST_MESSAGE + 2 * LONGEST_LINE);
+        assert!(lines.lines().all(|line| line.starts_with("a.yaml:1: ") && line.ends_with(" is wrong")));
+        assert_eq!(last, format!("and {} more lines", 100 - lines.lines().count()));
+    }
 }

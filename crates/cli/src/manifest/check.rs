@@ -6,7 +6,7 @@ use tack_runtime::api::names::VERSION;
 use tack_runtime::engine::check_schema;
 use tack_runtime::kubernetes::names::{is_dns_label, is_object_name};
 
-use super::yaml::child;
+use super::problems::MOST_PROBLEMS;
 use crate::output::suggestion;
 
 /// A field's path, and what is wrong with it.
@@ -17,7 +17,9 @@ pub fn object(kind: &Kind, object: &Value) -> Vec<Problem> {
     let mut schema = envelope();
     schema.members.insert("spec".into(), kind.spec.clone());
     let mut problems = check_schema(&schema, object);
-    for (path, problem) in problems.iter_mut().filter(|(_, problem)| problem.contains("not a known field")) {
+    for (path, problem) in
+        problems.iter_mut().take(MOST_PROBLEMS).filter(|(_, problem)| problem.contains("not a known field"))
+    {
         let plain = Path::new(path.split(['.', '[']).filter(|it| !it.ends_with(']')).collect::<Vec<_>>().join("."));
         let siblings = schema.at(&plain.parent()).into_iter().flat_map(|node| node.innermost().members.keys());
         *problem += &suggestion(plain.name(), siblings.map(String::as_str));
@@ -44,8 +46,8 @@ pub fn missing(node: &Node, value: &Value, path: &str) -> Vec<Problem> {
         }
         (Value::Object(_), None) => {
             let of_member = |(name, member): (&String, &Node)| match &value[name] {
-                Value::Null if member.required => vec![(child(path, name), "is required".into())],
-                inner => missing(member, inner, &child(path, name)),
+                Value::Null if member.required => vec![(format!("{path}.{name}"), "is required".into())],
+                inner => missing(member, inner, &format!("{path}.{name}")),
             };
             node.members.iter().flat_map(of_member).collect()
         }

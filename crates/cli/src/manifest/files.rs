@@ -1,34 +1,53 @@
-//! The text behind each `-f`.
+//! The text behind each `-f`, or behind `-k`.
 
-use std::io::Read;
+use std::fs::{DirEntry, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
+use super::budget::MOST_BYTES;
 use crate::Result;
+use crate::args::SelectionArgs;
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
+/// Files and folders of any name, in all the folders that are read.
+const MOST_ENTRIES: usize = 100_000;
 
 /// Each file's name and text.
-pub fn read(paths: &[PathBuf], recursive: bool) -> Result<Vec<(String, String)>> {
-    let mut files = Vec::new();
-    for path in paths {
+pub fn read(args: &SelectionArgs) -> Result<Vec<(String, String)>> {
+    let (mut files, mut entries, mut bytes) = (Vec::new(), MOST_ENTRIES, MOST_BYTES);
+    if let Some(folder) = &args.kustomize {
+        return Ok(vec![kustomize(folder, &mut bytes)?]);
+    }
+    for path in &args.filename {
         let shown = path.to_string_lossy();
         if shown.starts_with("http://") || shown.starts_with("https://") {
             return Err(format!("{shown} is a URL; download it, or pipe it into -f -"));
         }
-        if path.is_dir() { list(path, recursive, &mut files)? } else { files.push(path.clone()) }
+        if path.is_dir() { list(path, args.recursive, &mut files, &mut entries)? } else { files.push(path.clone()) }
     }
-    files.iter().map(|file| text_of(file)).collect()
+    let named = |file: &PathBuf| {
+        if file == Path::new("-") {
+            return text_of("STDIN".into(), io::stdin(), &mut bytes);
+        }
+        let name = file.display().to_string();
+        let opened = File::open(file).map_err(|error| format!("{name}: {error}"))?;
+        text_of(name, opened, &mut bytes)
+    };
+    files.iter().map(named).collect()
 }
 
-fn list(folder: &Path, recursive: bool, files: &mut Vec<PathBuf>) -> Result<()> {
-    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+fn list(folder: &Path, recursive: bool, files: &mut Vec<PathBuf>, room: &mut usize) -> Result<()> {
+    let entries = folder.read_dir().and_then(|entries| entries.take(*room + 1).collect::<io::Result<Vec<_>>>());
     let mut entries = entries.map_err(|error| format!("{}: {error}", folder.display()))?;
-    entries.sort_by_key(std::fs::DirEntry::file_name);
+    let too_many = || format!("{}: the folders pass the limit of {MOST_ENTRIES} entries", folder.display());
+    *room = room.checked_sub(entries.len()).ok_or_else(too_many)?;
+    entries.sort_by_cached_key(DirEntry::file_name);
     for entry in entries {
         let path = entry.path();
         // A link to a folder is not followed, since it may lead back here.
         if recursive && entry.file_type().is_ok_and(|it| it.is_dir()) {
-            list(&path, recursive, files)?;
+            list(&path, recursive, files, room)?;
         } else if !path.is_dir() && path.extension().is_some_and(|found| EXTENSIONS.iter().any(|it| found == *it)) {
             files.push(path);
         }
@@ -36,14 +55,23 @@ fn list(folder: &Path, recursive: bool, files: &mut Vec<PathBuf>) -> Result<()> 
     Ok(())
 }
 
-fn text_of(file: &Path) -> Result<(String, String)> {
-    let (name, bytes) = if file == Path::new("-") {
-        let mut bytes = Vec::new();
-        ("STDIN".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (file.display().to_string(), std::fs::read(file))
-    };
-    let bytes = bytes.map_err(|error| format!("{name}: {error}"))?;
+/// kubectl's warnings and errors go straight to standard error. Line numbers are those of its output.
+fn kustomize(folder: &Path, room: &mut usize) -> Result<(String, String)> {
+    let name = format!("kubectl kustomize {}", folder.display());
+    let cannot_run = |error| format!("cannot run {name}: {error}");
+    let mut command = Command::new("kubectl");
+    let mut child = command.args(["kustomize", "--"]).arg(folder).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
+    // Past the limit the pipe is closed, which ends kubectl.
+    let built = text_of(name.clone(), child.stdout.take().ok_or("kubectl's output is not a pipe")?, room)?;
+    let status = child.wait().map_err(cannot_run)?;
+    if status.success() { Ok(built) } else { Err(format!("{name} failed ({status})")) }
+}
+
+fn text_of(name: String, input: impl Read, room: &mut usize) -> Result<(String, String)> {
+    let mut bytes = Vec::new();
+    input.take(*room as u64 + 1).read_to_end(&mut bytes).map_err(|error| format!("{name}: {error}"))?;
+    let too_large = || format!("{name}: the manifests pass the limit of {} MiB", MOST_BYTES >> 20);
+    *room = room.checked_sub(bytes.len()).ok_or_else(too_large)?;
     let text = decode(&bytes).ok_or_else(|| format!("{name}: it is neither UTF-8 nor UTF-16 text"))?;
     Ok((name, text))
 }
@@ -58,5 +86,28 @@ fn decode(bytes: &[u8]) -> Option<String> {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.into()).ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_share_their_room_and_endless_input_ends() {
+        let mut room = 5;
+        assert_eq!(text_of("a".into(), &b"abc"[..], &mut room).unwrap().1, "abc");
+        assert_eq!(text_of("b".into(), &b"de"[..], &mut room).unwrap().1, "de");
+        let refusal = text_of("c".into(), io::repeat(b'x'), &mut room).unwrap_err();
+        assert_eq!(refusal, "c: the manifests pass the limit of 32 MiB");
+    }
+
+    #[test]
+    fn entries_count_in_every_folder_whatever_their_name() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("inner")).unwrap();
+        ["a.yaml", "inner/notes.txt"].iter().for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
+        assert_eq!(list(folder.path(), true, &mut Vec::new(), &mut 3), Ok(()));
+        assert!(list(folder.path(), true, &mut Vec::new(), &mut 2).unwrap_err().contains("limit of 100000 entries"));
     }
 }

@@ -1,7 +1,12 @@
 //! Manifests, read as kubectl reads them.
 
+mod budget;
 pub mod check;
+mod document;
 mod files;
+mod json;
+mod lines;
+mod problems;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -12,22 +17,27 @@ use tack_runtime::api::names::{GROUP, VERSION, annotation};
 use tack_runtime::kubernetes::Resource;
 use tack_runtime::protocol::Key;
 
+use self::budget::Budget;
 use self::check::Problem;
-use self::yaml::{Document, child};
+use self::document::Document;
+use self::lines::Lines;
+pub use self::problems::Problems;
 use crate::Result;
 use crate::args::{Common, SelectionArgs};
 use crate::catalog::{Catalog, Served};
 use crate::cluster::Cluster;
 use crate::graph::title;
-use crate::output::{self, count, suggestion};
+use crate::output::{self, suggestion};
+
+const MOST_OBJECTS: usize = 50_000;
+/// Kubernetes allows less. The items of a List may each get a copy of its `apiVersion` and `kind`.
+const LONGEST_TYPE: usize = 512;
 
 /// One object in a file.
 pub struct Manifest {
     pub value: Value,
     file: Rc<str>,
-    document: Rc<Document>,
-    /// Its path in the document, where that is a list.
-    path: String,
+    lines: Lines,
 }
 
 /// The manifests that have passed their checks, with nothing yet asked of the cluster.
@@ -37,18 +47,20 @@ pub struct Manifests {
     /// In a group like ours, and served by no controller that was found.
     unserved: Vec<Manifest>,
     pub namespaces: BTreeMap<String, Value>,
+    /// Of any kind.
+    objects: usize,
 }
 
 impl Manifest {
     /// `file:line` of a field.
     pub fn place(&self, field: &str) -> String {
-        let path = if field.is_empty() { self.path.clone() } else { child(&self.path, field) };
-        format!("{}:{}", self.file, self.document.line(&path))
+        format!("{}:{}", self.file, self.lines.of(field))
     }
 
-    pub fn explain(&self, mut problems: Vec<Problem>) -> Vec<String> {
-        problems.sort_by_key(|(field, _)| self.document.line(&child(&self.path, field)));
-        problems.iter().map(|(field, problem)| format!("{}: {field} {problem}", self.place(field))).collect()
+    pub fn report(&self, mut found: Vec<Problem>, problems: &mut Problems) {
+        found.truncate(problems.room());
+        found.sort_by_cached_key(|(field, _)| self.lines.of(field));
+        found.iter().for_each(|(field, problem)| problems.push(format!("{}: {field} {problem}", self.place(field))));
     }
 
     fn kind(&self) -> &str {
@@ -65,57 +77,58 @@ impl Manifest {
     }
 }
 
-/// Fails with every problem at once.
-pub fn refuse(problems: Vec<String>) -> Result<()> {
-    match &problems[..] {
-        [] => Ok(()),
-        [only] => Err(only.clone()),
-        _ => Err(format!("the manifests have {}:\n{}", count(problems.len(), "problem"), problems.join("\n"))),
-    }
-}
-
 impl Manifests {
     pub fn read(catalog: Catalog, args: &SelectionArgs) -> Result<Self> {
-        let (mut manifests, mut problems, mut is_empty) = (Self::default(), Vec::new(), true);
-        for (file, text) in files::read(&args.filename, args.recursive)? {
+        let (mut manifests, mut problems, mut budget) = (Self::default(), Problems::default(), Budget::default());
+        for (file, text) in files::read(args)? {
             let file = Rc::<str>::from(file);
-            let documents = yaml::parse(&text).unwrap_or_else(|(line, fault)| {
+            let documents = document::parse(&text, &mut budget).unwrap_or_else(|(line, fault)| {
                 problems.push(format!("{file}:{line}: {fault}"));
                 Vec::new()
             });
-            for mut document in documents {
-                is_empty = false;
-                let value = document.value.take();
-                let whole = Manifest { value, file: file.clone(), document: Rc::new(document), path: String::new() };
-                manifests.add(catalog, whole, &mut problems);
+            for Document { value, lines } in documents {
+                manifests.add(catalog, Manifest { value, file: file.clone(), lines }, &mut problems);
+            }
+            if budget.is_spent() {
+                break;
             }
         }
-        refuse(problems)?;
-        if is_empty { Err("the files hold no objects".into()) } else { Ok(manifests) }
+        problems.refuse()?;
+        if manifests.objects == 0 { Err("the files hold no objects".into()) } else { Ok(manifests) }
     }
 
-    fn add(&mut self, catalog: Catalog, mut manifest: Manifest, problems: &mut Vec<String>) {
+    fn add(&mut self, catalog: Catalog, mut manifest: Manifest, problems: &mut Problems) {
+        self.objects += 1;
+        if self.objects == MOST_OBJECTS + 1 {
+            problems.push(format!("{}: the manifests pass the limit of {MOST_OBJECTS} objects", manifest.place("")));
+        }
+        if self.objects > MOST_OBJECTS || problems.room() == 0 {
+            return;
+        }
         if manifest.kind().is_empty() || manifest.group().is_empty() {
             return problems.push(format!("{}: an object must have an apiVersion and a kind", manifest.place("")));
+        }
+        if ["apiVersion", "kind"].iter().any(|it| manifest.value[it].as_str().is_some_and(|it| it.len() > LONGEST_TYPE))
+        {
+            let place = manifest.place("");
+            return problems.push(format!("{place}: the apiVersion or kind passes the limit of {LONGEST_TYPE} bytes"));
         }
         if manifest.kind().ends_with("List")
             && let Some(Value::Array(items)) = manifest.value.get_mut("items").map(Value::take)
         {
-            for (index, mut value) in items.into_iter().enumerate() {
+            for (mut value, lines) in items.into_iter().zip(manifest.lines.take_items("items")) {
                 // The items of a RoleList need not repeat that they are Roles.
                 if let Some(members) = value.as_object_mut().filter(|_| manifest.kind() != "List") {
                     members.entry("kind").or_insert(manifest.kind().strip_suffix("List").into());
                     members.entry("apiVersion").or_insert(manifest.value["apiVersion"].clone());
                 }
-                let path = child(&manifest.path, &format!("items[{index}]"));
-                let item = Manifest { value, file: manifest.file.clone(), document: manifest.document.clone(), path };
-                self.add(catalog, item, problems);
+                self.add(catalog, Manifest { value, file: manifest.file.clone(), lines }, problems);
             }
         } else if let Some(served) = catalog.kind(manifest.group(), manifest.kind()) {
-            problems.extend(manifest.explain(check::object(served.kind, &manifest.value)));
+            manifest.report(check::object(served.kind, &manifest.value), problems);
             self.ours.push((served, manifest));
         } else if (manifest.group(), manifest.kind()) == ("v1", "Namespace") {
-            problems.extend(manifest.explain(check::namespace(&manifest.value)));
+            manifest.report(check::namespace(&manifest.value), problems);
             self.namespaces.insert(manifest.metadata("name").unwrap_or_default().into(), manifest.value);
         } else if manifest.group().ends_with(&format!(".{GROUP}")) {
             self.unserved.push(manifest);
@@ -130,7 +143,7 @@ impl Manifests {
         common: &Common,
     ) -> Result<BTreeMap<Key, (Served, Manifest)>> {
         let mut problems = self.check_unserved(catalog, cluster).await?;
-        let mut placed = BTreeMap::<Key, (Served, Manifest)>::new();
+        let (mut placed, mut repeats) = (BTreeMap::<Key, (Served, Manifest)>::new(), Vec::new());
         for (served, manifest) in std::mem::take(&mut self.ours) {
             let namespace = manifest.metadata("namespace").unwrap_or(&cluster.namespace);
             if let Some(asked) = common.namespace.as_ref().filter(|asked| *asked != namespace) {
@@ -139,23 +152,25 @@ impl Manifests {
             }
             let key = served.key(namespace, manifest.metadata("name").unwrap_or_default());
             if let Some((_, earlier)) = placed.get(&key) {
-                output::warn(&format!(
-                    "{}: {} replaces the one at {}",
-                    manifest.place(""),
-                    title(&key, false),
-                    earlier.place("")
-                ));
+                let (place, earlier) = (manifest.place(""), earlier.place(""));
+                repeats.push(format!("{place}: {} replaces the one at {earlier}", title(&key, false)));
             }
             placed.insert(key, (served, manifest));
         }
-        refuse(problems).map(|()| placed)
+        if !repeats.is_empty() {
+            output::warn(&repeats.join("\nwarning: "));
+        }
+        problems.refuse().map(|()| placed)
     }
 
     /// Leaves out the kinds that the cluster has from ACK. Leaving out any other would hide a change.
-    async fn check_unserved(&self, catalog: Catalog, cluster: &Cluster) -> Result<Vec<String>> {
+    async fn check_unserved(&self, catalog: Catalog, cluster: &Cluster) -> Result<Problems> {
         let kinds: BTreeMap<_, _> = self.unserved.iter().rev().map(|it| ((it.group(), it.kind()), it)).collect();
-        let mut problems = Vec::new();
+        let mut problems = Problems::default();
         for ((group, kind), manifest) in kinds {
+            if problems.room() == 0 {
+                break;
+            }
             let place = manifest.place("kind");
             if is_acks(cluster, group, kind).await? {
                 output::warn(&format!("{place}: every {kind} is left out, since Tack does not manage that kind here"));

@@ -2,6 +2,7 @@
 
 mod diff;
 mod overlay;
+mod owners;
 mod planners;
 mod preview;
 mod render;
@@ -42,10 +43,10 @@ struct Row<'p> {
 }
 
 pub async fn run(catalog: Catalog, common: &Common, args: PlanArgs) -> Result<ExitCode> {
-    let subjects = if args.selection.filename.is_empty() {
-        Subjects::of_cluster(catalog, common, &args.selection).await?
-    } else {
+    let subjects = if args.selection.has_manifests() {
         Subjects::of_manifests(catalog, common, &args.selection).await?
+    } else {
+        Subjects::of_cluster(catalog, common, &args.selection).await?
     };
     let previews = planners::preview_all(&subjects, common, &args.controller).await?;
     let mut ordered: Vec<_> =

@@ -1,19 +1,20 @@
 //! The object that applying a manifest would leave in the cluster.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tack_runtime::api::description::Path;
 use tack_runtime::api::names::annotation::STATE;
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+use super::owners::{LAST_APPLIED, Owners};
 
-/// What an earlier apply set and the manifest lacks is removed. Whatever others wrote stays, as does the status.
+/// What the manifest's earlier apply set and it now lacks is removed. Whatever others own stays, as does the status.
 pub fn apply(live: Option<&Value>, manifest: &Value) -> Value {
     let mut object = live.cloned().unwrap_or_else(|| json!({"metadata": {"name": manifest["metadata"]["name"]}}));
-    let earlier = live.map(applied_before).unwrap_or_default();
+    let Owners { ours, others } = live.map(|live| Owners::of(live, manifest)).unwrap_or_default();
     for part in ["spec", "metadata.labels", "metadata.annotations"].map(Path::from) {
         let mut value = part.take(&mut object).filter(Value::is_object).unwrap_or_else(|| json!({}));
-        earlier.iter().filter_map(|applied| part.get(applied)).for_each(|applied| forget(&mut value, applied));
-        part.get(manifest).into_iter().for_each(|written| merge(&mut value, written));
+        let others: Vec<_> = others.iter().filter_map(|fields| part.get(fields)).collect();
+        part.get(&ours).into_iter().for_each(|ours| forget(&mut value, ours, &others));
+        part.get(manifest).into_iter().for_each(|written| json_patch::merge(&mut value, written));
         part.set(&mut object, value);
     }
     if let Some(annotations) = object["metadata"]["annotations"].as_object_mut() {
@@ -32,44 +33,14 @@ pub fn apply(live: Option<&Value>, manifest: &Value) -> Value {
     object
 }
 
-/// The fields that applies have set, from kubectl's own record and from the API server's.
-fn applied_before(live: &Value) -> Vec<Value> {
-    let last_applied = live["metadata"]["annotations"][LAST_APPLIED].as_str();
-    let managers = live["metadata"]["managedFields"].as_array().into_iter().flatten();
-    let server_side = managers.filter(|manager| manager["operation"] == "Apply").map(|it| field_names(&it["fieldsV1"]));
-    server_side.chain(last_applied.and_then(|text| serde_json::from_str(text).ok())).collect()
-}
-
-/// A mapping in `managedFields` whose keys are all fields. Any other is owned whole.
-fn field_names(fields: &Value) -> Value {
-    let named = |(key, inner): (&String, &Value)| Some((key.strip_prefix("f:")?.to_owned(), field_names(inner)));
-    let members: Map<_, _> = fields.as_object().into_iter().flatten().filter_map(named).collect();
-    if members.is_empty() { true.into() } else { members.into() }
-}
-
-fn forget(value: &mut Value, applied: &Value) {
-    let (Some(members), Some(applied)) = (value.as_object_mut(), applied.as_object()) else { return };
-    members.retain(|name, inner| match applied.get(name) {
-        None => true,
-        Some(applied) => {
-            forget(inner, applied);
-            applied.is_object() && inner.as_object().is_some_and(|rest| !rest.is_empty())
-        }
+fn forget(value: &mut Value, ours: &Value, others: &[&Value]) {
+    let (Some(members), Some(ours)) = (value.as_object_mut(), ours.as_object()) else { return };
+    members.retain(|name, inner| {
+        let Some(ours) = ours.get(name) else { return true };
+        let others: Vec<_> = others.iter().filter_map(|fields| fields.get(name)).collect();
+        forget(inner, ours, &others);
+        !others.is_empty() || ours.is_object() && inner.as_object().is_some_and(|rest| !rest.is_empty())
     });
-}
-
-/// A JSON merge patch.
-fn merge(value: &mut Value, patch: &Value) {
-    let Value::Object(patch) = patch else { return value.clone_from(patch) };
-    let mut members = if let Value::Object(members) = value.take() { members } else { Map::new() };
-    for (name, inner) in patch {
-        if inner.is_null() {
-            drop(members.remove(name))
-        } else {
-            merge(members.entry(name).or_insert(Value::Null), inner)
-        }
-    }
-    *value = members.into();
 }
 
 #[cfg(test)]
@@ -90,6 +61,37 @@ mod tests {
             assert_eq!(after["spec"], json!({"name": "a", "options": {"chosen": 2}}));
             assert_eq!((&after["status"], &after["metadata"]["generation"]), (&live["status"], &json!(5)));
         }
+    }
+
+    /// The fields that stay when a manifest with only `name` is laid over an object that `managers` have written.
+    fn kept(managers: &[(&str, &str, &[&str])], last_applied: Option<Value>) -> Vec<String> {
+        let entry = |(manager, operation, names): &(&str, &str, &[&str])| {
+            let fields: Value = names.iter().map(|name| (format!("f:{name}"), json!({}))).collect();
+            json!({"manager": manager, "operation": operation, "fieldsV1": {"f:spec": fields}})
+        };
+        let annotations = json!({LAST_APPLIED: last_applied.map(|spec| json!({"spec": spec}).to_string())});
+        let metadata =
+            json!({"managedFields": Value::from_iter(managers.iter().map(entry)), "annotations": annotations});
+        let live = json!({"metadata": metadata, "spec": {"name": "a", "p": 1, "q": 2}});
+        let after = apply(Some(&live), &json!({"spec": {"name": "a"}}));
+        ["p", "q"].into_iter().filter(|name| !after["spec"][name].is_null()).map(String::from).collect()
+    }
+
+    #[test]
+    fn only_the_manifests_own_manager_loses_fields() {
+        let other = ("other", "Apply", &["q"][..]);
+        assert_eq!(kept(&[other, ("kubectl", "Apply", &["name", "p"])], None), ["q"]);
+        assert_eq!(kept(&[("flux", "Apply", &["name", "p"]), other], None), ["q"]);
+        assert_eq!(kept(&[other], Some(json!({"name": "a", "p": 1}))), ["q"]);
+        assert_eq!(kept(&[("kubectl-create", "Update", &["name", "p"]), other], None), ["p", "q"]);
+        assert_eq!(kept(&[("flux", "Apply", &["name"]), ("other", "Apply", &["name", "q"])], None), ["p", "q"]);
+    }
+
+    #[test]
+    fn a_field_with_a_second_owner_stays_unless_the_apply_is_on_the_client() {
+        let second = ("other", "Update", &["q"][..]);
+        assert_eq!(kept(&[("kubectl", "Apply", &["name", "p", "q"]), second], None), ["q"]);
+        assert_eq!(kept(&[second], Some(json!({"name": "a", "q": 2}))), ["p"]);
     }
 
     #[test]

@@ -22,7 +22,8 @@ type Targets = BTreeMap<Key, Target>;
 pub async fn preview_all(subjects: &Subjects, common: &Common, flags: &ControllerFlags) -> Result<Vec<Preview>> {
     let entries = &subjects.graph.entries;
     let context = common.context.iter().map(|context| format!("--context={context}"));
-    let words: Vec<_> = ["plan".into()].into_iter().chain(context).chain(flags.0.iter().cloned()).collect();
+    let cluster = context.chain(common.impersonation.words());
+    let words: Vec<_> = ["plan".into()].into_iter().chain(cluster).chain(flags.0.iter().cloned()).collect();
     let mut planners = BTreeMap::new();
     let mut waves = BTreeMap::<usize, Vec<usize>>::new();
     for (place, (entry, depth)) in entries.iter().zip(subjects.graph.depths()).enumerate() {

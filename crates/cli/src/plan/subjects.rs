@@ -16,7 +16,7 @@ use crate::catalog::Catalog;
 use crate::cluster::Cluster;
 use crate::graph::{Entry, Graph, title};
 use crate::inventory::Inventory;
-use crate::manifest::{self, Manifests, check};
+use crate::manifest::{Manifests, Problems, check};
 use crate::output;
 use crate::selection::Selection;
 
@@ -37,11 +37,11 @@ impl Subjects {
         let placed = manifests.place(catalog, &cluster, common).await?;
         let paths = placed.iter().map(|(key, (served, _))| served.resource().path(&key.namespace, &key.name));
         let live = try_join_all(paths.map(async |path| cluster.find(&path).await)).await?;
-        let (mut entries, mut sources, mut problems) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let (mut entries, mut sources, mut problems) = (Vec::new(), BTreeMap::new(), Problems::default());
         for ((key, (served, manifest)), live) in placed.into_iter().zip(live) {
             let applied = overlay::apply(live.as_ref(), &manifest.value);
             if !manifest.value["spec"].is_null() {
-                problems.extend(manifest.explain(check::missing(&served.kind.spec, &applied["spec"], "spec")));
+                manifest.report(check::missing(&served.kind.spec, &applied["spec"], "spec"), &mut problems);
             }
             let mut object =
                 Object::deserialize(applied).map_err(|error| format!("{}: {error}", manifest.place("")))?;
@@ -49,7 +49,7 @@ impl Subjects {
             entries.push(Entry::new(served, object));
             sources.insert(key, manifest.place(""));
         }
-        manifest::refuse(problems)?;
+        problems.refuse()?;
         if entries.is_empty() {
             output::warn("none of the manifests is of a kind that Tack manages");
         }

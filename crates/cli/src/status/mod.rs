@@ -98,8 +98,8 @@ fn show(report: &Report, common: &Common, args: &StatusArgs) -> Result<bool> {
 
 impl Scene {
     async fn load(catalog: Catalog, common: &Common, args: &StatusArgs) -> Result<Self> {
-        let files = !args.selection.filename.is_empty();
-        let manifests = files.then(|| Manifests::read(catalog, &args.selection)).transpose()?;
+        let manifests =
+            args.selection.has_manifests().then(|| Manifests::read(catalog, &args.selection)).transpose()?;
         let cluster = Cluster::connect(common).await?;
         let selection = match manifests {
             Some(mut it) => {

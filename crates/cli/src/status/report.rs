@@ -127,13 +127,15 @@ fn causes(rows: &[Row]) -> Vec<Cause> {
     let is_root = |place: &usize| {
         matches!(rows[*place].state, State::Terminal | State::Failing) || blockers(*place).next().is_none()
     };
-    let mut held_up = BTreeMap::<usize, usize>::new();
+    let (mut held_up, mut cyclic) = (BTreeMap::<usize, usize>::new(), vec![None; rows.len()]);
+    let mut is_in_a_cycle =
+        |place: usize| *cyclic[place].get_or_insert_with(|| reachable(blockers(place), blockers).contains(&place));
     for place in (0..rows.len()).filter(|place| rows[*place].selected && rows[*place].state != State::Ready) {
         let chain = reachable([place], blockers);
         let mut roots: Vec<_> = chain.iter().copied().filter(is_root).collect();
         if roots.is_empty() {
             // Objects that wait for each other.
-            roots.extend(chain.iter().filter(|member| reachable(blockers(**member), blockers).contains(member)));
+            roots.extend(chain.iter().filter(|member| is_in_a_cycle(**member)));
         }
         roots.into_iter().for_each(|root| *held_up.entry(root).or_default() += usize::from(root != place));
     }
