@@ -67,6 +67,10 @@ impl Resource {
         Self::built_in("apiextensions.k8s.io", "customresourcedefinitions")
     }
 
+    pub fn is_custom(&self) -> bool {
+        self.version == VERSION
+    }
+
     pub fn api_version(&self) -> String {
         if self.group.is_empty() { self.version.into() } else { format!("{}/{}", self.group, self.version) }
     }

@@ -203,8 +203,10 @@ impl Watch {
 
     /// A missing kind gets the same plain 404 as a proxy may give, and would let deletes go ahead of its objects.
     async fn lacks_crd(&self) -> bool {
-        self.health.is(Trouble::NoCrd)
-            || self.api.serves(&self.resource, "list").await.map_or_else(|error| error.is_not_found(), |serves| !serves)
+        let is_unserved = async || {
+            self.api.serves(&self.resource, "list").await.map_or_else(|error| error.is_not_found(), |serves| !serves)
+        };
+        self.resource.is_custom() && (self.health.is(Trouble::NoCrd) || is_unserved().await)
     }
 
     fn watch_failed(&mut self, error: ApiError) -> Duration {
