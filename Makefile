@@ -28,8 +28,9 @@ test: tools build ## Check that generated files are current, then run the Rust a
 	cargo test --workspace --locked
 	$(PYTEST)
 
-test-faults: tools build ## Run the whole fault sweep, of which `make test` runs a share, and the SIGKILL tests
+test-faults: tools build ## Run the whole fault sweep, 10,000 simulated histories, and the SIGKILL tests
 	TACK_FAULTS=all cargo test --workspace --locked --test faults -- --nocapture
+	TACK_HISTORIES=10000 cargo test --release --workspace --locked --test simulation -- --nocapture
 	$(PYTEST) -m sigkill
 
 # Only the command line counts, so that a stray variable in the environment cannot choose an account or spend money.

@@ -1,6 +1,5 @@
 """The world misbehaves; the process stays up and everything converges."""
 
-import signal
 import threading
 
 from e2e.probes import aws_role, count, role_names, vpc_ids
@@ -16,11 +15,10 @@ def test_changes_made_while_the_watch_expired_are_caught_up(kube, aws, start):
     kube.ready(role("edited"))
     kube.ready(role("deleted"))
 
-    controller.process.send_signal(signal.SIGSTOP)
-    kube.restart_api_server()
-    kube.apply(role("edited", description="new"), role("added"))
-    kube.delete(role("deleted"))
-    controller.process.send_signal(signal.SIGCONT)
+    with controller.frozen():
+        kube.restart_api_server()
+        kube.apply(role("edited", description="new"), role("added"))
+        kube.delete(role("deleted"))
 
     kube.gone(role("deleted"))
     kube.ready(role("added"))

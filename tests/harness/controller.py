@@ -3,7 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -87,6 +89,14 @@ class Controller:
         """SIGTERM. Returns the exit status."""
         self.process.terminate()
         return self.exit_status()
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def exit_status(self) -> int:
         return self.process.wait(PATIENCE)

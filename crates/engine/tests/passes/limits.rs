@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use tack_api::names::annotation::*;
 use tack_engine::compare::LARGEST_DOCUMENT;
+use tack_engine::limits::{MOST_ENTRIES, MOST_TEXT, MOST_VALUES};
 use tack_engine::{LARGEST_ANNOTATION, Verdict};
 
 use crate::world::{NONE, World, assert_says};
@@ -60,5 +61,30 @@ async fn a_spec_of_the_wrong_shape_is_refused() {
     let world = World::new();
     for (spec, reason) in [(json!({"name": "app", "rules": 7}), "spec.rules"), (json!({}), "spec.name is required")] {
         assert_refused(&world, json!({"spec": spec}), reason).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_field_is_taken_up_to_each_limit_of_size_and_no_further() {
+    let mut world = World::new();
+    // Any JSON fits a document, and this one is sent nowhere.
+    let free = tack_api::description::Node { r#type: tack_api::description::Type::Document, ..Default::default() };
+    world.service.kinds[1].spec.members.insert("free".into(), free);
+    let keys = |count: usize| Value::from_iter((0..count).map(|key| (key.to_string(), 1)));
+    let nested = |extra: usize| json!([vec![vec![1; 999]; MOST_VALUES / 1000 - 1], vec![1; 998 + extra]]);
+    let cases = |extra: usize| {
+        [
+            (json!(vec![1; MOST_ENTRIES + extra]), "2000 entries"),
+            (json!([keys(MOST_ENTRIES + extra)]), "2000 entries"),
+            (nested(extra), "20000 values"),
+            (json!({"k": "v".repeat(MOST_TEXT - 1 + extra)}), "512 KiB"),
+        ]
+    };
+    for (field, limit) in cases(1) {
+        let reason = format!("spec.free passes the limit of {limit}");
+        assert_refused(&world, json!({"spec": {"name": "app", "free": field}}), &reason).await;
+    }
+    for (field, _) in cases(0) {
+        world.ready("Role", "app", json!({"name": "app", "free": field})).await;
     }
 }

@@ -10,6 +10,8 @@ mod tape;
 mod fake;
 mod world;
 
+mod annotations;
+mod conditions;
 mod consent;
 mod converging;
 mod deletion;
@@ -19,4 +21,5 @@ mod limits;
 mod ownership;
 mod quotas;
 mod reads;
+mod replacing;
 mod sharing;
