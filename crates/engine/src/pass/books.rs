@@ -91,7 +91,7 @@ impl<'a> Books<'a> {
             && self.has_finalizer() == state.is_bound()
             && patch == json!({})
         {
-            self.uncopied_state = self.uncopied_state.take().and(text);
+            self.uncopied_state = text;
             return Ok(());
         }
         patch["metadata"]["annotations"][STATE] = text.as_deref().into();

@@ -87,9 +87,10 @@ impl Pass<'_, '_> {
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
         self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false });
-        // If the earlier attempt took effect, AWS holds what that one sent.
-        if in_doubt.is_none() {
-            self.note_sent(&desired);
+        match in_doubt {
+            None => self.note_sent(&desired),
+            // AWS will hold what either attempt sent, and the spec may have changed between them.
+            Some(_) => self.state.applied.include(applied::at_create(kind, &desired)),
         }
         self.save().await?;
         (self.sent_create, self.memory.unsent) = (true, None);

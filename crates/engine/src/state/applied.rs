@@ -33,3 +33,14 @@ impl Applied {
         self.members.get(field).is_some_and(|ids| ids.contains(id))
     }
 }
+
+impl Applied {
+    /// Adds the fields, tags and members of `other`.
+    pub fn include(&mut self, other: Self) {
+        self.fields.extend(other.fields);
+        self.tags.extend(other.tags);
+        for (path, members) in other.members {
+            self.members.entry(path).or_default().extend(members);
+        }
+    }
+}

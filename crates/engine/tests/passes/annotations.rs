@@ -51,7 +51,10 @@ fn check(annotations: Value, has_resource: bool) {
             world.ready("Role", "app", spec.clone()).await;
         }
         world.meddle("stranger", json!({"tags": {"services.k8s.aws/owner": "v1/west/default/Role/other"}}));
-        let (before, key) = (world.resource("stranger"), world.apply_whole("Role", "app", json!({"metadata": {"annotations": annotations}, "spec": spec})));
+        let (before, key) = (
+            world.resource("stranger"),
+            world.apply_whole("Role", "app", json!({"metadata": {"annotations": annotations}, "spec": spec})),
+        );
         if world.run_for(&key, 40).await == Verdict::Ready {
             assert_eq!(world.resource("app")["description"], "ours");
         } else {

@@ -212,3 +212,17 @@ async fn a_write_that_misses_a_resource_just_created_waits_once_before_it_counts
     assert_eq!(world.settle(&key).await, Verdict::Ready);
     assert_eq!(world.writes(), ["CreateNetwork", "AddRule"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_a_second_attempt_sent_is_cleared_like_what_the_first_did() {
+    let mut world = World::new();
+    let description =
+        world.service.kinds[1].fields.iter_mut().find(|field| field.path.as_str() == "description").unwrap();
+    (description.clearable, description.default) = (true, Some(json!("")));
+    let key = world.apply("Role", "app", json!({"name": "app"}));
+    world.pass_with(&key, Fault::Fail, "CreateRole").await;
+    world.edit(&key, json!({"description": "second"}));
+    world.pass_with(&key, Fault::LoseReply, "CreateRole").await;
+    world.edit(&key, json!({"description": null}));
+    assert_eq!((world.settle(&key).await, world.resource("app")["description"].clone()), (Verdict::Ready, json!("")));
+}

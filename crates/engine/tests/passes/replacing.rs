@@ -3,7 +3,7 @@
 use serde_json::json;
 use tack_engine::{Memory, Object, Trigger, Verdict};
 
-use crate::tape::Fault;
+use crate::tape::{Fault, Point};
 use crate::world::{NONE, World, assert_says};
 
 #[tokio::test(start_paused = true)]
@@ -59,4 +59,18 @@ async fn a_restored_object_of_another_cluster_goes_and_leaves_its_resource() {
     assert_eq!(away.delete(&key).await, Verdict::Released);
     assert_says(&away.events(true), r#"app is left as it is, because it belongs to cluster "east""#);
     assert_eq!(away.writes(), NONE);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_field_whose_record_lost_its_reply_is_still_cleared_after_a_replace() {
+    let world = World::new();
+    let key = world.ready("Role", "app", json!({"name": "app"})).await;
+    world.edit(&key, json!({"rules": ["a"]}));
+    world.pass_with(&key, Fault::LoseReply, "patch").await;
+    let stale_status = world.object(&key).status;
+    world.aws.tape.rewind(Some(Point { at: 3, fault: Fault::Fail, missed: None }));
+    world.pass(&key, Trigger::Wake).await;
+    assert_eq!((world.resource("app")["rules"].clone(), world.object(&key).status), (json!(["a"]), stale_status));
+    world.replace(&key, json!({"spec": {"name": "app"}}));
+    assert_eq!((world.settle(&key).await, world.resource("app")["rules"].clone()), (Verdict::Ready, json!([])));
 }

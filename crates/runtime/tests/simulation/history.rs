@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::replicas::Replicas;
 use crate::store::{PLURALS, is_deleting};
@@ -33,6 +35,11 @@ pub struct History {
 }
 
 pub fn run(seed: u64, flaw: Option<Flaw>) -> History {
+    // Always a subscriber: without any, the SDK draws numbers for its spans, and a replay would go another way.
+    let level = if crate::number(crate::REPLAY).is_some() { LevelFilter::DEBUG } else { LevelFilter::OFF };
+    let lines = tracing_subscriber::fmt::layer().without_time().with_target(false).with_test_writer();
+    let targets = Targets::new().with_targets([("tack", level), ("simulation", level)]);
+    let _log = tracing_subscriber::registry().with(lines).with(targets).set_default();
     // The runtime draws its jitter from the same generator.
     fastrand::seed(seed);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();

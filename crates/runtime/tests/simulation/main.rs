@@ -23,9 +23,8 @@ use std::time::{Duration, Instant};
 
 use history::Flaw;
 use parking_lot::Mutex;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
+const REPLAY: &str = "TACK_HISTORY_SEED";
 const MINUTE: Duration = Duration::from_secs(60);
 
 fn number(variable: &str) -> Option<u64> {
@@ -34,10 +33,7 @@ fn number(variable: &str) -> Option<u64> {
 
 #[test]
 fn every_history_keeps_the_promises() {
-    if let Some(seed) = number("TACK_HISTORY_SEED") {
-        let lines = tracing_subscriber::fmt::layer().without_time().with_target(false).with_test_writer();
-        let targets = Targets::new().with_targets(["tack", "simulation"].map(|target| (target, LevelFilter::DEBUG)));
-        let _log = tracing_subscriber::registry().with(lines).with(targets).set_default();
+    if let Some(seed) = number(REPLAY) {
         return assert_eq!(history::run(seed, None).broken, None);
     }
     let (wanted, began, next, failures) =
@@ -50,7 +46,7 @@ fn every_history_keeps_the_promises() {
                 return (histories, writes);
             }
             let history = history::run(seed, None);
-            failures.lock().extend(history.broken.map(|broken| format!("TACK_HISTORY_SEED={seed}: {broken}")));
+            failures.lock().extend(history.broken.map(|broken| format!("{REPLAY}={seed}: {broken}")));
             (histories, writes) = (histories + 1, writes + history.writes);
         }
     };

@@ -1,1 +1,0 @@
-../../crates/api/src/common.rs
