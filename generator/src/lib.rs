@@ -13,13 +13,6 @@
 
 #![forbid(unsafe_code)]
 
-// `cargo package` cannot bundle a crate that no registry has. So tack-api's modules are linked into `src`, as the
-// templates are, and the package installs on its own.
-extern crate self as tack_api;
-pub mod common;
-pub mod description;
-pub mod names;
-
 pub mod cloudformation;
 pub mod diagnostics;
 pub mod explain;

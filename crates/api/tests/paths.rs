@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use tack_generate::description::Path;
+use tack_api::description::Path;
 
 /// Paths as hints and annotations have them, with stray dots, indexes and wide characters.
 fn any_path() -> impl Strategy<Value = Path> {

@@ -35,7 +35,6 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
     let manifest = if project.is_workspace { "service/Cargo.workspace.toml.tera" } else { "service/Cargo.toml.tera" };
     let mut files = Files::from([
         ("Cargo.toml".into(), templates.render(manifest, &context)?),
-        ("build.rs".into(), templates.render("service/build.rs.tera", &context)?),
         ("src/main.rs".into(), templates.render("service/main.rs.tera", &context)?),
         ("src/lib.rs".into(), templates.render("service/lib.rs.tera", &context)?),
         ("src/generated/mod.rs".into(), templates.render("service/mod.rs.tera", &context)?),

@@ -13,7 +13,39 @@ use crate::{Error, input};
 const MOST_ENTRIES: usize = 10_000;
 const MOST_TEXT: usize = 8 * input::MIB;
 
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+/// Embeds each template under its name, so that an installed generator needs nothing beside it.
+macro_rules! built_in {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../../templates/", $name)))),*] };
+}
+
+const BUILT_IN: &[(&str, &str)] = built_in![
+    "chart/Chart.yaml.tera",
+    "chart/service.yaml.tera",
+    "chart/templates/NOTES.txt",
+    "chart/templates/_helpers.tpl",
+    "chart/templates/_rules.tpl",
+    "chart/templates/_settings.tpl",
+    "chart/templates/controller-roles.yaml",
+    "chart/templates/deployment.yaml",
+    "chart/templates/metrics-service.yaml",
+    "chart/templates/service-account.yaml",
+    "chart/templates/user-roles.yaml",
+    "chart/values.schema.json",
+    "chart/values.yaml.tera",
+    "common/services.k8s.aws_fieldexports.yaml",
+    "common/services.k8s.aws_iamroleselectors.yaml",
+    "service/Cargo.toml.tera",
+    "service/Cargo.workspace.toml.tera",
+    "service/adapters.rs.tera",
+    "service/crd.yaml.tera",
+    "service/faults.rs.tera",
+    "service/iam-policy.json.tera",
+    "service/lib.rs.tera",
+    "service/main.rs.tera",
+    "service/mod.rs.tera",
+    "service/reference.md.tera",
+    "service/types.rs.tera",
+];
 
 pub struct Templates {
     /// By their path in the folder of templates. Those that do not end in `.tera` are copied.
@@ -84,4 +116,17 @@ fn read_all(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_in_the_folder_of_templates_is_built_in() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../templates");
+        let mut sources = BUILT_IN.iter().map(|(name, _)| ((*name).to_owned(), String::new())).collect();
+        read_all(&folder, "", &mut sources, &mut Tally::default()).unwrap();
+        assert_eq!(sources.len(), BUILT_IN.len());
+    }
 }
