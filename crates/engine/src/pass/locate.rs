@@ -95,6 +95,10 @@ impl Pass<'_, '_> {
         match claim {
             _ if deleting => {}
             Claim::Free => observed = self.claim(observed, true).await?,
+            // A replace has taken away the spec that adoption wrote, which must not count as the removal of its fields.
+            Claim::Ours if self.controls.adoption == Some(Adoption::Adopt) && !self.controls.adopted => {
+                observed = self.claim(observed, true).await?;
+            }
             Claim::Contested(Rival::Namesake) => {
                 self.state.forget_resource();
                 observed = self.claim(observed, false).await?;

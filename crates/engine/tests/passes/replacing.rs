@@ -1,6 +1,7 @@
 //! `kubectl replace` keeps only the status, and a restore only the annotations.
 
 use serde_json::json;
+use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY};
 use tack_engine::{Memory, Object, Trigger, Verdict};
 
 use crate::tape::{Fault, Point};
@@ -73,4 +74,18 @@ async fn a_field_whose_record_lost_its_reply_is_still_cleared_after_a_replace() 
     assert_eq!((world.resource("app")["rules"].clone(), world.object(&key).status), (json!(["a"]), stale_status));
     world.replace(&key, json!({"spec": {"name": "app"}}));
     assert_eq!((world.settle(&key).await, world.resource("app")["rules"].clone()), (Verdict::Ready, json!([])));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_replace_of_an_object_whose_spec_was_adopted_adopts_it_again_and_clears_nothing() {
+    let world = World::new();
+    world.meddle("app", json!({"rules": ["theirs"]}));
+    let annotations = json!({ADOPTION_POLICY: "adopt", ADOPTION_FIELDS: r#"{"name": "app"}"#});
+    let manifest = json!({"metadata": {"annotations": annotations}, "spec": {"name": "app"}});
+    let key = world.apply_whole("Role", "app", manifest.clone());
+    assert_eq!(world.settle(&key).await, Verdict::Ready);
+    let (adopted, _) = (world.object(&key).spec, world.writes());
+    world.replace(&key, manifest);
+    assert_eq!(world.settle(&key).await, Verdict::Ready);
+    assert_eq!((world.object(&key).spec, world.writes()), (adopted, Vec::new()));
 }
