@@ -80,8 +80,8 @@ groups:
           summary: "AWS keeps throttling {{ $labels.service }} in {{ $labels.account }}, {{ $labels.region }}"
 
       # Other operators have the controller_runtime metrics too, so tack_watch_up picks out Tack's.
-      # A failed pass is tried again within five minutes, so a lasting failure shows in every window.
-      - alert: TackPassesFailing
+      # A failed reconcile is tried again within five minutes, so a lasting failure shows in every window.
+      - alert: TackReconcilesFailing
         expr: |
           group by (cluster, namespace, job, controller) (
             increase(controller_runtime_reconcile_errors_total[10m]) > 0
@@ -90,7 +90,7 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: "Passes over {{ $labels.controller }} objects have kept failing for half an hour"
+          summary: "Reconciles over {{ $labels.controller }} objects have kept failing for half an hour"
           description: Their conditions and Events name the cause.
 
       # increase misses what was counted before the first scrape of its window, which the second part catches.
@@ -109,5 +109,5 @@ groups:
           )
         labels: {severity: warning}
         annotations:
-          summary: "A pass over a {{ $labels.controller }} hit a bug"
+          summary: "A reconcile over a {{ $labels.controller }} hit a bug"
           description: The controller's log says where.

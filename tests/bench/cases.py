@@ -27,7 +27,7 @@ def costs(subject: Subject, workload: Workload, count: int) -> Figures:
 
 
 def growth(subject: Subject, workload: Workload, count: int) -> Figures:
-    """The costs of a larger fleet, and how it treats edits while it restarts or sweeps."""
+    """The costs of a larger fleet, and how it treats edits while it restarts or checks for drift."""
     objects, period = workload.objects(count), max(SHORTEST_PERIOD, count // 50)
     with fresh_rig(subject) as rig:
         figures = fleet.measure(rig, workload, objects, period)
@@ -35,7 +35,7 @@ def growth(subject: Subject, workload: Workload, count: int) -> Figures:
 
 
 def creates(subject: Subject, workload: Workload, count: int) -> Figures:
-    """The costs without those of sweeps, which take minutes."""
+    """The costs without those of drift checks, which take minutes."""
     with fresh_rig(subject) as rig:
         return fleet.idle(rig, workload) | fleet.create(rig, workload, workload.objects(count))
 

@@ -2,7 +2,7 @@
 
 The controller is the real binary. It creates one group on the real API server and the emulator. Stand-ins then serve
 numbered copies of that object, and of the replies that describe it. Copies cannot be written to, so this measures a
-restart and a drift sweep, but not creation.
+restart and a drift check, but not creation.
 """
 
 import json
@@ -155,7 +155,7 @@ def measure(subject: Subject, count: int) -> Figures:
         original = rig.kube.ready(manifest)
         copies = Copies(original)
         _replay_reads(rig, original, copies)
-        # The first sweep has to come after the restart's passes.
+        # The first drift check has to come after the restart's reconciles.
         period = max(10, count // 100)
         with _api_stand_in(rig.kube, rig.kube.folder, original, copies, count) as kubeconfig:
             mark, began = rig.mark(), time.monotonic()
@@ -169,7 +169,7 @@ def measure(subject: Subject, count: int) -> Figures:
                     "object as listed, KiB": len(_as_listed(original)) / 1024,
                     "restart, s": seconds,
                     "restart CPU, s": cpu,
-                    "sweep CPU, s": cpu_seconds(controller) - cpu,
-                    "memory after a sweep, MiB": resident_mib(controller),
+                    "drift check CPU, s": cpu_seconds(controller) - cpu,
+                    "memory after a drift check, MiB": resident_mib(controller),
                     "peak memory, MiB": peak_mib(controller),
                 }

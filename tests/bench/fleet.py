@@ -1,4 +1,4 @@
-"""Many objects of one kind: idling, creating, sweeping for drift, and edits under load."""
+"""Many objects of one kind: idling, creating, checking for drift, and edits under load."""
 
 import time
 
@@ -8,7 +8,7 @@ from .rig import PATIENCE, QUIET_SECONDS, Figures, Rig, peak_mib, resident_mib
 from .workloads import Workload
 
 DRIFTED = 5
-SWEEPS = 2
+CHECKS = 2
 EDITS = 5
 
 
@@ -34,7 +34,7 @@ def create(rig: Rig, workload: Workload, objects: list[Object]) -> Figures:
         return {"peak memory, MiB": peak_mib(controller), "time until Ready, s": seconds} | cost
 
 
-def sweep(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
+def check_drift(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
     """Whole resync periods of a restarted controller, from just before its first. A few repairs are included."""
     drifted = rig.wait_ready(objects[:: -max(1, len(objects) // DRIFTED)][:DRIFTED])
     mark = rig.mark()
@@ -44,10 +44,10 @@ def sweep(rig: Rig, workload: Workload, objects: list[Object], period: int) -> F
         mark = rig.mark(controller)
         for live in drifted:
             workload.drift(rig.aws, live)
-        time.sleep(SWEEPS * period)
-        figures = rig.cost("sweep", controller, mark, SWEEPS * len(objects))
+        time.sleep(CHECKS * period)
+        figures = rig.cost("drift check", controller, mark, CHECKS * len(objects))
         if not all(workload.is_whole(rig.aws, live) for live in drifted):
-            raise RuntimeError(f"{rig.subject.name} left drift unrepaired for {SWEEPS} periods of {period} s")
+            raise RuntimeError(f"{rig.subject.name} left drift unrepaired for {CHECKS} periods of {period} s")
         return restart | figures | {"peak memory, MiB": peak_mib(controller)}
 
 
@@ -60,31 +60,31 @@ def _edit(rig: Rig, obj: Object, value: str) -> float:
 
 
 def edits_under_load(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
-    """Edits the objects that are last in the queue during a restart, and again during the sweep that follows."""
+    """Edits the objects that are last in the queue during a restart, and again during the drift check that follows."""
     mark = rig.mark()
     with rig.controller(workload.service, reconcile_default_resync_seconds=period) as controller:
 
-        def swept() -> float:
+        def checked() -> float:
             return controller.metric("tack_swept_objects_total", kind=objects[0]["kind"])
 
         eventually(lambda: len(rig.aws.calls) > mark.aws_calls + 2, "reads to start", PATIENCE)
         during_restart = [_edit(rig, obj, "during-restart") for obj in objects[-EDITS:]]
         rig.wait_quiet()
         restart = rig.aws.calls[-1].at - rig.aws.calls[mark.aws_calls].at
-        # The prerequisites are swept too, in a few calls.
-        calls, before = len(rig.aws.calls), swept()
-        eventually(lambda: len(rig.aws.calls) > calls + 6 * len(workload.prerequisites), "a sweep to start", PATIENCE)
-        during_sweep = [_edit(rig, obj, "during-sweep") for obj in objects[-EDITS:] if swept() == before]
-        if not during_sweep:
-            raise RuntimeError("the sweep ended before the first edit: use more objects")
+        # The prerequisites are checked too, in a few calls.
+        calls, before = len(rig.aws.calls), checked()
+        eventually(lambda: len(rig.aws.calls) > calls + 6 * len(workload.prerequisites), "a drift check to start", PATIENCE)
+        during_drift_check = [_edit(rig, obj, "during-check") for obj in objects[-EDITS:] if checked() == before]
+        if not during_drift_check:
+            raise RuntimeError("the drift check ended before the first edit: use more objects")
         return {
             "restart, s": restart,
             "slowest edit during restart, s": max(during_restart),
-            "slowest edit during a sweep, s": max(during_sweep),
+            "slowest edit during a drift check, s": max(during_drift_check),
         }
 
 
 def measure(rig: Rig, workload: Workload, objects: list[Object], period: int) -> Figures:
     figures = idle(rig, workload) | create(rig, workload, objects)
-    swept = sweep(rig, workload, objects, period)
-    return figures | swept | {"peak memory, MiB": max(figures["peak memory, MiB"], swept["peak memory, MiB"])}
+    checked = check_drift(rig, workload, objects, period)
+    return figures | checked | {"peak memory, MiB": max(figures["peak memory, MiB"], checked["peak memory, MiB"])}

@@ -17,7 +17,7 @@ RULES = {rule["alert"]: rule for group in load_yaml(RULE_FILE)[0]["groups"] for 
 SHARD = {"namespace": "ack-system"}
 JOB = SHARD | {"job": "pods"}
 ROLES = SHARD | {"service": "iam", "kind": "Role"}
-PASSES = JOB | {"controller": "role"}
+RECONCILES = JOB | {"controller": "role"}
 PLACE = {"service": "iam", "account": "1", "region": "us-west-2"}
 
 
@@ -133,11 +133,11 @@ CASES = {
         Case("a burst", [throttles("0+600x5 3000x60")], quiet=(5, 35, 60)),
         Case("a trickle", [throttles("0+1x60")], quiet=(60,)),
     ],
-    "TackPassesFailing": [
+    "TackReconcilesFailing": [
         Case(
             "every five minutes, from before the first scrape",
             [watch(), errors(" ".join(f"{count}x4" for count in range(3, 15)))],
-            PASSES,
+            RECONCILES,
             firing=(35, 59),
             quiet=(29,),
         ),
@@ -145,12 +145,12 @@ CASES = {
         Case("another operator", [watch(), errors("0+1x60", instance="b")], quiet=(60,)),
     ],
     "TackPassPanicked": [
-        Case("the first", [watch(), panics("0x29 1x60")], PASSES, firing=(30, 40), quiet=(29, 46)),
-        Case("the second", [watch(), panics("1x29 2x60")], PASSES, firing=(30,), quiet=(29, 46)),
-        Case("before the first scrape", [watch(), panics("_x30 1x60")], PASSES, firing=(30, 40), quiet=(29, 46)),
-        Case("just before the pod went", [watch("1 stale"), panics("1 stale")], PASSES, firing=(0, 10), quiet=(16,)),
-        Case("after a restart", [watch(), panics("1x29 0x4 1x30")], PASSES, firing=(35,), quiet=(34,)),
-        Case("during a gap in scraping", [watch(), panics("0x9 _x30 1x30")], PASSES, firing=(40,), quiet=(56,)),
+        Case("the first", [watch(), panics("0x29 1x60")], RECONCILES, firing=(30, 40), quiet=(29, 46)),
+        Case("the second", [watch(), panics("1x29 2x60")], RECONCILES, firing=(30,), quiet=(29, 46)),
+        Case("before the first scrape", [watch(), panics("_x30 1x60")], RECONCILES, firing=(30, 40), quiet=(29, 46)),
+        Case("just before the pod went", [watch("1 stale"), panics("1 stale")], RECONCILES, firing=(0, 10), quiet=(16,)),
+        Case("after a restart", [watch(), panics("1x29 0x4 1x30")], RECONCILES, firing=(35,), quiet=(34,)),
+        Case("during a gap in scraping", [watch(), panics("0x9 _x30 1x30")], RECONCILES, firing=(40,), quiet=(56,)),
         Case("long before a gap in scraping", [watch(), panics("1x29 _x30 1x30")], quiet=(60, 70, 80)),
         Case("another operator", [watch(), panics("0x9 1x9", instance="b")], quiet=(10, 15)),
     ],

@@ -22,7 +22,7 @@ from real_aws.localizing import Place, moved, renamed
 from real_aws.options import parse
 from real_aws.redaction import redact
 from real_aws.selection import kinds_of, select
-from real_aws.sweep import sweep
+from real_aws.cleanup import clean_up
 
 # Not the account and region that the cases are written for.
 MINE, WHERE = "210987654321", "eu-west-1"
@@ -200,7 +200,7 @@ def test_a_killed_run_is_cleaned_up_by_its_id_and_what_stays_is_named(aws, launc
     bystanders()
 
 
-def test_the_sweep_finds_and_deletes_every_kind(kube, aws, start, monkeypatch):
+def test_the_cleanup_finds_and_deletes_every_kind(kube, aws, start, monkeypatch):
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", ACCOUNT)
     mark = "tack0123456789"
     cases = [renamed(each, mark) for each, reason in select([], ["all"]) if not reason and not each.variant]
@@ -213,7 +213,7 @@ def test_the_sweep_finds_and_deletes_every_kind(kube, aws, start, monkeypatch):
 
     account = Account(ACCOUNT, REGION, aws.url)
     assert [key for key, kind in KINDS.items() if kind.listing and not account.made_by(mark, key)] == []
-    assert sweep(account, mark, KINDS) == []
+    assert clean_up(account, mark, KINDS) == []
     assert aws.inventory() == []
 
 

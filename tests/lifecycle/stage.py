@@ -50,7 +50,7 @@ class Stage:
         def idle() -> bool:
             return not any(_BUSY.search(each.metrics()) for each in self.controllers.values())
 
-        eventually(idle, "the controllers to finish their passes")
+        eventually(idle, "the controllers to finish their reconciles")
 
     def observe(self, problems: Callable[[], list[str]]) -> list[str]:
         """The emulator shows a write at once, so one look is enough."""

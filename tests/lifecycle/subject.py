@@ -85,32 +85,32 @@ class Subject:
 
         return self.kube.wait(self.case.example, holds, f"to report {fragments}")
 
-    # Passes
+    # Reconciles
 
-    def one_pass(self) -> None:
-        """Starts a pass by changing an annotation, and waits until it has read AWS and ended."""
+    def one_reconcile(self) -> None:
+        """Starts a reconcile by changing an annotation, and waits until it has read AWS and ended."""
         controller = self.stage.controllers[service_of(self.case.example)]
 
-        def passes() -> float:
+        def reconciles() -> float:
             return controller.metric("controller_runtime_reconcile_total", controller=self.case.example["kind"].lower())
 
-        before, mark = passes(), self.stage.mark()
+        before, mark = reconciles(), self.stage.mark()
         self._touches += 1
         self.annotate({"example.com/touched": str(self._touches)})
-        eventually(lambda: self.stage.mark() > mark and passes() > before, "a pass that reads AWS")
+        eventually(lambda: self.stage.mark() > mark and reconciles() > before, "a reconcile that reads AWS")
         self.stage.wait_idle()
 
     def settle(self, shows: Object) -> None:
-        """Once the object is Ready, AWS must show this, the spec must be the user's, and a pass must be silent."""
+        """Once the object is Ready, AWS must show this, the spec must be the user's, and a reconcile must be silent."""
         live = self.kube.ready(self.case.example)
         assert live["spec"] == self.spec, f"the spec was rewritten: {live['spec']}"
         problems = self.stage.observe(lambda: self.problems(shows))
         assert not problems, "\n".join(["the object is Ready, but:", *problems])
         self.stage.wait_idle()
         mark, audit_mark = self.stage.mark(), self.kube.audit_mark()
-        self.one_pass()
+        self.one_reconcile()
         assert not self.stage.writes(mark), f"a settled object wrote to AWS: {self.stage.writes(mark)}"
-        # Events are sent in the background, so one that is logged now may belong to an earlier pass.
+        # Events are sent in the background, so one that is logged now may belong to an earlier reconcile.
         writes = [each for each in self.kube.audit(audit_mark) if each.is_write and each.resource != "events"]
         assert not writes, f"a settled object wrote to Kubernetes: {writes}"
 

@@ -164,7 +164,7 @@ def test_a_running_instance_waits_to_be_stopped_for_a_new_type(prepare, stage):
     instance.patch({"instanceType": "t3.xlarge"})
     instance.reports("IncorrectInstanceState")
     instance.interfere([{"call": "stop_instances", "with": {"InstanceIds": ["$status.instanceID"]}}])
-    instance.one_pass()
+    instance.one_reconcile()
     instance.settle({"instance.InstanceType": "t3.xlarge"})
     assert "StopInstances" not in stage.operations()
 

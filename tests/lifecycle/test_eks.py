@@ -40,10 +40,10 @@ def test_a_failed_rollout_is_shown_and_waits_for_an_edit(prepare, stage, aws):
     group.patch({"version": "1.33"})
     group.reports("PodEvictionFailure", "A budget allows no eviction")
 
-    # A restart makes a pass that, unlike a touched annotation, could not be taken for an edit.
+    # A restart makes a reconcile that, unlike a touched annotation, could not be taken for an edit.
     controller = stage.controllers["eks"]
     controller.restart()
-    eventually(lambda: controller.metric("controller_runtime_reconcile_total", controller="nodegroup"), "a pass")
+    eventually(lambda: controller.metric("controller_runtime_reconcile_total", controller="nodegroup"), "a reconcile")
     stage.wait_idle()
     group.reports("PodEvictionFailure")
     assert len(sent(stage, "UpdateNodegroupVersion")) == 1
@@ -94,10 +94,10 @@ def test_an_autoscaler_can_own_the_desired_size(prepare, stage):
     group = prepare("eks-Nodegroup")
     group.create()
     group.annotate(AUTOSCALED)
-    group.one_pass()
+    group.one_reconcile()
     scale = {"clusterName": "apps", "nodegroupName": "general", "scalingConfig": {"desiredSize": 4}}
     group.interfere([{"call": "update_nodegroup_config", "with": scale}])
-    group.one_pass()
+    group.one_reconcile()
     group.kube.wait(group.case.example, lambda live: live["status"]["desiredSize"] == 4, "to show the new size")
     assert sent(stage, "UpdateNodegroupConfig") == []
 
@@ -107,7 +107,7 @@ def test_an_autoscaler_can_own_the_desired_size(prepare, stage):
     group.edit({"scalingConfig": {"minSize": 1, "maxSize": 3}}, {"group.scalingConfig.desiredSize": 3})
 
     group.annotate(dict.fromkeys(AUTOSCALED, "ack-eks-controller"))
-    group.one_pass()
+    group.one_reconcile()
     group.settle({"group.scalingConfig.desiredSize": 2})
 
 

@@ -64,7 +64,7 @@ def repairs_drift(subject):
     created = subject.case.created
     subject.interfere(subject.case.drift)
     assert subject.problems(created), "the case's drift changes nothing that `created` or `tags` would notice"
-    subject.one_pass()
+    subject.one_reconcile()
     eventually(lambda: not subject.problems(created), "the repair", detail=lambda: subject.problems(created))
     subject.settle(created)
 
@@ -99,7 +99,7 @@ def applies(subject, edit):
     subject.interfere(edit.get("before", []))
     if "annotations" in edit:
         subject.annotate(edit["annotations"])
-        subject.one_pass()
+        subject.one_reconcile()
     if "spec" in edit:
         assert merged(subject.spec, edit["spec"]) != subject.spec, "the edit changes nothing"
     writes = subject.edit(edit.get("spec", {}), edit.get("shows"))

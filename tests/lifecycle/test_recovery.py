@@ -29,9 +29,9 @@ def test_a_resource_deleted_outside_the_cluster_is_made_again(prepare, aws, name
 
     subject.interfere([{"call": call, "with": parameters}])
     assert sorted(aws.inventory()) == sorted(without)
-    subject.one_pass()
+    subject.one_reconcile()
     eventually(lambda: len(aws.inventory()) == count, "a new resource", detail=lambda: explain(subject.live))
-    subject.one_pass()
+    subject.one_reconcile()
     subject.settle(subject.case.created)
 
     subject.interfere([{"call": call, "with": parameters}])

@@ -10,7 +10,7 @@ def test_a_subscription_returns_after_its_topic_was_made_again(prepare, aws):
     tags = sns.list_tags_for_resource(ResourceArn=topic)["Tags"]
     sns.delete_topic(TopicArn=topic)
     sns.create_topic(Name=topic.split(":")[-1], Tags=tags)
-    subscription.one_pass()
+    subscription.one_reconcile()
     eventually(lambda: sns.list_subscriptions_by_topic(TopicArn=topic)["Subscriptions"], "a new subscription")
 
 

@@ -22,7 +22,7 @@ from real_aws.options import parse
 from real_aws.report import Report
 from real_aws.runner import Runner
 from real_aws.selection import kinds_of, select
-from real_aws.sweep import sweep
+from real_aws.cleanup import clean_up
 
 
 class Interrupts:
@@ -55,7 +55,7 @@ def main(options: Namespace) -> int:
     seconds = float(options.patience or (2700 if options.paid else 300))
     if options.clean:
         with patience(seconds):
-            return name_leftovers(account, options.clean, sweep(account, options.clean, KINDS))
+            return name_leftovers(account, options.clean, clean_up(account, options.clean, KINDS))
     if all(reason for _, reason in selected):
         raise Refusal("; ".join(f"{case} is skipped, as {reason}" for case, reason in selected))
     return run_cases(account, selected, seconds, options.reports)
@@ -91,7 +91,7 @@ def run_cases(account: Account, selected: list[tuple[Case, str]], seconds: float
                 failure = runner.take(kube, moved(renamed(case, mark), place), mark)
                 record(case, f"{'failed' if failure else 'passed'} in {time.monotonic() - began:.0f} s", failure)
                 if failure:
-                    sweep(account, mark, kinds_of(case))
+                    clean_up(account, mark, kinds_of(case))
             interrupts.cleaning = True
     except KeyboardInterrupt:
         record("The run", "interrupted")
@@ -102,7 +102,7 @@ def run_cases(account: Account, selected: list[tuple[Case, str]], seconds: float
         say("Cleaning up. Interrupts are ignored until that is done.")
         runner.stop()
         with patience(seconds):
-            left = sweep(account, run, used)
+            left = clean_up(account, run, used)
     status = name_leftovers(account, run, left) or int(report.failed)
     report.end(left)
     say(f"The report is {report.path}")

@@ -44,7 +44,7 @@ class Runner:
         return ""
 
     def stop(self) -> None:
-        """SIGTERM lets calls finish, so that no create lands after the sweep. A controller would undo the sweep."""
+        """SIGTERM lets calls finish, so that no create lands after the cleanup. A controller would undo the cleanup."""
         for controller in self._running:
             controller.process.terminate()
         for controller in self._running:

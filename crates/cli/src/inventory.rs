@@ -77,10 +77,10 @@ impl Inventory {
         let Some(collection) = self.collections.get_mut(index) else { return };
         match update {
             Update::ListBegan => {}
-            Update::Listed(wire) | Update::Changed(wire) => {
-                drop(collection.objects.insert(Name::of(&wire.metadata), wire.decode()))
+            Update::Listed(raw) | Update::Changed(raw) => {
+                drop(collection.objects.insert(Name::of(&raw.metadata), raw.decode()))
             }
-            Update::Deleted(wire) => drop(collection.objects.remove(&Name::of(&wire.metadata))),
+            Update::Deleted(raw) => drop(collection.objects.remove(&Name::of(&raw.metadata))),
             Update::ListEnded(names) => {
                 collection.objects.retain(|name, _| names.contains(name));
                 (collection.answered, collection.absence, collection.failures) = (true, None, 0);

@@ -1,24 +1,24 @@
 //! What a service's hooks are written against.
 //!
 //! A hook is a plain function that the hints name. It never writes: it returns calls, or a reason to wait or refuse.
-//! Values are JSON with members spelled as in the CRD; [`View::spec`] gives the typed spec.
+//! Values are JSON with members spelled as in the CRD; [`Comparison::spec`] gives the typed spec.
 
 use std::collections::BTreeMap;
 
 use futures::future::BoxFuture;
 pub use serde_json::{Value, json};
 
-pub use crate::compare::net;
-pub use crate::plan::{Difference, Halt, Step, View};
-pub use crate::read::{CallFailure, Reader};
-pub use crate::session::Scope;
+pub use crate::values::compare::net;
+pub use crate::plan::{Comparison as View, Comparison, PlanError as Halt, PlanError, Step};
+pub use crate::observe::read::{CallFailure, Reader};
+pub use crate::observe::session::Scope;
 pub use crate::{Identity, UNKNOWN};
 
 /// A service's hooks, by the names that its hints use.
 pub type Hooks = &'static [(&'static str, Hook)];
 
 /// What a planning hook returns. No steps means that there is nothing to do after all.
-pub type Planned = Result<Vec<Step>, Halt>;
+pub type Planned = Result<Vec<Step>, PlanError>;
 
 /// What a hook that reads AWS returns.
 pub type Reading<'a, T> = BoxFuture<'a, Result<T, CallFailure>>;
@@ -36,7 +36,7 @@ pub enum Hook {
     /// Validates the desired spec, and may change the controller's copy of it.
     Adjust(fn(Adjustment<'_>) -> Result<(), String>),
     /// Plans one route, or what must go before the delete.
-    Plan(fn(&View<'_>) -> Planned),
+    Plan(fn(&Comparison<'_>) -> Planned),
 }
 
 /// The resource that a value belongs to. Its identity is empty until it exists.
@@ -57,7 +57,7 @@ pub struct Adjustment<'a> {
 
 /// A list's items, a lone value, or nothing.
 pub fn items(value: &Value) -> &[Value] {
-    crate::text::items(value)
+    crate::values::text::items(value)
 }
 
 /// A string, or the empty one for any other value.

@@ -1,65 +1,58 @@
 //! Tack's one reconciler. It executes a kind's [description](tack_api::description), and knows no AWS service.
 //!
-//! A pass resolves references, observes, plans, applies and reports:
+//! The modules are the steps of one reconcile, in order:
 //!
-//! ```text
-//! object ── references ──> desired ──┐
-//!                                    ├── plan (pure) ──> calls ──> observe again ──> status
-//! AWS ───── read ────────> observed ─┘
-//! ```
+//! | Module | Step |
+//! |---|---|
+//! | `state` | Opens what earlier reconciles have recorded |
+//! | `desired` | Works out what the object asks for: its spec, references, Secrets and tags |
+//! | `observe` | Reads what AWS holds |
+//! | `decide` | Says whose the resource is, and whether a write may go. It is pure |
+//! | `plan` | Turns the difference into calls. It is pure, and [`hooks`] can wrap it |
+//! | `reconcile` | Runs the steps above, and is the only one that writes |
+//! | `report` | Turns the findings into conditions and Events |
 //!
-//! Everything outside is behind two traits, [`Aws`] and [`Cluster`]. A pass never sleeps: it says when it wants the
-//! next one.
+//! Everything outside is behind two traits, [`Aws`] and [`Cluster`]. A reconcile never sleeps: it says when it wants
+//! the next one.
 
 #![forbid(unsafe_code)]
 
-mod batch;
-mod bind;
-pub mod compare;
-mod controls;
 mod decide;
 mod desired;
-mod discover;
-mod export;
 pub mod hooks;
-pub mod limits;
-mod memory;
-mod object;
-mod observation;
-mod pass;
-mod peer;
+mod interface;
+mod observe;
 mod plan;
-mod read;
-mod references;
+mod reconcile;
 mod report;
-mod schema;
-mod session;
-mod settings;
 mod state;
-mod sweep;
-mod tags;
-mod text;
-mod world;
+mod values;
 
 use std::collections::BTreeMap;
 
-pub use controls::LARGEST_ANNOTATION;
-pub use discover::Discovered;
-pub use export::spec_with_late_init;
+pub use desired::controls::LARGEST_ANNOTATION;
+pub use desired::limits;
 pub use hooks::{Hook, Hooks};
-pub use memory::Memory;
-pub use object::{Metadata, Object, ObjectKey};
-pub use pass::{Outcome, Preview, PreviewAction, Trigger, UNKNOWN, Verdict};
-pub use peer::{Peer, Readiness, declared_references, referenced_by};
-pub use plan::{Change, Step};
-pub use schema::check_schema;
+pub use interface::object::{Metadata, Object, ObjectKey};
+pub use interface::peer::{Peer, Readiness, declared_references, referenced_by};
+pub use interface::settings::Settings;
+pub use interface::{
+    Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, ErrorClass, Event, Placement, Reserved, Unanswered,
+    Unplaced,
+};
+pub use observe::discover::{DiscoverError, Discovered};
+pub use observe::drift_check::{Listed, Settled};
+pub use observe::export::spec_with_late_init;
+pub use observe::session::{Scope, Session};
+pub use plan::{Change, PlanError, Step};
+pub use reconcile::{Outcome, Preview, PreviewAction, Trigger, UNKNOWN};
+pub use report::{Refusal, Verdict};
 use serde_json::Value;
-pub use session::{Scope, Session};
-pub use settings::Settings;
+pub use state::memory::Memory;
 pub use state::{recorded_identity, recorded_resource};
-pub use sweep::{Listed, Settled};
 use tack_api::description::{Field, Kind, Operation, Service};
-pub use world::{Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, Event, Fate, Placement, Unplaced};
+pub use values::compare;
+pub use values::schema::check_schema;
 
 /// What names a resource in its account and region, by the keys of `adoption-fields`.
 pub type Identity = BTreeMap<String, String>;
@@ -83,9 +76,9 @@ impl<'a> Reconciler<'a> {
         self.service.operations.get(name)
     }
 
-    fn normalise(&self, field: &Field, value: Value, scope: &Scope, identity: &Identity) -> Result<Value, String> {
+    fn normalise(&self, field: &Field, value: Value, scope: &Scope, identity: &Identity) -> Result<Value, Refusal> {
         match self.hook(&field.normalise) {
-            Some(Hook::Normalise(normalise)) => normalise(value, hooks::Subject { scope, identity }),
+            Some(Hook::Normalise(normalise)) => normalise(value, hooks::Subject { scope, identity }).map_err(Refusal),
             _ => Ok(value),
         }
     }

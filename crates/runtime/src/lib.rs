@@ -1,7 +1,7 @@
-//! The process around [`tack_engine`]: everything that a controller needs besides the pass itself.
+//! The process around [`tack_engine`]: everything that a controller needs besides the reconcile itself.
 //!
 //! ```text
-//! API server ─ watch ─> worker (one per kind: cache, resync) ─> schedule ─> pass (engine) ─> aws ─> AWS
+//! API server ─ watch ─> worker (one per kind: cache, resync) ─> schedule ─> reconcile (engine) ─> aws ─> AWS
 //!                          │                                                 │
 //!                          └──> relations (who refers to whom) <─────────────┴──> placement (which account)
 //! ```

@@ -24,15 +24,15 @@ pub struct Metrics {
     pub calls: Family<Labels, Counter>,
     pub call_errors: Family<Labels, Counter>,
     pub throttles: Family<Labels, Counter>,
-    pub passes: Family<Labels, Counter>,
-    pub pass_errors: Family<Labels, Counter>,
-    pub pass_panics: Family<Labels, Counter>,
-    pub pass_seconds: Family<Labels, Histogram>,
+    pub reconciles: Family<Labels, Counter>,
+    pub reconcile_errors: Family<Labels, Counter>,
+    pub reconcile_panics: Family<Labels, Counter>,
+    pub reconcile_seconds: Family<Labels, Histogram>,
     pub running: Family<Labels, Gauge>,
     pub slots: Family<Labels, Gauge>,
     pub waiting: Family<Labels, Gauge>,
     pub objects: Family<Labels, Gauge>,
-    pub swept: Family<Labels, Counter>,
+    pub checked: Family<Labels, Counter>,
     pub watch_up: Family<Labels, Gauge>,
     pub leader: Family<Labels, Gauge>,
     /// Sets the gauges that are cheaper to count at each scrape than to keep current.
@@ -51,22 +51,22 @@ impl Metrics {
         }
         let mut registry = Registry::default();
         let all = &mut registry;
-        let pass_seconds =
+        let reconcile_seconds =
             Family::<Labels, Histogram>::new_with_constructor(|| Histogram::new(exponential_buckets(0.005, 2.0, 15)));
-        all.register("controller_runtime_reconcile_time_seconds", "How long passes take", pass_seconds.clone());
+        all.register("controller_runtime_reconcile_time_seconds", "How long reconciles take", reconcile_seconds.clone());
         Self {
             calls: add(all, "ack_outbound_api_requests", "AWS calls"),
             call_errors: add(all, "ack_outbound_api_requests_error", "AWS calls that failed"),
             throttles: add(all, "tack_aws_throttles", "Attempts that AWS throttled"),
-            passes: add(all, "controller_runtime_reconcile", "Passes"),
-            pass_errors: add(all, "controller_runtime_reconcile_errors", "Passes that failed"),
-            pass_panics: add(all, "controller_runtime_reconcile_panics", "Passes that hit a bug"),
-            pass_seconds,
-            running: add(all, "controller_runtime_active_workers", "Running passes"),
+            reconciles: add(all, "controller_runtime_reconcile", "Reconciles"),
+            reconcile_errors: add(all, "controller_runtime_reconcile_errors", "Reconciles that failed"),
+            reconcile_panics: add(all, "controller_runtime_reconcile_panics", "Reconciles that hit a bug"),
+            reconcile_seconds,
+            running: add(all, "controller_runtime_active_workers", "Running reconciles"),
             slots: add(all, "controller_runtime_max_concurrent_reconciles", "Slots for each account and region"),
             waiting: add(all, "workqueue_depth", "Objects that wait for a slot"),
             objects: add(all, "tack_objects", "Objects by readiness"),
-            swept: add(all, "tack_swept_objects", "Objects that drift sweeps looked at"),
+            checked: add(all, "tack_swept_objects", "Objects that drift checks looked at"),
             watch_up: add(all, "tack_watch_up", "Whether a resource can be listed and watched"),
             leader: add(all, "leader_election_master_status", "Whether this process holds the Lease"),
             before_scrape: Mutex::new(Box::new(|| {})),

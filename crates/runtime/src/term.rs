@@ -25,7 +25,7 @@ use crate::sdk::SdkConfig;
 use crate::tasks::{Supervisor, Tasks};
 use crate::worker::{Shared, Workers};
 
-/// How long running passes get to finish. With the Lease's release it fits the chart's grace period of 10 s.
+/// How long running reconciles get to finish. With the Lease's release it fits the chart's grace period of 10 s.
 const DRAIN: Duration = Duration::from_secs(7);
 const LONGEST_STARTUP_PAUSE: Duration = Duration::from_secs(15);
 const NOT_LEADING: &str = "this process is not the leader";
@@ -111,14 +111,14 @@ impl Replica {
                 },
             };
             let fence = Arc::new(Fence::closed(NOT_LEADING));
-            // The Lease is renewed until the last pass has ended.
+            // The Lease is renewed until the last reconcile has ended.
             let stopped = tokio::select! {
                 biased;
                 () = lease.hold(&fence, deadline) => continue,
                 ended = self.term(Role::Leader, fence.clone(), settings, stop.clone()) => ended?,
             };
             fence.close();
-            // The write of a pass that was cut short may still land, so then the next leader has to wait.
+            // The write of a reconcile that was cut short may still land, so then the next leader has to wait.
             if stopped == Stopped::Drained {
                 lease.release().await;
             }
@@ -146,7 +146,7 @@ impl Replica {
             if timeout(DRAIN, workers.drain()).await.is_ok() {
                 return Stopped::Drained;
             }
-            warn!("some passes are cut short; the next controller takes them up");
+            warn!("some reconciles are cut short; the next controller takes them up");
             Stopped::CutShort
         };
         tokio::select! {

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
+    Reserved, Unanswered,
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Session, Unplaced,
     declared_references, recorded_resource, referenced_by,
 };
@@ -31,7 +32,7 @@ pub struct Store {
     pub deletion_context: DeletionContext,
     /// A delete overtakes the next write, as it can the first finalizer.
     pub vanishes_after_a_write: bool,
-    /// An older version that a watch cache hands to the next pass.
+    /// An older version that a watch cache hands to the next reconcile.
     cached: Option<Object>,
     kinds: BTreeMap<ObjectKey, Arc<Kind>>,
     version: u64,
@@ -78,7 +79,7 @@ impl Store {
         self.put(key, object);
     }
 
-    /// The object as the next pass sees it.
+    /// The object as the next reconcile sees it.
     pub fn watched(&mut self, key: &ObjectKey) -> Option<Object> {
         let cached = self.cached.take();
         self.objects.get(key).map(|stored| cached.unwrap_or_else(|| stored.clone()))
@@ -111,15 +112,15 @@ impl Store {
     }
 }
 
-/// The cluster as one object's pass sees it. Its writes go on the tape.
-pub struct View<'a> {
+/// The cluster as one object's reconcile sees it. Its writes go on the tape.
+pub struct ClusterView<'a> {
     pub store: &'a Mutex<Store>,
     pub tape: &'a Tape,
     pub key: &'a ObjectKey,
     pub session: Arc<Session>,
 }
 
-impl View<'_> {
+impl ClusterView<'_> {
     async fn write<T>(
         &self,
         (channel, name): (Channel, &str),
@@ -149,7 +150,7 @@ impl View<'_> {
     }
 }
 
-impl Cluster for View<'_> {
+impl Cluster for ClusterView<'_> {
     fn now(&self) -> SystemTime {
         UNIX_EPOCH + START + self.store.lock().elapsed
     }
@@ -190,9 +191,9 @@ impl Cluster for View<'_> {
         })
     }
 
-    fn secret<'a>(&'a self, _: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, String>> {
+    fn secret<'a>(&'a self, _: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
         let value = self.store.lock().secrets.get(&(name.into(), key.into())).cloned();
-        Box::pin(async move { value.ok_or_else(|| format!("Secret {name} has no key {key}")) })
+        Box::pin(async move { value.ok_or_else(|| Unanswered(format!("Secret {name} has no key {key}"))) })
     }
 
     fn target<'a>(
@@ -208,7 +209,7 @@ impl Cluster for View<'_> {
         Box::pin(async { peer.ok_or(Absence::NotFound) })
     }
 
-    fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>> {
+    fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, Unanswered>> {
         Box::pin(async { Ok(self.store.lock().dependants(self.key)) })
     }
 
@@ -219,12 +220,12 @@ impl Cluster for View<'_> {
         of_kind.map(|(_, object)| object).filter(|object| object.is_deleting()).cloned().collect()
     }
 
-    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {
         let key = ObjectKey { namespace: namespace.into(), name: name.into(), ..self.key.clone() };
         Box::pin(async move { Ok(self.store.lock().objects.get(&key).cloned()) })
     }
 
-    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>> {
         let holds = |other: &Object| recorded_resource(&self.key.kind, other).as_deref() == Some(resource);
         let store = self.store.lock();
         let others = store.objects.iter().filter(|(key, _)| *key != self.key).map(|(_, object)| object);
@@ -232,16 +233,16 @@ impl Cluster for View<'_> {
         Box::pin(async { Ok(holders) })
     }
 
-    /// Passes run one at a time here.
-    fn reserve(&self, _: &str) -> Result<(), String> {
+    /// Reconciles run one at a time here.
+    fn reserve(&self, _: &str) -> Result<(), Reserved> {
         Ok(())
     }
 
-    fn deletion_context<'a>(&'a self, _: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+    fn deletion_context<'a>(&'a self, _: &'a str) -> BoxFuture<'a, Result<DeletionContext, Unanswered>> {
         Box::pin(async { Ok(self.store.lock().deletion_context.clone()) })
     }
 
-    fn namespace_deletion_policy(&self, _: &str) -> Result<Option<String>, String> {
+    fn namespace_deletion_policy(&self, _: &str) -> Result<Option<String>, Unanswered> {
         Ok(None)
     }
 

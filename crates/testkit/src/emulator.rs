@@ -21,7 +21,7 @@ use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tack_engine::{Aws, AwsError, Fate, Scope};
+use tack_engine::{Aws, AwsError, ErrorClass, Scope};
 
 const ACCOUNT: &str = "123456789012";
 const REGION: &str = "us-west-2";
@@ -145,7 +145,7 @@ impl Aws for Unlinked {
             let part = |name: &str| answer["error"][name].as_str().map(str::to_owned);
             match part("Code") {
                 Some(code) => {
-                    Err(AwsError { code, message: part("Message").unwrap_or_default(), fate: Fate::Rejected })
+                    Err(AwsError { code, message: part("Message").unwrap_or_default(), class: ErrorClass::Rejected })
                 }
                 None => Ok(answer["reply"].take()),
             }

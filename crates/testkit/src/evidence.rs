@@ -14,20 +14,20 @@ use crate::cases::Case;
 use crate::stage::Stage;
 use crate::tape::{Channel, Entry};
 
-/// The account's inventory and, if the object is still there, the object and AWS's replies to one more pass.
-/// That pass must write nothing.
+/// The account's inventory and, if the object is still there, the object and AWS's replies to one more reconcile.
+/// That reconcile must write nothing.
 pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String> {
     // A run that a fault has held up would otherwise show more of what AWS goes on to do by itself.
     stage.advance(std::time::Duration::from_secs(60));
     let mut ending = json!({"inventory": stage.inventory(case.kind).await});
     stage.aws.tape.rewind(None);
-    let Some(outcome) = stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await else {
+    let Some(outcome) = stage.reconcile(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await else {
         return Ok(masked(&ending));
     };
     let entries = stage.aws.tape.entries();
     if outcome.verdict != Verdict::Ready || entries.iter().any(|entry| entry.channel != Channel::AwsRead) {
         let write = entries.iter().find(|entry| entry.channel != Channel::AwsRead).map(|entry| &entry.input);
-        return Err(format!("it was reported ready, yet one more pass does {}: {}", summary(&entries), json!(write)));
+        return Err(format!("it was reported ready, yet one more reconcile does {}: {}", summary(&entries), json!(write)));
     }
     for entry in entries {
         let reply = entry.reply.map(|reply| reply.unwrap_or_else(|error| error.code.into()));

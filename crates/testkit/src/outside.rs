@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tack_api::description::{Action, Kind, Members, Path, Route};
 use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, SHARED_FIELDS};
-use tack_engine::{Aws, AwsError, Fate, Identity, ObjectKey, recorded_identity};
+use tack_engine::{Aws, AwsError, ErrorClass, Identity, ObjectKey, recorded_identity};
 
 use crate::cases::{Case, Phase};
 use crate::cluster::merge;
@@ -87,7 +87,7 @@ pub fn points(kind: &Kind, phase: &Phase, entries: &[Entry]) -> Vec<Point> {
 }
 
 fn rejection(code: &str) -> AwsError {
-    AwsError { code: code.replace('*', ""), message: "injected".into(), fate: Fate::Rejected }
+    AwsError { code: code.replace('*', ""), message: "injected".into(), class: ErrorClass::Rejected }
 }
 
 impl Taped {

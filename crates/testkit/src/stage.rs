@@ -19,16 +19,16 @@ use tack_engine::{
 use tack_runtime::sdk::Client;
 
 use crate::cases::{Case, Catalog, DESCRIPTION, Phase};
-use crate::cluster::{Store, View, key_of};
+use crate::cluster::{Store, ClusterView, key_of};
 use crate::emulator::{Emulator, Unlinked, scope};
 use crate::outside::Surroundings;
 use crate::respelling::respell;
 use crate::tape::{Channel, Tape, Timing};
 
-/// So many passes come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
-const PUNCTUAL_PASSES: usize = 12;
+/// So many reconciles come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
+const PUNCTUAL_RECONCILES: usize = 12;
 const LATENESS: Duration = Duration::from_secs(100);
-const MOST_PASSES: usize = 40;
+const MOST_RECONCILES: usize = 40;
 
 pub struct Stage<'a> {
     catalog: &'a Catalog,
@@ -111,7 +111,7 @@ impl Taped {
         let key = key_of(&self.service, kind, "onlooker");
         let (store, object, session) =
             self.elsewhere(kind, &key, &json!({"metadata": {"annotations": annotations}, "spec": {}}));
-        let view = View { store: &store, tape: &Tape::default(), key: &key, session };
+        let view = ClusterView { store: &store, tape: &Tape::default(), key: &key, session };
         self.reconciler(kind).reconcile(&view, object, &mut Memory::default(), Trigger::Change).await;
         store.lock().objects[&key].spec.clone()
     }
@@ -119,7 +119,7 @@ impl Taped {
     /// The calls that `manifest` would lead to in a cluster of its own.
     pub async fn plan_elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> Vec<Step> {
         let (store, object, session) = self.elsewhere(kind, key, manifest);
-        self.reconciler(kind).preview(&View { store: &store, tape: &Tape::default(), key, session }, object).await.steps
+        self.reconciler(kind).preview(&ClusterView { store: &store, tape: &Tape::default(), key, session }, object).await.steps
     }
 
     fn elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> (Mutex<Store>, Object, Arc<Session>) {
@@ -174,9 +174,9 @@ impl<'a> Stage<'a> {
             }
         }
         *self.store.lock() = store;
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MOST_RECONCILES {
             for (key, mut memory) in std::mem::take(&mut waiting) {
-                let outcome = self.pass(self.catalog.kind_of(key).1, key, &mut memory, Trigger::Wake).await;
+                let outcome = self.reconcile(self.catalog.kind_of(key).1, key, &mut memory, Trigger::Wake).await;
                 if outcome.is_none_or(|outcome| outcome.verdict != Verdict::Ready) {
                     waiting.insert(key, memory);
                 }
@@ -211,15 +211,15 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Runs passes until the object is ready or gone. There is no resync: the passes' own timers must do.
+    /// Runs reconciles until the object is ready or gone. There is no resync: the reconciles' own timers must do.
     pub async fn settle(&self, case: &Case<'_>) -> Result<(), String> {
         let (mut memory, mut trigger) = (Memory::default(), Trigger::Change);
         let mut count = 0;
-        while count < MOST_PASSES {
+        while count < MOST_RECONCILES {
             count += usize::from(!self.aws.is_disturbed());
             let status = || self.store.lock().objects.get(&case.key).map(|object| object.status.clone());
             let before = status();
-            let outcome = self.pass(case.kind, &case.key, &mut memory, trigger).await;
+            let outcome = self.reconcile(case.kind, &case.key, &mut memory, trigger).await;
             let Some(outcome) = outcome else {
                 if !self.store.lock().objects.contains_key(&case.key) {
                     return Ok(());
@@ -232,7 +232,7 @@ impl<'a> Stage<'a> {
                 // An object that is its own target is woken by its own status.
                 (None, _) if self.refers_to_itself(case) && status() != before => {}
                 (None, verdict) => return Err(format!("it stops as {verdict:?}: {}", self.explanation(&case.key))),
-                (Some(delay), _) => self.advance(if count <= PUNCTUAL_PASSES || self.aws.is_disturbed() {
+                (Some(delay), _) => self.advance(if count <= PUNCTUAL_RECONCILES || self.aws.is_disturbed() {
                     delay
                 } else {
                     delay + LATENESS
@@ -240,11 +240,11 @@ impl<'a> Stage<'a> {
             }
             trigger = Trigger::Wake;
         }
-        Err(format!("it has not settled after {MOST_PASSES} passes: {}", self.explanation(&case.key)))
+        Err(format!("it has not settled after {MOST_RECONCILES} reconciles: {}", self.explanation(&case.key)))
     }
 
     /// Nothing is returned if the controller was restarted, or there is no such object.
-    pub async fn pass(&self, kind: &Kind, key: &ObjectKey, memory: &mut Memory, trigger: Trigger) -> Option<Outcome> {
+    pub async fn reconcile(&self, kind: &Kind, key: &ObjectKey, memory: &mut Memory, trigger: Trigger) -> Option<Outcome> {
         let object = self.store.lock().watched(key)?;
         let (reconciler, view) = self.cast(kind, key);
         self.aws.tape.survive(reconciler.reconcile(&view, object, memory, trigger)).await
@@ -260,7 +260,7 @@ impl<'a> Stage<'a> {
             store.lock().objects.entry(case.key.clone()).and_modify(|it| it.status = future["status"].take());
         }
         let (reconciler, view) = self.cast(case.kind, &case.key);
-        reconciler.preview(&View { store: &store, ..view }, object).await
+        reconciler.preview(&ClusterView { store: &store, ..view }, object).await
     }
 
     fn refers_to_itself(&self, case: &Case<'_>) -> bool {
@@ -287,11 +287,11 @@ impl<'a> Stage<'a> {
         self.catalog.own()
     }
 
-    fn cast<'s>(&'s self, kind: &'s Kind, key: &'s ObjectKey) -> (Reconciler<'s>, View<'s>) {
+    fn cast<'s>(&'s self, kind: &'s Kind, key: &'s ObjectKey) -> (Reconciler<'s>, ClusterView<'s>) {
         let (at, own) = (self.catalog.kind_of(key).0, self.aws.reconciler(kind));
         let reconciler =
             if at == 0 { own } else { Reconciler { service: &self.catalog.services[at].0, hooks: &[], ..own } };
-        (reconciler, View { store: &self.store, tape: &self.aws.tape, key, session: self.sessions[at].clone() })
+        (reconciler, ClusterView { store: &self.store, tape: &self.aws.tape, key, session: self.sessions[at].clone() })
     }
 
     pub fn advance(&self, time: Duration) {

@@ -239,7 +239,7 @@ impl<'a> Trial<'a> {
                 matches!(point.fault, Fault::Stale | Fault::Outside(Outside::SlowWrite | Outside::Neighbour))
             }) {
                 stage.aws.tape.rewind(None);
-                stage.pass(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;
+                stage.reconcile(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;
                 if stage.aws.tape.entries().iter().any(|entry| entry.channel == Channel::AwsWrite) {
                     return Err("it was reported ready, yet a resync writes to AWS".into());
                 }

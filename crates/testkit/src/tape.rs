@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tack_engine::{AwsError, Fate};
+use tack_engine::{AwsError, ErrorClass};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Channel {
@@ -26,7 +26,7 @@ pub enum Fault {
     /// Somebody else changes the object first.
     Conflict,
     LoseReply,
-    /// The reply is lost, and the next pass reads what was there before the write.
+    /// The reply is lost, and the next reconcile reads what was there before the write.
     LoseReplyAndLag,
     RestartBefore,
     RestartAfter,
@@ -126,8 +126,8 @@ struct State {
     entries: Vec<Entry>,
     planned: Option<Point>,
     killed: bool,
-    /// How many more passes end before reads catch up.
-    lagging_passes: usize,
+    /// How many more reconciles end before reads catch up.
+    lagging_reconciles: usize,
 }
 
 impl Tape {
@@ -145,16 +145,16 @@ impl Tape {
         state.planned.is_some_and(|point| point.at < state.entries.len())
     }
 
-    /// Runs a pass. If the process is restarted in it, its future is dropped where it stands and nothing is returned.
-    pub async fn survive<T>(&self, pass: impl Future<Output = T>) -> Option<T> {
-        let mut pass = pin!(pass);
-        let outcome = poll_fn(|context| match pass.as_mut().poll(context) {
+    /// Runs a reconcile. If the process is restarted in it, its future is dropped where it stands and nothing is returned.
+    pub async fn survive<T>(&self, reconcile: impl Future<Output = T>) -> Option<T> {
+        let mut reconcile = pin!(reconcile);
+        let outcome = poll_fn(|context| match reconcile.as_mut().poll(context) {
             Poll::Pending if self.0.lock().killed => Poll::Ready(None),
             poll => poll.map(Some),
         });
         let outcome = outcome.await;
         let mut state = self.0.lock();
-        (state.killed, state.lagging_passes) = (false, state.lagging_passes.saturating_sub(1));
+        (state.killed, state.lagging_reconciles) = (false, state.lagging_reconciles.saturating_sub(1));
         outcome
     }
 
@@ -189,11 +189,11 @@ impl Tape {
         input: Value,
         send: impl FnOnce(Value, Timing) -> Sent,
     ) -> Result<Value, AwsError> {
-        let error = |code: &str, fate| Err(AwsError { code: code.into(), message: "injected".into(), fate });
+        let error = |code: &str, class| Err(AwsError { code: code.into(), message: "injected".into(), class });
         let (at, fault) = self.enter(channel, operation, &input).await;
         let timing = {
             let state = self.0.lock();
-            let lags = fault == Some(Fault::Stale) || state.lagging_passes > 0;
+            let lags = fault == Some(Fault::Stale) || state.lagging_reconciles > 0;
             Timing {
                 remember: state.planned.is_some_and(|point| point.missed == Some(at)),
                 from_past: lags && channel == Channel::AwsRead,
@@ -201,18 +201,18 @@ impl Tape {
             }
         };
         let reply = match fault {
-            Some(Fault::Fail) => return error("InternalFailure", Fate::Unknown),
-            Some(Fault::Deny) => return error("AccessDenied", Fate::Rejected),
-            Some(Fault::Throttle) => return error("Throttling", Fate::Throttled),
+            Some(Fault::Fail) => return error("InternalFailure", ErrorClass::Unknown),
+            Some(Fault::Deny) => return error("AccessDenied", ErrorClass::Rejected),
+            Some(Fault::Throttle) => return error("Throttling", ErrorClass::Throttled),
             _ => send(input, timing).await,
         };
         self.0.lock().entries[at].reply = Some(reply.clone());
         self.restart_if(fault == Some(Fault::RestartAfter)).await;
         if fault == Some(Fault::LoseReplyAndLag) {
-            self.0.lock().lagging_passes = 2;
+            self.0.lock().lagging_reconciles = 2;
         }
         match fault {
-            Some(Fault::LoseReply | Fault::LoseReplyAndLag) => error("ConnectionLost", Fate::Unknown),
+            Some(Fault::LoseReply | Fault::LoseReplyAndLag) => error("ConnectionLost", ErrorClass::Unknown),
             _ => reply,
         }
     }

@@ -110,7 +110,7 @@ hint! {
         pub find_by_owner_tag: Option<TagSearch>,
         /// Reads that find a resource by a natural key.
         pub find: Vec<ReadHints>,
-        /// Listings that together give every resource's record, for drift sweeps.
+        /// Listings that together give every resource's record, for drift checks.
         pub bulk: Vec<ListingHints>,
         pub tags: Option<TagHints>,
         /// The routes by which edits are applied, in order.

@@ -31,7 +31,7 @@ pub struct Operation {
     /// Shape names.
     pub input: Option<String>,
     pub output: Option<String>,
-    /// Wire codes of the modelled errors.
+    /// RawObject codes of the modelled errors.
     pub error_codes: Vec<String>,
     pub paging: Option<Paging>,
     pub deprecated: bool,

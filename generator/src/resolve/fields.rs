@@ -1,7 +1,7 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Autoscaled, Edit, Field, Form, Path, Reading, Target, Type};
+use tack_api::description::{Autoscaled, Edit, Field, Form, Path, FieldRead, Target, Type};
 
 use super::Resolver;
 use super::schema::Schema;
@@ -118,7 +118,7 @@ impl Resolver<'_> {
         target.ok().map(|target| if rules.secret { Target { form: Form::Secret, ..target } } else { target })
     }
 
-    fn reading(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<Reading> {
+    fn reading(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<FieldRead> {
         let source = self.read_path(path);
         if rules.read.is_none() && !self.record.has(source.as_str()) {
             let names: Vec<_> = self
@@ -157,7 +157,7 @@ impl Resolver<'_> {
         }
         let mut means: Vec<_> = rules.means.clone().into_iter().collect();
         means.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
-        Some(Reading {
+        Some(FieldRead {
             means,
             only: self.pattern(&rules.only, &item, &at.at("only")),
             except: self.patterns(&rules.except, &item, &at.at("except")),

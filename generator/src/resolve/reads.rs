@@ -1,4 +1,4 @@
-//! The reads that make a record, the searches that find a resource, and the listings of a sweep.
+//! The reads that make a record, the searches that find a resource, and the listings of a drift check.
 
 use tack_api::description::{Listing, Match, Path, Purpose, Read, Search, Source, Type};
 use tack_api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
@@ -312,7 +312,7 @@ impl<'a> Resolver<'a> {
             if !listed.iter().any(|name| name == root) && !self.hints.hooks.provides.contains_key(root) {
                 self.diagnostics.error(
                     &self.at.at("bulk").key(),
-                    format!("no listing gives `{root}`, so a sweep could never find a resource unchanged"),
+                    format!("no listing gives `{root}`, so a drift check could never find a resource unchanged"),
                 );
             }
         }

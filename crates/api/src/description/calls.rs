@@ -149,7 +149,7 @@ described! {
 }
 
 described! {
-    /// One of the listings that a drift sweep joins into records.
+    /// One of the listings that a drift check joins into records.
     pub struct Listing {
         pub read: Read,
         /// Where an item has the last identity key.

@@ -123,7 +123,7 @@ described! {
         /// The create call takes only one of this field and that one, which is then the one sent.
         pub yields_to: Option<Path>,
         /// Where the record has it. Without this, AWS never returns it, and edits are noticed by digest.
-        pub read: Option<Reading>,
+        pub read: Option<FieldRead>,
         /// What AWS holds while the field is unset.
         pub default: Option<Value>,
         /// What a new resource holds, where that is not the default.
@@ -160,7 +160,7 @@ described! {
 
 described! {
     /// How a field's value is taken from the record.
-    pub struct Reading {
+    pub struct FieldRead {
         pub path: Path,
         /// Only list items that fit count.
         pub only: Pattern,

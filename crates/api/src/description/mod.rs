@@ -141,7 +141,7 @@ described! {
         pub read: Read,
         /// Extra reads, each after those that it uses.
         pub reads: Vec<Read>,
-        /// Listings that together give every resource's record, for drift sweeps.
+        /// Listings that together give every resource's record, for drift checks.
         pub bulk: Vec<Listing>,
         pub tags: Option<Tags>,
         pub routes: Vec<Route>,

@@ -7,23 +7,23 @@ use tack_runtime::api::description::{Compare, Node, Type};
 use tack_runtime::engine::compare::matches;
 
 #[derive(Debug, PartialEq)]
-pub enum Difference {
+pub enum DiffLine {
     Added(String, Value),
     Removed(String, Value),
     Changed(String, Value, Value),
 }
 
 /// For display only: the controller has already decided that the field differs.
-pub fn differences(node: Option<&Node>, field: &str, from: &Value, to: &Value) -> Vec<Difference> {
+pub fn differences(node: Option<&Node>, field: &str, from: &Value, to: &Value) -> Vec<DiffLine> {
     let mut found = Vec::new();
     narrow(node, field, from, to, &mut found);
     if found.is_empty() {
-        found.push(Difference::Changed(field.into(), from.clone(), to.clone()));
+        found.push(DiffLine::Changed(field.into(), from.clone(), to.clone()));
     }
     found
 }
 
-fn narrow(node: Option<&Node>, path: &str, from: &Value, to: &Value, found: &mut Vec<Difference>) {
+fn narrow(node: Option<&Node>, path: &str, from: &Value, to: &Value, found: &mut Vec<DiffLine>) {
     let same = |node: Option<&Node>, to, from| node.map_or(to == from, |node| matches(node, to, from));
     let item = node.and_then(|node| node.item.as_deref());
     match (from, to) {
@@ -45,15 +45,15 @@ fn narrow(node: Option<&Node>, path: &str, from: &Value, to: &Value, found: &mut
         (Value::Array(_) | Value::Null, Value::Array(_) | Value::Null) => {
             let [held, wanted] = [from, to].map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
             let removed = held.iter().filter(|from| !wanted.iter().any(|to| same(item, to, from)));
-            found.extend(removed.map(|from| Difference::Removed(format!("{path}[]"), from.clone())));
+            found.extend(removed.map(|from| DiffLine::Removed(format!("{path}[]"), from.clone())));
             let added = wanted.iter().filter(|to| !held.iter().any(|from| same(item, to, from)));
-            found.extend(added.map(|to| Difference::Added(format!("{path}[]"), to.clone())));
+            found.extend(added.map(|to| DiffLine::Added(format!("{path}[]"), to.clone())));
         }
-        (Value::Null, _) => found.push(Difference::Added(path.into(), document(to).unwrap_or_else(|| to.clone()))),
+        (Value::Null, _) => found.push(DiffLine::Added(path.into(), document(to).unwrap_or_else(|| to.clone()))),
         (_, Value::Null) => {
-            found.push(Difference::Removed(path.into(), document(from).unwrap_or_else(|| from.clone())))
+            found.push(DiffLine::Removed(path.into(), document(from).unwrap_or_else(|| from.clone())))
         }
-        _ => found.push(Difference::Changed(path.into(), from.clone(), to.clone())),
+        _ => found.push(DiffLine::Changed(path.into(), from.clone(), to.clone())),
     }
 }
 
@@ -66,7 +66,7 @@ fn document(value: &Value) -> Option<Value> {
 mod tests {
     use serde_json::json;
 
-    use super::Difference::*;
+    use super::DiffLine::*;
     use super::*;
 
     #[test]

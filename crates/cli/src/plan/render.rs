@@ -8,7 +8,7 @@ use tack_runtime::api::description::Path;
 use tack_runtime::engine::UNKNOWN;
 
 use super::Row;
-use super::diff::{Difference, differences};
+use super::diff::{DiffLine, differences};
 use super::preview::{Action, Change, Step};
 use crate::args::PlanArgs;
 use crate::graph::title;
@@ -76,9 +76,9 @@ fn change(page: &mut Page, row: &Row<'_>, Change { field, from, to }: &Change) {
         Path::new(field).below(&"spec".into()).filter(|path| kind.tags.as_ref().is_none_or(|it| it.field != *path));
     for difference in differences(path.and_then(|path| kind.spec.at(&path)), field, from, to) {
         let (style, text) = match difference {
-            Difference::Added(path, value) => (GREEN, format!("+ {path}: {}", shown(&value))),
-            Difference::Removed(path, value) => (RED, format!("- {path}: {}", shown(&value))),
-            Difference::Changed(path, from, to) => (YELLOW, format!("~ {path}: {} -> {}", shown(&from), shown(&to))),
+            DiffLine::Added(path, value) => (GREEN, format!("+ {path}: {}", shown(&value))),
+            DiffLine::Removed(path, value) => (RED, format!("- {path}: {}", shown(&value))),
+            DiffLine::Changed(path, from, to) => (YELLOW, format!("~ {path}: {} -> {}", shown(&from), shown(&to))),
         };
         page.line(&[(PLAIN, "    "), (style, &text)]);
     }

@@ -3,7 +3,7 @@
 use tack_api::names::GROUP;
 use tack_api::names::annotation::{DELETION_POLICY, DELETION_PROTECTION, ON_OBJECTS, PAUSED, READ_ONLY};
 
-use crate::text::shortened;
+use crate::values::text::shortened;
 
 /// Whoever misspells one of these believes that the resource is safe.
 const GUARDS: [&str; 4] = [DELETION_POLICY, DELETION_PROTECTION, PAUSED, READ_ONLY];

@@ -7,7 +7,7 @@ use tack_api::description::{Field, Kind};
 use super::fields::may_be_left_behind;
 use super::members::is_collection;
 use crate::desired::Desired;
-use crate::plan::{View, member_ids};
+use crate::plan::{Comparison, member_ids};
 use crate::state::Applied;
 
 /// What a create will have applied.
@@ -30,13 +30,13 @@ pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
 
 /// Adds what is about to be applied, and drops what has gone from both the spec and AWS.
 /// While the resource is not `at_rest`, a read may show what a write has yet to finish, so nothing is dropped.
-pub(crate) fn update(applied: &mut Applied, view: &View<'_>, at_rest: bool) {
-    let (kind, desired) = (view.reconciler.kind, view.desired);
-    applied.tags.retain(|key| view.observed.tags.contains_key(key));
+pub(crate) fn update(applied: &mut Applied, comparison: &Comparison<'_>, at_rest: bool) {
+    let (kind, desired) = (comparison.reconciler.kind, comparison.desired);
+    applied.tags.retain(|key| comparison.observed.tags.contains_key(key));
     applied.tags.extend(desired.own_tags.iter().cloned());
     for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
         let (path, given) = (&field.path, desired.given(kind, &field.path));
-        let differs = || view.differs(path.as_str());
+        let differs = || comparison.differs(path.as_str());
         let is_managed = desired.managed.contains_key(path);
         match given {
             // A value that AWS held all along may be one that ACK copied into the spec.
@@ -47,7 +47,7 @@ pub(crate) fn update(applied: &mut Applied, view: &View<'_>, at_rest: bool) {
             _ => {}
         }
         if is_collection(kind, field) {
-            let members = members_after(applied, view, field, at_rest);
+            let members = members_after(applied, comparison, field, at_rest);
             applied.members.remove(path);
             applied.members.extend((!members.is_empty()).then(|| (path.clone(), members)));
         }
@@ -60,18 +60,18 @@ pub(crate) fn update(applied: &mut Applied, view: &View<'_>, at_rest: bool) {
     applied.unrecorded &= !desired.unknown.is_empty();
 }
 
-fn members_after(applied: &Applied, view: &View<'_>, field: &Field, at_rest: bool) -> BTreeSet<String> {
-    let (kind, path) = (view.reconciler.kind, &field.path);
+fn members_after(applied: &Applied, comparison: &Comparison<'_>, field: &Field, at_rest: bool) -> BTreeSet<String> {
+    let (kind, path) = (comparison.reconciler.kind, &field.path);
     let mut ours = applied.members.get(path).cloned().unwrap_or_default();
-    let given = view.desired.given(kind, path).filter(|_| view.desired.managed.contains_key(path));
+    let given = comparison.desired.given(kind, path).filter(|_| comparison.desired.managed.contains_key(path));
     let listed = member_ids(kind.node(path), given);
     if listed == ours {
         return ours;
     }
-    let in_aws = member_ids(kind.node(path), path.get(&view.observed.spec));
+    let in_aws = member_ids(kind.node(path), path.get(&comparison.observed.spec));
     ours.retain(|id| !at_rest || in_aws.contains(id) || listed.contains(id));
     // In a shared field, listing a member that somebody else added does not make it ours.
-    let only_new = view.desired.shared.contains(path) && !applied.unrecorded;
+    let only_new = comparison.desired.shared.contains(path) && !applied.unrecorded;
     ours.extend(listed.into_iter().filter(|id| !(only_new && in_aws.contains(id))));
     ours
 }

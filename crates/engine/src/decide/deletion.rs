@@ -4,12 +4,13 @@ use serde_json::Value;
 use tack_api::description::Kind;
 use tack_api::names::annotation::{DELETE_DATA, DELETION_POLICY};
 
-use crate::controls::retains;
-use crate::object::Object;
-use crate::text::plain;
+use crate::report::Refusal;
+use crate::desired::controls::retains;
+use crate::interface::object::Object;
+use crate::values::text::plain;
 
 /// The object's policy beats its namespace's, which beats the flag.
-pub(crate) fn is_retained(object: &Object, of_namespace: Option<&str>, by_flag: bool) -> Result<bool, String> {
+pub(crate) fn is_retained(object: &Object, of_namespace: Option<&str>, by_flag: bool) -> Result<bool, Refusal> {
     match (object.annotation(DELETION_POLICY), of_namespace) {
         (Some(policy), _) => retains(policy, &format!("annotation {DELETION_POLICY}")),
         (None, Some(policy)) => {

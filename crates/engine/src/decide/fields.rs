@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use tack_api::description::{Action, Edit, Field, Kind, Type};
 
-use crate::compare::{canonical, is_empty, matches};
-use crate::text::{digest, shown};
+use crate::values::compare::{canonical, is_empty, matches};
+use crate::values::text::{digest, shown};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Management {

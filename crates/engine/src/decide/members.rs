@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tack_api::description::{Action, Edit, Field, Kind, Node, Type};
 
-use crate::compare::matches;
+use crate::values::compare::matches;
 use crate::plan::member_id;
 
 /// Whether Tack adds and removes the field's members: those of a list or map, or a lone attachment.

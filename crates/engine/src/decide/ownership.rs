@@ -4,7 +4,7 @@ use k8s_openapi::jiff::Timestamp;
 use tack_api::description::Kind;
 use tack_api::names::annotation::TAKE_OWNERSHIP;
 
-use crate::object::Object;
+use crate::interface::object::Object;
 use crate::report::ALREADY_EXISTS;
 use crate::state::{recorded_identity, verified_identity};
 

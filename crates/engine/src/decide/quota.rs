@@ -8,7 +8,7 @@ use crate::state::{Quota, Room};
 const READ_LAG: u64 = 30;
 
 /// An add that AWS has refused.
-pub(crate) struct Refusal<'a> {
+pub(crate) struct FailedAdd<'a> {
     /// A digest of the field's wanted value.
     pub spec: String,
     /// What the field held when its calls were planned.
@@ -31,10 +31,10 @@ pub(crate) enum Response {
     Fail,
 }
 
-pub(crate) fn respond(record: Option<&Quota>, refusal: Refusal<'_>) -> Response {
-    let Refusal { spec, before, cause, follows_an_add, now, .. } = refusal;
+pub(crate) fn respond(record: Option<&Quota>, failed: FailedAdd<'_>) -> Response {
+    let FailedAdd { spec, before, cause, follows_an_add, now, .. } = refusal;
     let until = now + READ_LAG;
-    let could_fit = refusal.is_over_quota && refusal.can_make_room;
+    let could_fit = failed.is_over_quota && failed.can_make_room;
     let quota = |room| Quota { spec, room };
     match record.map(|record| record.room.clone()) {
         None if could_fit => Response::MakeRoom(quota(Room::Making { before: before.clone(), retry: !follows_an_add })),
@@ -112,8 +112,8 @@ mod tests {
         ];
         for (record, [is_over_quota, can_make_room, follows_an_add], expected) in cases {
             let (spec, cause) = ("edit".into(), "no".into());
-            let refusal = Refusal { spec, before: &half, cause, is_over_quota, can_make_room, follows_an_add, now: 7 };
-            assert_eq!(respond(record.as_ref(), refusal), expected, "{record:?}");
+            let failed = FailedAdd { spec, before: &half, cause, is_over_quota, can_make_room, follows_an_add, now: 7 };
+            assert_eq!(respond(record.as_ref(), failed), expected, "{record:?}");
         }
     }
 

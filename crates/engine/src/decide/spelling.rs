@@ -3,9 +3,9 @@
 use serde_json::Value;
 use tack_api::description::{Compare, Edit, Field, Kind, Node, Type};
 
-use crate::compare::canonical;
+use crate::values::compare::canonical;
 use crate::state::Spelling;
-use crate::text::digest;
+use crate::values::text::digest;
 
 /// For how many seconds after a write the first change in AWS is taken for its effect.
 const RIGHT_AFTER: u64 = 300;

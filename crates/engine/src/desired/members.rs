@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tack_api::description::Field;
 
+use crate::report::Refusal;
 use super::{Desired, Request, Wanted};
-use crate::compare::tidy;
+use crate::values::compare::tidy;
 use crate::decide::fields::value_digest;
 use crate::decide::members::{Outcome, Sharing, holds_one, is_collection, join};
-use crate::observation::Observation;
+use crate::observe::observation::Observation;
 use crate::plan::{gathered, members_of};
 use crate::state::{FirstContact, Quota, Room};
-use crate::text::items;
+use crate::values::text::items;
 
 impl Request<'_> {
     /// Adds to a managed field the members that AWS holds and that are not the spec's to remove.
@@ -21,7 +22,7 @@ impl Request<'_> {
         field: &Field,
         desired: &mut Desired,
         observed: &Observation,
-    ) -> Result<(), String> {
+    ) -> Result<(), Refusal> {
         let (kind, path) = (self.reconciler.kind, &field.path);
         if let Some(Quota { spec, room: Room::Returning { before, .. } }) = self.state.quotas.get(path)
             && *spec == value_digest(kind, field, desired.given(kind, path))
@@ -50,7 +51,7 @@ impl Request<'_> {
         field: &Field,
         desired: &Desired,
         observed: &Observation,
-    ) -> Result<Vec<Value>, String> {
+    ) -> Result<Vec<Value>, Refusal> {
         let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
         let mut members = desired.wanted(&field.path).map(items).unwrap_or_default().to_vec();
         let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
@@ -58,7 +59,7 @@ impl Request<'_> {
             member.filter(|member| held.contains(member) && !members.contains(member))
         });
         if let Some(permanent) = permanent.as_ref().filter(|_| !members.is_empty()) {
-            return Err(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path));
+            return Err(Refusal(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path)));
         }
         members.extend(permanent.into_iter().chain(implied));
         Ok(members)

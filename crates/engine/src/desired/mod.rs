@@ -1,6 +1,11 @@
 //! What an object asks of its resource, field by field.
 
+pub mod controls;
+pub mod identity;
+pub mod limits;
 mod members;
+pub mod references;
+pub mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,19 +13,19 @@ use serde_json::{Map, Value};
 use tack_api::description::{Edit, Field, Kind, Path};
 use tack_api::names::OWNER_TAG;
 
-use crate::bind::Bindings;
-use crate::compare::{canonical, is_empty, malformed, tidy};
-use crate::controls::Controls;
+use crate::report::Refusal;
+use crate::values::bind::Bindings;
+use crate::values::compare::{canonical, is_empty, malformed, tidy};
+use crate::desired::controls::Controls;
 use crate::decide::fields::{Management, is_left_to_autoscaler, management, refusal_to_clear, value_digest};
 use crate::hooks::{Adjustment, Hook};
-use crate::object::Object;
-use crate::observation::{Observation, mentions};
-use crate::plan::Digests;
-use crate::references::{Blocked, Resolved};
-use crate::session::Scope;
-use crate::state::State;
-use crate::tags::{self, OWNER_KEYS, TagMap};
-use crate::text::{digest, items};
+use crate::interface::object::Object;
+use crate::observe::observation::{Observation, mentions};
+use crate::desired::references::{Blocked, Resolved};
+use crate::observe::session::Scope;
+use crate::state::{Digests, State};
+use crate::desired::tags::{OWNER_KEYS, TagMap};
+use crate::values::text::{digest, items};
 use crate::{Identity, Reconciler};
 
 /// What the desired state is worked out from.
@@ -112,7 +117,7 @@ impl Request<'_> {
             if !desired.unknown.contains(&field.path)
                 && let Err(refusal) = self.manage(field, &mut desired, observed)
             {
-                desired.refuse(&field.path, refusal);
+                desired.refuse(&field.path, refusal.0);
             }
         }
         self.add_tags(&mut desired, observed);
@@ -120,7 +125,7 @@ impl Request<'_> {
     }
 
     /// The field's value in the form in which it is sent and compared.
-    fn usable(&self, field: &Field, observed: Option<&Observation>) -> Result<Value, String> {
+    fn usable(&self, field: &Field, observed: Option<&Observation>) -> Result<Value, Refusal> {
         let Some(written) = field.path.get(&self.resolved.spec) else { return Ok(Value::Null) };
         let node = self.reconciler.kind.node(&field.path);
         if let Some(problem) = malformed(node, written) {
@@ -140,7 +145,7 @@ impl Request<'_> {
     }
 
     /// Notes what a field should hold, if that is Tack's to say.
-    fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), String> {
+    fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), Refusal> {
         let (kind, path) = (self.reconciler.kind, &field.path);
         let was_applied = field.autoscaled.is_none() && self.state.applied.fields.contains(path);
         let wanted = match management(kind, field, path.get(&desired.spec), was_applied) {
@@ -149,7 +154,7 @@ impl Request<'_> {
             Management::Cleared => Wanted::Instead(field.default.clone().unwrap_or_default()),
             Management::NotClearable => {
                 let held = observed.and_then(|observed| path.get(&observed.spec));
-                return refusal_to_clear(kind, field, &desired.spec, held).map_or(Ok(()), Err);
+                return refusal_to_clear(kind, field, &desired.spec, held).map_or(Ok(()), |message| Err(Refusal(message)));
             }
         };
         desired.managed.insert(path.clone(), wanted);

@@ -4,12 +4,12 @@ use serde_json::{Map, Value};
 use tack_api::description::{Field, Form, Kind, Type};
 
 use super::Step;
-use crate::bind::{Bindings, put};
+use crate::values::bind::{Bindings, put};
 use crate::desired::Desired;
-use crate::observation::{Observation, Phase};
-use crate::session::Scope;
-use crate::tags::written;
-use crate::text::items;
+use crate::observe::observation::{Observation, Phase};
+use crate::observe::session::Scope;
+use crate::desired::tags::written;
+use crate::values::text::items;
 use crate::{Identity, Reconciler};
 
 pub(crate) fn create_step(reconciler: Reconciler<'_>, scope: &Scope, desired: &Desired, token: Option<&str>) -> Step {
@@ -41,14 +41,13 @@ fn sent(kind: &Kind, field: &Field, desired: &Desired) -> Option<Value> {
     Some(limit.map_or_else(|| value.clone(), |limit| items(value).iter().take(limit).cloned().collect()))
 }
 
-/// What a new resource holds if AWS did as it was asked. `record` is whatever is known of it.
+/// What a new resource holds if AWS did as it was asked.
 pub(crate) fn assumed_after_create(
     kind: &Kind,
     desired: &Desired,
     identity: Identity,
-    mut record: Value,
 ) -> Observation {
-    let mut spec = Value::Object(Map::new());
+    let (mut spec, mut record) = (Value::Object(Map::new()), Value::Object(Map::new()));
     for field in &kind.fields {
         let Some(value) = sent(kind, field, desired).or_else(|| field.initial.clone()) else { continue };
         // A collection's members are read from the record, so they have to be there too.
@@ -59,5 +58,5 @@ pub(crate) fn assumed_after_create(
     }
     let tagged = kind.tags.as_ref().is_some_and(|form| form.create.is_some());
     let tags = if tagged { desired.tags.clone() } else { Default::default() };
-    Observation { identity, record, spec, tags, phase: Phase::Ready }
+    Observation { identity, record, spec, tags, phase: Phase::Ready, is_assumed: true }
 }

@@ -6,15 +6,15 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Value, json};
 use tack_api::description::{Call, Compare, Members, Node, Path, Source, Type};
 
-use super::{Halt, Step, View};
-use crate::bind::Bindings;
-use crate::compare::{canonical, matches};
+use super::{PlanError, Step, Comparison};
+use crate::values::bind::Bindings;
+use crate::values::compare::{canonical, matches};
 use crate::hooks::Planned;
-use crate::text::{digest, plain, shown, shown_up_to};
+use crate::values::text::{digest, plain, shown, shown_up_to};
 
 /// How a collection's members differ. Each member that AWS holds comes with what AWS listed for it.
 #[derive(Debug, Default)]
-pub struct Difference<'a> {
+pub struct MemberChanges<'a> {
     /// In spec order.
     pub added: Vec<Value>,
     /// Members whose key stays, with their new value.
@@ -81,17 +81,17 @@ fn holds(node: &Node, wanted: &Value, held: &Value) -> bool {
     }
 }
 
-impl<'a> Difference<'a> {
-    pub(super) fn of(view: &View<'a>, path: &Path) -> Result<Self, Halt> {
-        let (kind, mut difference) = (view.reconciler.kind, Self::default());
-        let Some(field) = kind.field(path).filter(|_| view.desired.managed.contains_key(path)) else {
+impl<'a> MemberChanges<'a> {
+    pub(super) fn of(comparison: &Comparison<'a>, path: &Path) -> Result<Self, PlanError> {
+        let (kind, mut difference) = (comparison.reconciler.kind, Self::default());
+        let Some(field) = kind.field(path).filter(|_| comparison.desired.managed.contains_key(path)) else {
             return Ok(difference);
         };
         let node = kind.node(path);
-        let held = view.observed.members(view.reconciler, view.scope, field).map_err(Halt::Refuse)?;
+        let held = comparison.observed.members(comparison.reconciler, comparison.scope, field)?;
         let keys: Vec<_> = held.iter().map(|member| key_of(node, &member.value)).collect();
         let by_key: HashMap<_, _> = keys.iter().zip(&held).collect();
-        let members = match view.wanted(path.as_str()) {
+        let members = match comparison.wanted(path.as_str()) {
             Value::Array(items) => Cow::Borrowed(&items[..]),
             other => members_of(node, other.clone()).into(),
         };
@@ -102,7 +102,7 @@ impl<'a> Difference<'a> {
                 (Some(twin), _) if holds(node, twin, member) && holds(node, member, twin) => {}
                 (Some(twin), _) => {
                     let (first, second) = (shown(twin), shown(member));
-                    return Err(Halt::Refuse(format!(
+                    return Err(PlanError::Refuse(format!(
                         "spec.{path} has two entries that AWS takes for one: {first} and {second}"
                     )));
                 }
@@ -118,12 +118,12 @@ impl<'a> Difference<'a> {
     }
 }
 
-pub(super) fn steps(view: &View<'_>, calls: &Members, path: &Path) -> Planned {
-    let Difference { added, changed, mut removed } = Difference::of(view, path)?;
-    let node = view.reconciler.kind.node(path);
+pub(super) fn steps(comparison: &Comparison<'_>, calls: &Members, path: &Path) -> Planned {
+    let MemberChanges { added, changed, mut removed } = MemberChanges::of(comparison, path)?;
+    let node = comparison.reconciler.kind.node(path);
     let steps_for = |call: &Call, members: Vec<(Value, &Value)>| -> Vec<Step> {
         let step = |item: &Value, current| {
-            Step::new(&call.operation, Bindings { item, current, ..view.bindings() }.input(call))
+            Step::new(&call.operation, Bindings { item, current, ..comparison.bindings() }.input(call))
         };
         if !call.input.iter().any(|(_, source)| matches!(source, Source::Items(_))) {
             return members.iter().map(|(item, current)| step(item, current)).collect();

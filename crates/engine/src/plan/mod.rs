@@ -5,26 +5,24 @@ mod members;
 mod removals;
 mod setter;
 mod tags;
-mod view;
-
-use std::collections::BTreeMap;
+mod comparison;
 
 pub(crate) use create::{assumed_after_create, create_step};
-pub use members::Difference;
+pub use members::MemberChanges;
 pub(crate) use members::{gathered, member_id, member_ids, member_name, members_of};
 pub(crate) use removals::name_removals;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tack_api::description::{Direction, Edit, Kind, Path, Route};
 pub(crate) use tags::untag_step;
-pub use view::View;
+pub use comparison::Comparison;
 
 use crate::hooks::{Hook, Planned};
-use crate::report::Note;
-use crate::text::{digest, shown};
+use crate::report::{Note, Refusal};
+use crate::values::text::{digest, shown};
 
 /// One call.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Step {
     pub operation: String,
     pub input: Value,
@@ -58,16 +56,24 @@ impl Step {
 }
 
 /// Why a route has no steps although its fields differ.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Halt {
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PlanError {
     /// Only an edit can help.
+    #[error("{0}")]
     Refuse(String),
     /// The resource is observed again shortly.
+    #[error("{0}")]
     Wait(String),
 }
 
+impl From<Refusal> for PlanError {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refuse(refusal.0)
+    }
+}
+
 /// A field that differs.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Change {
     pub field: String,
     pub from: Value,
@@ -87,10 +93,14 @@ pub(crate) struct RoutePlan<'k> {
 }
 
 impl RoutePlan<'_> {
-    /// Made on demand, because a pass keeps its plan through every call and these copy the fields.
-    pub fn changes(&self, view: &View<'_>) -> Vec<Change> {
-        let change = |path| if self.route.is_some() { view.change(path) } else { tags::change(view, path) };
+    /// Made on demand, because a reconcile keeps its plan through every call and these copy the fields.
+    pub fn changes(&self, comparison: &Comparison<'_>) -> Vec<Change> {
+        let change = |path| if self.route.is_some() { comparison.change(path) } else { tags::change(comparison, path) };
         self.paths.iter().map(change).collect()
+    }
+
+    pub fn is_rollout(&self) -> bool {
+        self.steps.iter().any(|step| step.rollout)
     }
 
     pub fn fields(&self) -> String {
@@ -116,7 +126,7 @@ fn sorted(value: &Value) -> Value {
     match value {
         Value::Array(items) => {
             let mut items: Vec<_> = items.iter().map(sorted).collect();
-            items.sort_by(crate::compare::order);
+            items.sort_by(crate::values::compare::order);
             items.into()
         }
         Value::Object(members) => members.iter().map(|(name, value)| (name.clone(), sorted(value))).collect(),
@@ -128,78 +138,75 @@ fn sorted(value: &Value) -> Value {
 pub(crate) struct Plan<'k> {
     pub routes: Vec<RoutePlan<'k>>,
     /// Fields whose route gave no steps, and why.
-    pub halts: Vec<(Vec<Path>, Halt)>,
+    pub errors: Vec<(Vec<Path>, PlanError)>,
 }
 
 /// Everything that stands between the observed state and the desired one.
-pub(crate) fn plan<'k>(kind: &'k Kind, view: &View<'_>) -> Plan<'k> {
+pub(crate) fn plan<'k>(kind: &'k Kind, comparison: &Comparison<'_>) -> Plan<'k> {
     let mut plan = Plan::default();
-    for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && view.differs(field.path.as_str())) {
-        let Change { field: name, from, to } = view.change(&field.path);
+    for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && comparison.differs(field.path.as_str())) {
+        let Change { field: name, from, to } = comparison.change(&field.path);
         let held = if field.read.is_some() { format!(" from {}", shown(&from)) } else { String::new() };
         let message = format!(
             "{name} cannot be changed{held} to {} once the resource exists; undo the edit, or replace the object",
             shown(&to)
         );
-        plan.halts.push((vec![field.path.clone()], Halt::Refuse(message)));
+        plan.errors.push((vec![field.path.clone()], PlanError::Refuse(message)));
     }
-    plan_routes(view, &mut plan, &kind.routes);
-    if let Some(tags) = tags::plan(view, plan.routes.is_empty()) {
+    plan_routes(comparison, &mut plan, &kind.routes);
+    if let Some(tags) = tags::plan(comparison, plan.routes.is_empty()) {
         plan.routes.insert(0, tags);
     }
     plan
 }
 
-pub(crate) fn plan_routes<'k>(view: &View<'_>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
+pub(crate) fn plan_routes<'k>(comparison: &Comparison<'_>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
     for route in routes {
-        let differing = differing(view, route);
+        let differing = differing(comparison, route);
         if differing.is_empty() {
             continue;
         }
-        let view = View { route: Some(route), ..*view };
-        let planned = match view.reconciler.hook(&route.hook) {
-            Some(Hook::Plan(hook)) => hook(&view),
-            _ => view.default_steps(),
+        let comparison = Comparison { route: Some(route), ..*comparison };
+        let planned = match comparison.reconciler.hook(&route.hook) {
+            Some(Hook::Plan(hook)) => hook(&comparison),
+            _ => comparison.default_steps(),
         };
         match planned {
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
-                name_removals(&view, &differing, &mut steps);
+                name_removals(&comparison, &differing, &mut steps);
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
-                let is_read = |path: &Path| view.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
+                let is_read = |path: &Path| comparison.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
                 let none_is_read = !differing.iter().any(is_read);
                 let telling = differing.iter().filter(|path| none_is_read || is_read(path));
-                let changes = telling.map(|path| (path, view.observed(path.as_str()), view.wanted(path.as_str())));
+                let changes = telling.map(|path| (path, comparison.observed(path.as_str()), comparison.wanted(path.as_str())));
                 let digest = digest_of(changes, &steps);
                 plan.routes.push(RoutePlan { route: Some(route), paths: differing, steps, digest });
             }
-            Err(halt) => plan.halts.push((differing, halt)),
+            Err(error) => plan.errors.push((differing, error)),
         }
     }
 }
 
 /// The fields of `route` that it has to change.
-pub(crate) fn differing(view: &View<'_>, route: &Route) -> Vec<Path> {
+pub(crate) fn differing(comparison: &Comparison<'_>, route: &Route) -> Vec<Path> {
     let size = |value: &Value| match value {
         Value::Array(items) => items.len() as f64,
         _ => value.as_f64().unwrap_or(if value == true { 1.0 } else { 0.0 }),
     };
     let goes_this_way = |path: &str| {
-        let rises = size(view.wanted(path)) > size(view.observed(path));
+        let rises = size(comparison.wanted(path)) > size(comparison.observed(path));
         route.direction.is_none_or(|direction| rises == (direction == Direction::Up))
     };
-    route.fields.iter().filter(|path| view.differs(path.as_str()) && goes_this_way(path.as_str())).cloned().collect()
+    route.fields.iter().filter(|path| comparison.differs(path.as_str()) && goes_this_way(path.as_str())).cloned().collect()
 }
 
 /// What the hints alone plan for a route.
-fn default_steps(view: &View<'_>, route: &Route) -> Planned {
+fn default_steps(comparison: &Comparison<'_>, route: &Route) -> Planned {
     match (&route.action, route.fields.first()) {
-        (Some(tack_api::description::Action::Set(setter)), _) => setter::steps(view, setter, &differing(view, route)),
-        (Some(tack_api::description::Action::Members(calls)), Some(field)) => members::steps(view, calls, field),
+        (Some(tack_api::description::Action::Set(setter)), _) => setter::steps(comparison, setter, &differing(comparison, route)),
+        (Some(tack_api::description::Action::Members(calls)), Some(field)) => members::steps(comparison, calls, field),
         _ => Ok(Vec::new()),
     }
 }
-
-/// The digests of fields that AWS never returns.
-pub(crate) type Digests = BTreeMap<Path, String>;

@@ -3,28 +3,28 @@
 use serde_json::Value;
 use tack_api::description::Path;
 
-use super::{Difference, Step, View, member_id, member_name};
-use crate::compare::is_empty;
+use super::{MemberChanges, Step, Comparison, member_id, member_name};
+use crate::values::compare::is_empty;
 use crate::decide::members::is_collection;
 use crate::report::Note;
-use crate::text::shown_up_to;
+use crate::values::text::shown_up_to;
 
 pub(super) fn removed(what: &str, from: &Path, was_ours: bool) -> Note {
     let remark = if was_ours { "" } else { ", where Tack had not put it" };
     Note { text: format!("removed {what} from spec.{from}{remark}"), warning: !was_ours }
 }
 
-pub(super) fn removed_member(view: &View<'_>, path: &Path, member: &Value) -> Note {
-    let node = view.reconciler.kind.node(path);
-    removed(&member_name(node, member), path, view.state.applied.has_member(path, &member_id(node, member)))
+pub(super) fn removed_member(comparison: &Comparison<'_>, path: &Path, member: &Value) -> Note {
+    let node = comparison.reconciler.kind.node(path);
+    removed(&member_name(node, member), path, comparison.state.applied.has_member(path, &member_id(node, member)))
 }
 
 /// Gives the steps that change `fields` their notes, unless they have them.
-pub(crate) fn name_removals(view: &View<'_>, fields: &[Path], steps: &mut [Step]) {
+pub(crate) fn name_removals(comparison: &Comparison<'_>, fields: &[Path], steps: &mut [Step]) {
     if steps.iter().any(|step| !step.removes.is_empty()) {
         return;
     }
-    let notes: Vec<_> = fields.iter().flat_map(|path| leaving(view, path)).collect();
+    let notes: Vec<_> = fields.iter().flat_map(|path| leaving(comparison, path)).collect();
     let mut removals: Vec<_> = steps.iter_mut().filter(|step| step.removal).collect();
     if notes.is_empty() {
         // What a hook removes may be no field's, and then its input has to tell.
@@ -39,13 +39,13 @@ pub(crate) fn name_removals(view: &View<'_>, fields: &[Path], steps: &mut [Step]
     }
 }
 
-fn leaving(view: &View<'_>, path: &Path) -> Vec<Note> {
-    let kind = view.reconciler.kind;
+fn leaving(comparison: &Comparison<'_>, path: &Path) -> Vec<Note> {
+    let kind = comparison.reconciler.kind;
     if kind.field(path).is_some_and(|field| is_collection(kind, field)) {
-        let removed = Difference::of(view, path).unwrap_or_default().removed;
-        return removed.iter().map(|(member, _)| removed_member(view, path, member)).collect();
+        let removed = MemberChanges::of(comparison, path).unwrap_or_default().removed;
+        return removed.iter().map(|(member, _)| removed_member(comparison, path, member)).collect();
     }
-    let held = view.observed(path.as_str());
-    let is_cleared = view.desired.given(kind, path).is_none() && !is_empty(kind.node(path), held);
-    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, view.state.applied.fields.contains(path))))
+    let held = comparison.observed(path.as_str());
+    let is_cleared = comparison.desired.given(kind, path).is_none() && !is_empty(kind.node(path), held);
+    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, comparison.state.applied.fields.contains(path))))
 }

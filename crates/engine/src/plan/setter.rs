@@ -5,15 +5,15 @@ use tack_api::description::{Assignment, Path, Removal, Setter};
 
 use super::members::gathered;
 use super::removals::removed_member;
-use super::{Difference, Step, View};
-use crate::bind::put;
-use crate::compare::is_empty;
+use super::{MemberChanges, Step, Comparison};
+use crate::values::bind::put;
+use crate::values::compare::is_empty;
 use crate::hooks::Planned;
 
-pub(super) fn steps(view: &View<'_>, setter: &Setter, differing: &[Path]) -> Planned {
-    let (kind, bindings) = (view.reconciler.kind, view.bindings());
+pub(super) fn steps(comparison: &Comparison<'_>, setter: &Setter, differing: &[Path]) -> Planned {
+    let (kind, bindings) = (comparison.reconciler.kind, comparison.bindings());
     let empties = |path: &Path| {
-        let wanted = view.wanted(path.as_str());
+        let wanted = comparison.wanted(path.as_str());
         wanted == false || is_empty(kind.node(path), wanted)
     };
     if let Some(clear) = setter.clear.as_ref().filter(|_| differing.iter().all(empties)) {
@@ -21,7 +21,7 @@ pub(super) fn steps(view: &View<'_>, setter: &Setter, differing: &[Path]) -> Pla
     }
     let mut base = bindings.input(&setter.call);
     for carried in setter.assignments.iter().filter(|assignment| assignment.carry) {
-        let value = view.outcome(carried.field.as_str());
+        let value = comparison.outcome(carried.field.as_str());
         if !is_empty(kind.node(&carried.field), value) {
             put(&mut base, &carried.target, value.clone());
         }
@@ -29,9 +29,9 @@ pub(super) fn steps(view: &View<'_>, setter: &Setter, differing: &[Path]) -> Pla
     let mut calls = Calls { base, steps: Vec::new(), operation: &setter.call.operation };
     for assignment in setter.assignments.iter().filter(|assignment| differing.contains(&assignment.field)) {
         if assignment.remove.is_some() {
-            add_and_remove(view, assignment, &mut calls)?;
+            add_and_remove(comparison, assignment, &mut calls)?;
         } else {
-            put(&mut calls.at(0).input, &assignment.target, view.wanted(assignment.field.as_str()).clone());
+            put(&mut calls.at(0).input, &assignment.target, comparison.wanted(assignment.field.as_str()).clone());
         }
     }
     // A switch has no member of its own: making the call is what sets it.
@@ -57,10 +57,10 @@ impl Calls<'_> {
     }
 }
 
-fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_>) -> Result<(), super::Halt> {
+fn add_and_remove(comparison: &Comparison<'_>, assignment: &Assignment, calls: &mut Calls<'_>) -> Result<(), super::PlanError> {
     let Some(Removal { target, part, wrap }) = &assignment.remove else { return Ok(()) };
-    let Difference { added, changed, removed } = Difference::of(view, &assignment.field)?;
-    let (node, limit) = (view.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
+    let MemberChanges { added, changed, removed } = MemberChanges::of(comparison, &assignment.field)?;
+    let (node, limit) = (comparison.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
     let added: Vec<_> = changed.into_iter().map(|(member, _)| member).chain(added).collect();
     for (index, chunk) in added.chunks(limit).enumerate() {
         put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));
@@ -70,7 +70,7 @@ fn add_and_remove(view: &View<'_>, assignment: &Assignment, calls: &mut Calls<'_
         let (step, members) = (calls.at(first + index), chunk.iter().map(|(member, _)| member));
         let parts = members.clone().filter_map(|member| part.get(member)).map(|part| wrapped(part.clone(), wrap));
         put(&mut step.input, target, parts.collect());
-        step.removes.extend(members.map(|member| removed_member(view, &assignment.field, member)));
+        step.removes.extend(members.map(|member| removed_member(comparison, &assignment.field, member)));
         step.removal = true;
     }
     Ok(())

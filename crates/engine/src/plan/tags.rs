@@ -5,29 +5,29 @@ use tack_api::description::{Path, Tags};
 use tack_api::names::OWNER_TAG;
 
 use super::removals::removed;
-use super::{Change, RoutePlan, Step, View, digest_of};
-use crate::bind::Bindings;
-use crate::tags::{TagMap, is_ignored, own_key, written};
+use super::{Change, RoutePlan, Step, Comparison, digest_of};
+use crate::values::bind::Bindings;
+use crate::desired::tags::{TagMap, is_ignored, own_key, written};
 
 /// Unwanted keys go first. That leaves no gap, makes room under the limit of 50, and works where keys ignore case.
 ///
 /// Keys in a spelling that the kind does not always take are changed only beside another write, of which `is_idle`
 /// says that there is none.
-pub(super) fn plan<'k>(view: &View<'_>, is_idle: bool) -> Option<RoutePlan<'k>> {
-    let form = view.reconciler.kind.tags.as_ref()?;
-    let (unwanted, added) = difference(view);
-    let respelled = || unwanted.iter().map(|key| (own_key(form, key), view.observed.tags[*key].clone()));
+pub(super) fn plan<'k>(comparison: &Comparison<'_>, is_idle: bool) -> Option<RoutePlan<'k>> {
+    let form = comparison.reconciler.kind.tags.as_ref()?;
+    let (unwanted, added) = difference(comparison);
+    let respelled = || unwanted.iter().map(|key| (own_key(form, key), comparison.observed.tags[*key].clone()));
     if is_idle && added == respelled().collect() {
         return None;
     }
     let mut steps = Vec::new();
     if !unwanted.is_empty() {
-        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, is_ours(view, key));
+        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, is_ours(comparison, key));
         let removes = unwanted.iter().map(note).collect();
-        steps.push(Step { removes, ..untag_step(form, view.bindings(), &unwanted) });
+        steps.push(Step { removes, ..untag_step(form, comparison.bindings(), &unwanted) });
     }
     if !added.is_empty() {
-        let input = Bindings { item: &written(form, &added), ..view.bindings() }.input(&form.add);
+        let input = Bindings { item: &written(form, &added), ..comparison.bindings() }.input(&form.add);
         steps.push(Step::new(&form.add.operation, input));
     }
     // The resource must never be without an owner tag.
@@ -35,31 +35,31 @@ pub(super) fn plan<'k>(view: &View<'_>, is_idle: bool) -> Option<RoutePlan<'k>> 
         steps.reverse();
     }
     (!steps.is_empty()).then(|| {
-        let Change { from, to, .. } = change(view, &form.field);
+        let Change { from, to, .. } = change(comparison, &form.field);
         let digest = digest_of([(&form.field, &from, &to)].into_iter(), &steps);
         RoutePlan { route: None, paths: vec![form.field.clone()], steps, digest }
     })
 }
 
 /// Only the tags that differ.
-pub(super) fn change(view: &View<'_>, field: &Path) -> Change {
-    let (unwanted, added) = difference(view);
+pub(super) fn change(comparison: &Comparison<'_>, field: &Path) -> Change {
+    let (unwanted, added) = difference(comparison);
     let replaced =
-        view.observed.tags.iter().filter(|(key, _)| added.contains_key(*key) || unwanted.contains(&key.as_str()));
+        comparison.observed.tags.iter().filter(|(key, _)| added.contains_key(*key) || unwanted.contains(&key.as_str()));
     let from = replaced.map(|(key, value)| (key.clone(), value.clone())).collect();
     Change { field: format!("spec.{field}"), from, to: json!(added) }
 }
 
-fn is_ours(view: &View<'_>, key: &str) -> bool {
-    view.state.applied.tags.contains(key) || view.desired.respelled.contains(key)
+fn is_ours(comparison: &Comparison<'_>, key: &str) -> bool {
+    comparison.state.applied.tags.contains(key) || comparison.desired.respelled.contains(key)
 }
 
 /// The keys to remove, and the tags to set.
-fn difference<'a>(view: &View<'a>) -> (Vec<&'a str>, TagMap) {
-    let (wanted, held) = (&view.desired.tags, &view.observed.tags);
-    let (kind, settings) = (view.reconciler.kind, view.reconciler.settings);
-    let prunes = settings.prune_tags && !kind.tags.iter().any(|form| view.desired.shared.contains(&form.field));
-    let may_go = |key: &str| (prunes || is_ours(view, key)) && (key == OWNER_TAG || !is_ignored(settings, key));
+fn difference<'a>(comparison: &Comparison<'a>) -> (Vec<&'a str>, TagMap) {
+    let (wanted, held) = (&comparison.desired.tags, &comparison.observed.tags);
+    let (kind, settings) = (comparison.reconciler.kind, comparison.reconciler.settings);
+    let prunes = settings.prune_tags && !kind.tags.iter().any(|form| comparison.desired.shared.contains(&form.field));
+    let may_go = |key: &str| (prunes || is_ours(comparison, key)) && (key == OWNER_TAG || !is_ignored(settings, key));
     let unwanted = held.keys().filter(|key| !wanted.contains_key(*key) && may_go(key));
     let added = wanted.iter().filter(|(key, value)| held.get(*key) != Some(value));
     (unwanted.map(String::as_str).collect(), added.map(|(key, value)| (key.clone(), value.clone())).collect())

@@ -1,4 +1,4 @@
-//! The conditions that say what a pass found: ACK's, with `Stalled` and `Ready` after them.
+//! The conditions that say what a reconcile found: ACK's, with `Stalled` and `Ready` after them.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -7,9 +7,9 @@ use tack_api::common::Condition;
 use tack_api::names::condition::*;
 
 use super::{ALREADY_EXISTS, Problem, Report, redacted};
-use crate::object::Object;
-use crate::references::Remedy;
-use crate::text::shortened;
+use crate::interface::object::Object;
+use crate::desired::references::Remedy;
+use crate::values::text::shortened;
 
 const LONGEST_MESSAGE: usize = 4096;
 const ALREADY_EXISTS_REASON: &str = "This resource already exists but is not managed by ACK. To bring the resource under ACK \

@@ -1,8 +1,8 @@
 //! The Events that tell what a reconcile did.
 
 use super::{Problem, Report, redacted};
-use crate::text::shortened;
-use crate::world::Event;
+use crate::values::text::shortened;
+use crate::interface::Event;
 
 /// The API server's limit for an Event's message, in bytes, less room for an ellipsis.
 const LONGEST_EVENT: usize = 1000;
@@ -26,9 +26,9 @@ pub(crate) struct Announcement {
 
 impl Announcement {
     /// Nothing is returned unless the reconcile wrote to AWS or failed. A refusal that stands is not repeated:
-    /// `is_news` says whether the status has changed.
-    pub fn of(report: &Report, is_deleting: bool, is_news: bool) -> Option<Self> {
-        let is_fresh = is_news || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
+    /// `status_changed` says whether the status has changed.
+    pub fn of(report: &Report, is_deleting: bool, status_changed: bool) -> Option<Self> {
+        let is_fresh = status_changed || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
         let failures: Vec<_> = report.problems.iter().filter(|problem| is_fresh && problem.is_failure()).collect();
         let mut calls: Vec<_> = report.steps.iter().map(|step| step.operation.as_str()).collect();
         calls.dedup();

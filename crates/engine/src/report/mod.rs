@@ -1,4 +1,4 @@
-//! What a pass found out, and how it is told.
+//! What a reconcile found out, and how it is told.
 
 mod conditions;
 mod events;
@@ -12,10 +12,32 @@ pub use events::Note;
 pub(crate) use redact::{redact, redacted};
 use serde_json::{Map, Value};
 
-use crate::plan::{Change, Step};
-use crate::references::Blocked;
+use crate::interface::Unanswered;
+use crate::observe::read::CallFailure;
+use crate::plan::{Change, PlanError, Step};
+use crate::desired::references::Blocked;
 
 pub(crate) const ALREADY_EXISTS: &str = "Resource already exists";
+
+/// Why Tack will not act on an object until somebody edits it. The text is shown to users, and names the field.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+/// How a reconcile left its object.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Verdict {
+    /// AWS holds what the spec says.
+    Ready,
+    /// It waits for AWS, for another object or for a person.
+    Waiting,
+    /// Something failed, and is retried.
+    Failed,
+    /// Tack or AWS refuses the spec.
+    Terminal,
+    /// The object is gone, or free to go.
+    Released,
+}
 
 /// Something that keeps an object from being Ready.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,9 +54,37 @@ pub(crate) enum Problem {
     Looping(String, Duration),
     /// AWS is at work, and is polled.
     Busy(String),
-    /// The cluster or a person has to act, and that starts a pass.
+    /// The cluster or a person has to act, and that starts a reconcile.
     Held(String),
     RoleUnavailable(String),
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.0)
+    }
+}
+
+impl From<PlanError> for Problem {
+    fn from(error: PlanError) -> Self {
+        match error {
+            PlanError::Refuse(message) => Self::Refused(message),
+            PlanError::Wait(message) => Self::Busy(message),
+        }
+    }
+}
+
+impl From<Unanswered> for Problem {
+    fn from(cause: Unanswered) -> Self {
+        Self::Failed(cause.0)
+    }
+}
+
+impl From<CallFailure> for Problem {
+    /// A read that fails says nothing about the spec, so it is always retried.
+    fn from(failure: CallFailure) -> Self {
+        Self::Failed(failure.to_string())
+    }
 }
 
 impl Problem {
@@ -92,6 +142,18 @@ impl Report {
 
     pub fn is_clean(&self) -> bool {
         self.problems.is_empty() && self.blocked.is_empty()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.is_clean() {
+            Verdict::Ready
+        } else if self.has(Problem::is_terminal) {
+            Verdict::Terminal
+        } else if self.has(Problem::is_failure) {
+            Verdict::Failed
+        } else {
+            Verdict::Waiting
+        }
     }
 
     fn joined(&self, test: impl Fn(&Problem) -> bool) -> Option<String> {

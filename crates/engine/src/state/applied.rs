@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tack_api::description::{Path, is_default};
 
-use crate::plan::Digests;
+use super::Digests;
 
 /// Each entry is saved before its write is sent, so that a later removal from the spec is never missed.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tack_api::description::Path;
 
-use crate::plan::Digests;
+use super::Digests;
 
 /// A field is known by a digest of what the user wrote in it, so that only an edit to that field is consent.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

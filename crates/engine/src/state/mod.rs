@@ -3,7 +3,10 @@
 
 mod applied;
 mod first_contact;
+pub mod memory;
+mod pending;
 mod quota;
+mod sent;
 mod spelling;
 mod version_1;
 
@@ -11,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use applied::Applied;
 pub(crate) use first_contact::{AdoptedField, FirstContact};
+pub(crate) use pending::{Pending, PendingWrite};
+pub(crate) use sent::Sent;
 pub(crate) use quota::{Quota, Room};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -19,11 +24,14 @@ use tack_api::description::{Kind, Path, is_default};
 use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
 
+use crate::report::Refusal;
 use crate::Identity;
-use crate::object::Object;
-use crate::plan::Digests;
+use crate::interface::object::Object;
 
 const VERSION: u32 = 2;
+
+/// For some fields, a digest of the value.
+pub(crate) type Digests = BTreeMap<Path, String>;
 
 /// Users can write annotations, so nothing here selects a role or proves ownership alone.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -53,7 +61,7 @@ pub(crate) struct State {
     pub starting: BTreeSet<Path>,
     /// Fields that AWS never returns or cannot change, as they were sent.
     #[serde(skip_serializing_if = "is_default")]
-    pub digests: Digests,
+    pub digests: BTreeMap<Path, Sent>,
     #[serde(skip_serializing_if = "is_default")]
     pub spellings: Spellings,
     /// An asynchronous write whose outcome is being followed.
@@ -102,17 +110,6 @@ pub(crate) struct Deaths {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub(crate) struct Pending {
-    pub id: String,
-    pub operation: String,
-    /// The difference that it is to remove. Empty for a delete.
-    pub difference: String,
-    /// It replaces no machines, so it may be tried again if it fails.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub retry: bool,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub(crate) struct Held {
     pub difference: String,
     /// A digest of the spec, by which an edit is noticed.
@@ -136,15 +133,15 @@ impl State {
     }
 
     /// The object's own state. One that was copied from another object is ignored.
-    pub fn of(kind: &Kind, object: &Object) -> Result<Option<Self>, String> {
+    pub fn of(kind: &Kind, object: &Object) -> Result<Option<Self>, Refusal> {
         let Some(text) = stored_text(object) else { return Ok(None) };
-        let damaged = |cause| format!("annotation {STATE} cannot be read ({cause}); restore it, or remove it");
+        let damaged = |cause| Refusal(format!("annotation {STATE} cannot be read ({cause}); restore it, or remove it"));
         let stored: Value = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
         let state = match stored["version"].as_u64() {
             Some(1) => version_1::migrate(stored, kind, object),
             Some(version) if version == u64::from(VERSION) => serde_json::from_value(stored),
             Some(version) => {
-                return Err(format!("annotation {STATE} has format {version}, which this release does not know"));
+                return Err(Refusal(format!("annotation {STATE} has format {version}, which this release does not know")));
             }
             None => return Err(damaged("it has no version".into())),
         };
@@ -201,7 +198,7 @@ pub fn recorded_resource(kind: &str, object: &Object) -> Option<String> {
 
 /// It leaves out the region and the letter case, which some services ignore.
 pub(crate) fn resource_key(account: &str, identity: &Identity) -> String {
-    format!("{account}/{}", crate::observation::name_of(identity)).to_lowercase()
+    format!("{account}/{}", crate::observe::observation::name_of(identity)).to_lowercase()
 }
 
 #[cfg(test)]
@@ -245,6 +242,6 @@ mod tests {
     #[test]
     fn a_later_format_stops_the_object() {
         let error = State::of(&kind("VPC"), &annotated("main", r#"{"version":3,"identity":7}"#)).unwrap_err();
-        assert!(error.contains("format 3"));
+        assert!(error.0.contains("format 3"));
     }
 }

@@ -8,7 +8,7 @@ use tack_api::description::{Kind, Path};
 
 use super::{Applied, Held, State, VERSION};
 use crate::decide::consent;
-use crate::object::Object;
+use crate::interface::object::Object;
 
 /// The keys that version 2 spells otherwise.
 #[derive(Default, Deserialize)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use serde_json::Value;
 use tack_api::description::{Purpose, Service};
-use tack_engine::{Aws, AwsError, Fate};
+use tack_engine::{Aws, AwsError, ErrorClass};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tracing::debug;
 
@@ -16,7 +16,7 @@ use crate::fence::Fence;
 use crate::metrics::{METRICS, labels};
 use crate::sdk::{CallError, Client};
 
-/// Few, because the pass holds a slot meanwhile and its object says nothing. The engine backs off after that.
+/// Few, because the reconcile holds a slot meanwhile and its object says nothing. The engine backs off after that.
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 /// Each call in flight costs 55 KiB, mostly for its connection, and this many already outrun AWS's rate limits.
@@ -41,7 +41,7 @@ impl Aws for Caller {
         Box::pin(async move {
             // An operation that the description lacks counts as a write.
             let purpose = self.service.operations.get(operation).map(|known| known.purpose).unwrap_or_default();
-            let result = self.persist(operation, purpose, input).await;
+            let result = self.call_with_retries(operation, purpose, input).await;
             self.count(operation, purpose, result.as_ref().err());
             result.map_err(|failure| failure.error)
         })
@@ -53,7 +53,7 @@ impl Aws for Caller {
 }
 
 impl Caller {
-    async fn persist(&self, operation: &str, purpose: Purpose, input: &Value) -> Result<Value, CallError> {
+    async fn call_with_retries(&self, operation: &str, purpose: Purpose, input: &Value) -> Result<Value, CallError> {
         let limiter = self.limiters.of(operation);
         let unsent = |error| CallError { error, http_status: None };
         let (mut attempt, mut last_failure) = (1, None);
@@ -61,7 +61,7 @@ impl Caller {
             let Some(permit) = limiter.admit_unless_starved().await else {
                 let message = "not sent, because AWS is refusing every call of this operation in this account".into();
                 let code = limiter.code();
-                return Err(last_failure.unwrap_or(unsent(AwsError { code, message, fate: Fate::Throttled })));
+                return Err(last_failure.unwrap_or(unsent(AwsError { code, message, class: ErrorClass::Throttled })));
             };
             let turn = self.turn().await;
             self.credentials.get().await.map_err(unsent)?;
@@ -75,7 +75,7 @@ impl Caller {
             };
             drop(turn);
             let error = &failure.error;
-            if error.fate == Fate::Throttled {
+            if error.class == ErrorClass::Throttled {
                 let series = [
                     ("service", &*self.service.name),
                     ("op_id", operation),
@@ -84,12 +84,12 @@ impl Caller {
                 ];
                 METRICS.throttles.get_or_create(&labels(&series)).inc();
             }
-            let may_repeat = match (error.fate, self.credentials.drop_if_refused(error)) {
-                (Fate::Throttled, _) => limiter.throttled(permit, &error.code),
+            let may_repeat = match (error.class, self.credentials.drop_if_refused(error)) {
+                (ErrorClass::Throttled, _) => limiter.throttled(permit, &error.code),
                 // A read that timed out has used up all the patience that the operator allowed.
-                (Fate::Unknown, _) => purpose.is_read() && error.code != "Timeout",
-                (Fate::NotSent, _) => purpose.is_read() && error.code == "ConnectionFailed",
-                (Fate::Rejected, has_stale_credentials) => purpose.is_read() && has_stale_credentials && attempt == 1,
+                (ErrorClass::Unknown, _) => purpose.is_read() && error.code != "Timeout",
+                (ErrorClass::NotSent, _) => purpose.is_read() && error.code == "ConnectionFailed",
+                (ErrorClass::Rejected, has_stale_credentials) => purpose.is_read() && has_stale_credentials && attempt == 1,
             };
             if !may_repeat || attempt == ATTEMPTS {
                 return Err(failure);
@@ -139,22 +139,22 @@ mod tests {
 
     use super::*;
 
-    struct Failing(Fate, Arc<AtomicU32>);
+    struct Failing(ErrorClass, Arc<AtomicU32>);
 
     impl Client for Failing {
         fn call<'a>(&'a self, _: &'a str, _: Value) -> BoxFuture<'a, Result<Value, CallError>> {
             self.1.fetch_add(1, Ordering::Relaxed);
-            let error = AwsError { code: "Failure".into(), message: String::new(), fate: self.0 };
+            let error = AwsError { code: "Failure".into(), message: String::new(), class: self.0 };
             Box::pin(async { Err(CallError { error, http_status: None }) })
         }
     }
 
-    fn failing(fate: Fate, leads: bool) -> (Caller, Arc<AtomicU32>) {
+    fn failing(class: ErrorClass, leads: bool) -> (Caller, Arc<AtomicU32>) {
         let operations = [("Read".into(), Operation { purpose: Purpose::ReadOne, ..Operation::default() })].into();
         let (count, fence) = (Arc::default(), Arc::new(if leads { Fence::opened() } else { Fence::closed("standby") }));
         let caller = Caller {
             service: Box::leak(Box::new(Service { operations, ..Service::default() })),
-            client: Box::new(Failing(fate, Arc::clone(&count))),
+            client: Box::new(Failing(class, Arc::clone(&count))),
             credentials: CredentialCache::of_chain(Some(SharedCredentialsProvider::new(Credentials::new(
                 "a", "b", None, None, "test",
             )))),
@@ -167,27 +167,27 @@ mod tests {
         (caller, count)
     }
 
-    /// How many attempts reach AWS, and the fate that the engine hears of.
-    async fn attempts(operation: &str, fate: Fate, leads: bool) -> (u32, Fate) {
-        let (caller, count) = failing(fate, leads);
+    /// How many attempts reach AWS, and the class that the engine hears of.
+    async fn attempts(operation: &str, class: ErrorClass, leads: bool) -> (u32, ErrorClass) {
+        let (caller, count) = failing(class, leads);
         let error = caller.call(operation, &Value::Null).await.unwrap_err();
-        (count.load(Ordering::Relaxed), error.fate)
+        (count.load(Ordering::Relaxed), error.class)
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_write_is_repeated_only_when_throttled() {
-        assert_eq!(attempts("Write", Fate::Unknown, true).await, (1, Fate::Unknown));
-        assert_eq!(attempts("Write", Fate::Rejected, true).await, (1, Fate::Rejected));
-        assert_eq!(attempts("Write", Fate::Throttled, true).await, (ATTEMPTS, Fate::Throttled));
+        assert_eq!(attempts("Write", ErrorClass::Unknown, true).await, (1, ErrorClass::Unknown));
+        assert_eq!(attempts("Write", ErrorClass::Rejected, true).await, (1, ErrorClass::Rejected));
+        assert_eq!(attempts("Write", ErrorClass::Throttled, true).await, (ATTEMPTS, ErrorClass::Throttled));
     }
 
     #[tokio::test(start_paused = true)]
     async fn when_aws_takes_nothing_every_waiter_soon_hears_its_code() {
-        let (caller, _) = failing(Fate::Throttled, true);
+        let (caller, _) = failing(ErrorClass::Throttled, true);
         for _ in 0..5 {
             let began = tokio::time::Instant::now();
             for result in futures::future::join_all((0..64).map(|_| caller.call("Write", &Value::Null))).await {
-                assert!(matches!(result, Err(AwsError { code, fate: Fate::Throttled, .. }) if code == "Failure"));
+                assert!(matches!(result, Err(AwsError { code, class: ErrorClass::Throttled, .. }) if code == "Failure"));
             }
             assert!(began.elapsed() < Duration::from_secs(6));
         }
@@ -207,7 +207,7 @@ mod tests {
 
     /// How long an instant call waits behind `ahead` calls that take `milliseconds` each.
     async fn wait_behind(ahead: usize, milliseconds: u64, is_urgent: bool) -> Duration {
-        let caller = Caller { client: Box::new(Slow), ..failing(Fate::Unknown, true).0 };
+        let caller = Caller { client: Box::new(Slow), ..failing(ErrorClass::Unknown, true).0 };
         let (slow, began) = (milliseconds.into(), tokio::time::Instant::now());
         let others = futures::future::join_all((0..ahead).map(|_| caller.call("Write", &slow)));
         let last = limiter::URGENT.scope(is_urgent, async {
@@ -227,7 +227,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_closed_fence_stops_writes_and_not_reads() {
-        assert_eq!(attempts("Write", Fate::Unknown, false).await, (0, Fate::NotSent));
-        assert_eq!(attempts("Read", Fate::Unknown, false).await, (ATTEMPTS, Fate::Unknown));
+        assert_eq!(attempts("Write", ErrorClass::Unknown, false).await, (0, ErrorClass::NotSent));
+        assert_eq!(attempts("Read", ErrorClass::Unknown, false).await, (ATTEMPTS, ErrorClass::Unknown));
     }
 }

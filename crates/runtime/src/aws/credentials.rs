@@ -10,7 +10,7 @@ use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, SharedCredentialsProvider, future};
 use futures::future::BoxFuture;
 use tack_api::description::Service;
-use tack_engine::{AwsError, Fate};
+use tack_engine::{AwsError, ErrorClass};
 use tokio::time::{Instant, timeout};
 
 use super::RoleArn;
@@ -20,7 +20,7 @@ use crate::sdk::CallError;
 const REFRESH_AHEAD: Duration = Duration::from_secs(300);
 /// Credentials without an expiry are read again this often, which picks up a rotated file or process.
 const ASSUMED_LIFETIME: Duration = Duration::from_secs(900);
-/// A failure is shared with whoever asks this soon after it, so that waiting passes do not each call STS.
+/// A failure is shared with whoever asks this soon after it, so that waiting reconciles do not each call STS.
 const FAILURE_MEMORY: Duration = Duration::from_millis(500);
 /// While the old value still serves, a failed refresh is not tried again for this long.
 const REFRESH_RETRY: Duration = Duration::from_secs(20);
@@ -128,7 +128,7 @@ impl CredentialCache {
             "UnrecognizedClientException",
             "AuthFailure",
         ];
-        let is_refused = error.fate == Fate::Rejected && refusals.contains(&error.code.as_str());
+        let is_refused = error.class == ErrorClass::Rejected && refusals.contains(&error.code.as_str());
         if is_refused {
             self.0.1.revoke();
         }
@@ -187,7 +187,7 @@ impl fmt::Debug for CredentialCache {
 }
 
 pub fn not_sent(code: &str, message: &str) -> AwsError {
-    AwsError { code: code.into(), message: message.into(), fate: Fate::NotSent }
+    AwsError { code: code.into(), message: message.into(), class: ErrorClass::NotSent }
 }
 
 #[cfg(test)]

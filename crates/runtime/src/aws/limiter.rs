@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 
 tokio::task_local! {
-    /// Whether the running pass answers an edit. Its calls go ahead of all others.
+    /// Whether the running reconcile answers an edit. Its calls go ahead of all others.
     pub static URGENT: bool;
 }
 

@@ -108,7 +108,7 @@ impl Sessions {
         Self { controller, service, config, fence, base, own_credentials, identity, open, limiters }
     }
 
-    /// Drops the sessions that no pass and no settled object holds, and the limiters that only those had.
+    /// Drops the sessions that no reconcile and no settled object holds, and the limiters that only those had.
     /// Users choose regions and endpoints by annotation, so there is no end to them otherwise.
     pub fn forget_unused(&self) {
         self.open.lock().retain(|_, (session, _)| Arc::strong_count(session) > 1);

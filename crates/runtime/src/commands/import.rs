@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use futures::stream::{self, FuturesUnordered};
 use futures::{StreamExt, TryStreamExt};
 use tack_api::description::{Key, Kind, Service};
-use tack_engine::{Discovered, Identity, Reconciler, Session};
+use tack_engine::{DiscoverError, Discovered, Identity, Reconciler, Session};
 
 use super::protocol::{Found, Listed, reply};
 use super::{Failure, reading};
@@ -36,7 +36,7 @@ pub async fn run(
     let mut listings: FuturesUnordered<_> = service.kinds.iter().filter(is_wanted).map(list).collect();
     let mut code = ExitCode::SUCCESS;
     while let Some((kind, found)) = listings.next().await {
-        let (resources, failure) = found.map_or_else(|cause| (Vec::new(), Some(cause)), |found| (found, None));
+        let (resources, failure) = found.map_or_else(|cause| (Vec::new(), Some(cause.to_string())), |found| (found, None));
         if failure.is_some() {
             code = ExitCode::FAILURE;
         }
@@ -47,7 +47,7 @@ pub async fn run(
 }
 
 /// Every resource of a kind, under every parent.
-async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize) -> Result<Vec<Found>, String> {
+async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize) -> Result<Vec<Found>, DiscoverError> {
     let mut parents = vec![Identity::new()];
     for key in reconciler.parent_keys() {
         let found = Box::pin(parents_by(key, reconciler, session, depth)).await?;
@@ -70,7 +70,7 @@ async fn parents_by(
     reconciler: Reconciler<'_>,
     session: &Session,
     depth: usize,
-) -> Result<Vec<(String, Identity)>, String> {
+) -> Result<Vec<(String, Identity)>, DiscoverError> {
     let Reconciler { service, kind, .. } = reconciler;
     let parent = kind.references.iter().find_map(|reference| {
         let fills_key = key.field == Some(reference.path.parent().join(&reference.fills));
@@ -78,7 +78,7 @@ async fn parents_by(
         (fills_key && reference.target.group == service.group).then_some((target, &reference.value))
     });
     let Some((kind, value)) = parent.filter(|_| depth < DEEPEST_NESTING) else {
-        return Err(format!("listing it takes a {}, which no other kind of this service gives", key.name));
+        return Err(DiscoverError::NoParent(key.name.clone()));
     };
     let found = everything(Reconciler { kind, ..reconciler }, session, depth + 1).await?;
     Ok(found.into_iter().filter_map(|parent| Some((parent.value(value)?.to_owned(), parent.identity))).collect())

@@ -35,7 +35,7 @@ enum Command {
     Crds,
     /// Print the description of this controller's kinds, as JSON
     Describe,
-    /// Read Lists of objects in JSON from standard input, and print what a pass would do to each, as JSON
+    /// Read Lists of objects in JSON from standard input, and print what a reconcile would do to each, as JSON
     Plan {
         /// The kubeconfig context to use
         #[arg(long, value_name = "NAME")]

@@ -1,4 +1,4 @@
-//! `plan`: what a pass would do to each object on standard input.
+//! `plan`: what a reconcile would do to each object on standard input.
 
 use std::collections::HashMap;
 use std::io;
@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tack_api::description::{Path, Service, TargetKind};
 use tack_engine::{
+    Reserved, Unanswered,
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler,
     Settings, Unplaced, recorded_resource,
 };
@@ -64,7 +65,7 @@ pub async fn run(
     Ok(ExitCode::SUCCESS)
 }
 
-async fn connect(context: Option<String>, user: &Impersonation) -> Result<ApiServer, String> {
+async fn connect(context: Option<String>, user: &Impersonation) -> Result<ApiServer, Failure> {
     let mut config = if context.is_some() {
         let options = KubeConfigOptions { context, ..Default::default() };
         kube::Config::from_kubeconfig(&options).await.map_err(|error| explain(&error))?
@@ -102,7 +103,7 @@ struct World<'w> {
 }
 
 impl World<'_> {
-    async fn preview(&self, controller: Controller, item: Item) -> Result<tack_engine::Preview, String> {
+    async fn preview(&self, controller: Controller, item: Item) -> Result<tack_engine::Preview, Failure> {
         let Self { service, settings, .. } = *self;
         let kind = service.kinds.iter().find(|kind| kind.kind == item.kind);
         let kind = kind.ok_or_else(|| format!("{} has no kind {:?}", service.group, item.kind))?;
@@ -146,8 +147,8 @@ impl Cluster for ReadOnly<'_> {
         Box::pin(ready(()))
     }
 
-    fn secret<'a>(&'a self, _: &'a str, _: &'a str, _: &'a str) -> BoxFuture<'a, Result<String, String>> {
-        Box::pin(ready(Err("a plan reads no Secret".into())))
+    fn secret<'a>(&'a self, _: &'a str, _: &'a str, _: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
+        Box::pin(ready(Err(Unanswered("a plan reads no Secret".into()))))
     }
 
     fn target<'a>(
@@ -176,10 +177,10 @@ impl Cluster for ReadOnly<'_> {
         })
     }
 
-    fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>> {
+    fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, Unanswered>> {
         let convert = |Key { namespace, group, kind, name }| ObjectKey { group, kind, namespace, name };
         let known = self.dependants.clone().map(|keys| keys.into_iter().map(convert).collect());
-        Box::pin(ready(known.ok_or_else(|| "the request does not say what refers to this object".into())))
+        Box::pin(ready(known.ok_or_else(|| Unanswered("the request does not say what refers to this object".into()))))
     }
 
     /// With none, a plan shows a cycle that is being deleted as blocked.
@@ -187,11 +188,11 @@ impl Cluster for ReadOnly<'_> {
         Vec::new()
     }
 
-    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
-        Box::pin(async { self.world.api.find(&self.resource, namespace, name).await.map_err(|error| error.message) })
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {
+        Box::pin(async { self.world.api.find(&self.resource, namespace, name).await.map_err(|error| Unanswered(error.message)) })
     }
 
-    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+    fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>> {
         Box::pin(async move {
             // Whoever may not list the kind can still plan; the controller has the last word.
             let list = async || {
@@ -205,17 +206,17 @@ impl Cluster for ReadOnly<'_> {
         })
     }
 
-    fn reserve(&self, _: &str) -> Result<(), String> {
+    fn reserve(&self, _: &str) -> Result<(), Reserved> {
         Ok(())
     }
 
     /// A plan goes by the namespace that it was given.
-    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, Unanswered>> {
         let context = |namespace_policy| DeletionContext { namespace_policy, crd_is_going: false };
         Box::pin(ready(self.namespace_deletion_policy(namespace).map(context)))
     }
 
-    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
+    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, Unanswered> {
         self.world.placer.directory.read(|mapping| mapping.deletion_policy(namespace))
     }
 

@@ -32,12 +32,12 @@ pub async fn run(controller: Controller, service: &'static Service, config: &'st
 }
 
 /// Reads `KUBECONFIG` or the pod's service account. It makes no request.
-async fn kube_client() -> Result<kube::Client, String> {
+async fn kube_client() -> Result<kube::Client, Failure> {
     let unconfigured = |cause| format!("no cluster is configured; set KUBECONFIG or run in a pod: {cause}");
     let mut config = kube::Config::infer().await.map_err(|error| unconfigured(explain(&error)))?;
     // kube's own retries would send a write past the fence, and hide for minutes that a watch fails.
     config.default_retry = false;
-    config.try_into().map_err(|error: kube::Error| unconfigured(explain(&error)))
+    Ok(config.try_into().map_err(|error: kube::Error| unconfigured(explain(&error)))?)
 }
 
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {

@@ -79,14 +79,14 @@ pub struct Flags {
     /// The same for one kind; repeatable
     #[arg(long, value_name = "KIND=SECONDS", help_heading = "Pace")]
     pub reconcile_resource_resync_seconds: Vec<String>,
-    /// Passes at once for each kind, account and region [default: 64 for kinds whose reads share calls, else 32]
+    /// Reconciles at once for each kind, account and region [default: 64 for kinds whose reads share calls, else 32]
     #[arg(long, value_name = "N", help_heading = "Pace")]
     pub reconcile_default_max_concurrent_syncs: Option<String>,
     /// The same for one kind; repeatable
     #[arg(long, value_name = "KIND=N", help_heading = "Pace")]
     pub reconcile_resource_max_concurrent_syncs: Vec<String>,
 
-    /// Log what each pass would do, and write nothing to AWS or Kubernetes
+    /// Log what each reconcile would do, and write nothing to AWS or Kubernetes
     #[arg(long, env = "TACK_OBSERVE_ONLY", value_name = SWITCH, help_heading = "Process")]
     pub observe_only: Option<String>,
     /// Install or upgrade this controller's CRDs at start

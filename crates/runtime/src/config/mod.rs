@@ -16,10 +16,10 @@ use tracing::Level;
 const RESYNC_SECONDS: u32 = 600;
 /// A preview reads each object by itself, in an account that another controller is busy in.
 const OBSERVER_RESYNC_SECONDS: u32 = 36_000;
-/// Each running pass holds three copies of its spec, so this sets the peak of memory.
-const CONCURRENT_PASSES: u32 = 32;
-/// These passes spend much of their time waiting for a batch, and the more wait together, the fewer calls are made.
-const CONCURRENT_BATCHED_PASSES: u32 = 64;
+/// Each running reconcile holds three copies of its spec, so this sets the peak of memory.
+const CONCURRENT_RECONCILES: u32 = 32;
+/// These reconciles spend much of their time waiting for a batch, and the more wait together, the fewer calls are made.
+const CONCURRENT_BATCHED_RECONCILES: u32 = 64;
 
 /// A flag whose value cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -140,15 +140,15 @@ impl Config {
         })
     }
 
-    /// The time between two drift sweeps of `kind`.
+    /// The time between two drift checks of `kind`.
     pub fn resync(&self, kind: &Kind) -> Duration {
         let chosen = self.pace.resync_by_kind.get(&kind.kind).copied().or(self.pace.resync);
         seconds(chosen.unwrap_or(if self.observe_only { OBSERVER_RESYNC_SECONDS } else { RESYNC_SECONDS }))
     }
 
-    /// How many passes over `kind` may run at once in one account and region.
+    /// How many reconciles over `kind` may run at once in one account and region.
     pub fn concurrency(&self, kind: &Kind) -> usize {
-        let default = if kind.reads_in_batches() { CONCURRENT_BATCHED_PASSES } else { CONCURRENT_PASSES };
+        let default = if kind.reads_in_batches() { CONCURRENT_BATCHED_RECONCILES } else { CONCURRENT_RECONCILES };
         self.pace.concurrency_by_kind.get(&kind.kind).copied().or(self.pace.concurrency).unwrap_or(default) as usize
     }
 }

@@ -109,7 +109,7 @@ impl Exports {
             Some(source) => source,
             None if !is_object_name(name) => return Err(missing()),
             None => match self.api.fetch(&resource, namespace, name).await {
-                Ok(wire) => wire.within_limits().decode(),
+                Ok(raw) => raw.within_limits().decode(),
                 Err(error) if error.is_gone(name) => return Err(missing()),
                 Err(error) => return Err(Problem::Passing(format!("unable to get {kind} {name}: {error}"))),
             },

@@ -20,7 +20,7 @@ use tracing::warn;
 use self::delivery::{Problem, Spec};
 use crate::config::Config;
 use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
-use crate::schedule::{Cause, Priority, Scheduler};
+use crate::schedule::{Trigger, Priority, Scheduler};
 use crate::tasks::Tasks;
 use crate::worker::Workers;
 
@@ -93,13 +93,13 @@ impl Exports {
     }
 
     fn wake(&self, name: &Name) {
-        self.scheduler.update(|queue| queue.wake(name, 0, Priority::Live, Cause::Change));
+        self.scheduler.update(|queue| queue.wake(name, 0, Priority::Live, Trigger::Change));
     }
 
     fn apply(&self, scope: Option<&str>, update: Update) {
         let remaining = match update {
-            Update::Listed(wire) | Update::Changed(wire) => return self.store(wire.decode()),
-            Update::Deleted(wire) => return drop(self.index.lock().remove(&Name::of(&wire.metadata))),
+            Update::Listed(raw) | Update::Changed(raw) => return self.store(raw.decode()),
+            Update::Deleted(raw) => return drop(self.index.lock().remove(&Name::of(&raw.metadata))),
             Update::ListEnded(names) => names,
             Update::Unavailable(Absence::NoCrd) => HashSet::new(),
             Update::ListBegan | Update::Unavailable(_) => return,
@@ -211,7 +211,7 @@ impl Exports {
         Ok(())
     }
 
-    /// The next pass may begin before the watch has echoed this status, and must not compare with the old one.
+    /// The next reconcile may begin before the watch has echoed this status, and must not compare with the old one.
     fn note_written(&self, written: Object) {
         let mut index = self.index.lock();
         let is_same_revision = |export: &&mut Export| export.object.metadata.generation == written.metadata.generation;

@@ -6,18 +6,18 @@ use kube::api::ListParams;
 use tack_engine::{ClusterError, Metadata, Object};
 
 use super::names::{is_dns_label, is_object_name};
-use super::{ApiError, ApiServer, Resource, Wire};
+use super::{ApiError, ApiServer, Resource, RawObject};
 
 const PAGE_SIZE: u32 = 200;
 
 impl ApiServer {
     /// An empty namespace stands for the cluster.
-    pub(crate) async fn fetch(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Wire, ApiError> {
-        Ok(self.read(|| async { self.objects(resource, namespace).get(name).await }).await?.wire)
+    pub(crate) async fn fetch(&self, resource: &Resource, namespace: &str, name: &str) -> Result<RawObject, ApiError> {
+        Ok(self.read(|| async { self.objects(resource, namespace).get(name).await }).await?.raw)
     }
 
     /// The object that `metadata` describes, and not a later one of the same name.
-    pub(crate) async fn refresh(&self, resource: &Resource, metadata: &Metadata) -> Result<Wire, ClusterError> {
+    pub(crate) async fn refresh(&self, resource: &Resource, metadata: &Metadata) -> Result<RawObject, ClusterError> {
         match self.fetch(resource, &metadata.namespace, &metadata.name).await {
             Ok(found) if found.metadata.uid == metadata.uid => Ok(found),
             Err(error) if !error.is_gone(&metadata.name) => Err(error.into()),
@@ -51,7 +51,7 @@ impl ApiServer {
             (self.objects(resource, ""), ListParams::default().limit(PAGE_SIZE), Vec::new());
         loop {
             let page = self.read(|| objects.list(&params)).await?;
-            found.extend(page.items.into_iter().map(|item| item.wire.decode_without_spec()).filter(&wanted));
+            found.extend(page.items.into_iter().map(|item| item.raw.decode_without_spec()).filter(&wanted));
             params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
             if params.continue_token.is_none() {
                 return Ok(found);

@@ -10,7 +10,7 @@ mod received;
 #[cfg(test)]
 mod stand_in;
 mod watch;
-mod wire;
+mod raw_object;
 mod writes;
 
 use std::sync::Arc;
@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 use tack_api::description::Service;
 use tokio::sync::{Semaphore, broadcast};
 pub use watch::{Update, Watch};
-pub use wire::Wire;
+pub use raw_object::RawObject;
 
 use crate::fence::Fence;
 
@@ -95,7 +95,7 @@ impl ApiServer {
         PatchParams { field_manager: Some(self.0.field_manager.clone()), ..PatchParams::default() }
     }
 
-    /// `request` makes the future, so that no waiting pass has room for one.
+    /// `request` makes the future, so that no waiting reconcile has room for one.
     async fn read<T, F: Future<Output = kube::Result<T>>>(&self, request: impl FnOnce() -> F) -> Result<T, ApiError> {
         let _turn = self.0.turns.acquire().await;
         within(REQUEST_TIMEOUT, Box::pin(request())).await

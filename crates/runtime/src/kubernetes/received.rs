@@ -1,4 +1,4 @@
-//! Lets kube's client and watcher fetch a [`Wire`] of any kind.
+//! Lets kube's client and watcher fetch a [`RawObject`] of any kind.
 
 use std::borrow::Cow;
 
@@ -7,13 +7,13 @@ use kube::api::ObjectMeta;
 use kube::core::DynamicResourceScope;
 use serde::Deserialize;
 
-use super::{Resource, Wire};
+use super::{Resource, RawObject};
 
 /// With `METADATA_ONLY`, the API server is asked to leave out the spec and the status.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Wire")]
+#[serde(from = "RawObject")]
 pub struct Received<const METADATA_ONLY: bool = false> {
-    pub wire: Wire,
+    pub raw: RawObject,
     /// Holds only the version, which the watcher resumes from.
     position: ObjectMeta,
 }
@@ -25,10 +25,10 @@ impl<const METADATA_ONLY: bool> Received<METADATA_ONLY> {
     }
 }
 
-impl<const METADATA_ONLY: bool> From<Wire> for Received<METADATA_ONLY> {
-    fn from(wire: Wire) -> Self {
-        let resource_version = Some(wire.metadata.resource_version.clone());
-        Self { wire, position: ObjectMeta { resource_version, ..ObjectMeta::default() } }
+impl<const METADATA_ONLY: bool> From<RawObject> for Received<METADATA_ONLY> {
+    fn from(raw: RawObject) -> Self {
+        let resource_version = Some(raw.metadata.resource_version.clone());
+        Self { raw, position: ObjectMeta { resource_version, ..ObjectMeta::default() } }
     }
 }
 

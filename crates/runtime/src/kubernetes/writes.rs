@@ -7,16 +7,16 @@ use serde_json::Value;
 use tack_api::description::Path;
 use tack_engine::{ClusterError, Metadata};
 
-use super::{ApiError, ApiServer, Name, Resource, Wire};
+use super::{ApiError, ApiServer, Name, Resource, RawObject};
 
 impl ApiServer {
     /// Applies a merge patch to whichever object has this name.
-    pub(crate) async fn merge(&self, resource: &Resource, name: &Name, patch: Value) -> Result<Wire, ApiError> {
+    pub(crate) async fn merge(&self, resource: &Resource, name: &Name, patch: Value) -> Result<RawObject, ApiError> {
         let request = || async {
             let objects = self.objects(resource, name.namespace());
             objects.patch(name.name(), &self.patch_params(), &Patch::Merge(patch)).await
         };
-        Ok(self.write(request).await?.wire)
+        Ok(self.write(request).await?.raw)
     }
 
     /// Applies a merge patch to the object, and never to a later one of the same name.
@@ -25,7 +25,7 @@ impl ApiServer {
         resource: &Resource,
         metadata: &Metadata,
         mut patch: Value,
-    ) -> Result<Wire, ClusterError> {
+    ) -> Result<RawObject, ClusterError> {
         Path::from("metadata.uid").set(&mut patch, metadata.uid.as_str().into());
         let written = self.merge(resource, &Name::of(metadata), patch).await;
         self.unless_gone(resource, metadata, written).await
@@ -37,7 +37,7 @@ impl ApiServer {
         resource: &Resource,
         metadata: &Metadata,
         status: &Value,
-    ) -> Result<Wire, ClusterError> {
+    ) -> Result<RawObject, ClusterError> {
         let request = || async {
             let uid = TestOperation {
                 path: PointerBuf::from_tokens(["metadata", "uid"]),
@@ -48,7 +48,7 @@ impl ApiServer {
                 Patch::<()>::Json(json_patch::Patch(vec![PatchOperation::Test(uid), PatchOperation::Add(status)]));
             self.objects(resource, &metadata.namespace).patch_status(&metadata.name, &self.patch_params(), &patch).await
         };
-        let written = self.write(request).await.map(|received| received.wire);
+        let written = self.write(request).await.map(|received| received.raw);
         self.unless_gone(resource, metadata, written).await
     }
 
@@ -58,8 +58,8 @@ impl ApiServer {
         &self,
         resource: &Resource,
         metadata: &Metadata,
-        written: Result<Wire, ApiError>,
-    ) -> Result<Wire, ClusterError> {
+        written: Result<RawObject, ApiError>,
+    ) -> Result<RawObject, ClusterError> {
         if written.as_ref().is_err_and(|error| matches!(error.code, Some(404 | 422))) {
             self.refresh(resource, metadata).await?;
         }

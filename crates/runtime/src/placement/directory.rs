@@ -12,14 +12,14 @@ use tokio::sync::broadcast;
 use tokio::time::timeout;
 use tracing::warn;
 
-use super::mapping::{ACCOUNT_MAP, Known, Listing, Mapping, Namespace, TEAM_MAP, Texts};
+use super::mapping::{ACCOUNT_MAP, Known, ListState, Mapping, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
 use crate::config::Config;
-use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, Wire};
+use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, RawObject};
 use crate::observed::Observed;
 use crate::tasks::Tasks;
 
-/// How long a pass waits for the watch of namespaces, which may lag behind the watch that brought its object.
+/// How long a reconcile waits for the watch of namespaces, which may lag behind the watch that brought its object.
 const LONGEST_LAG: Duration = Duration::from_secs(3);
 
 /// Clones share the mapping.
@@ -70,7 +70,7 @@ impl Directory {
     }
 
     /// Takes a namespace to be as given, for a plan that comes before it is applied.
-    pub fn assume(&self, assumed: Wire) {
+    pub fn assume(&self, assumed: RawObject) {
         self.mapping.change(|mapping| {
             mapping.namespaces.apply(Update::Changed(assumed), &|object| Some(namespace(object, true)));
         });
@@ -89,7 +89,7 @@ impl Directory {
     /// Gives a new namespace a moment to be seen.
     pub async fn catch_up(&self, namespace: &str) {
         let is_seen = |Mapping { namespaces, .. }: &Mapping| {
-            namespaces.items.contains_key(namespace) || matches!(namespaces.listing, Listing::Failed(_))
+            namespaces.items.contains_key(namespace) || matches!(namespaces.listing, ListState::Failed(_))
         };
         let _ = timeout(LONGEST_LAG, self.mapping.until(is_seen)).await;
     }
@@ -118,21 +118,21 @@ impl<T: PartialEq> Known<T> {
     fn apply(&mut self, update: Update, reduce: &dyn Fn(Object) -> Option<T>) -> Changed {
         let (name, item) = match update {
             Update::ListBegan => return Changed::Nothing,
-            Update::Listed(wire) | Update::Changed(wire) => (wire.metadata.name.clone(), reduce(wire.decode())),
-            Update::Deleted(wire) => (wire.metadata.name, None),
+            Update::Listed(raw) | Update::Changed(raw) => (raw.metadata.name.clone(), reduce(raw.decode())),
+            Update::Deleted(raw) => (raw.metadata.name, None),
             Update::ListEnded(names) => {
                 let names: HashSet<_> = names.iter().map(Name::name).collect();
                 let held = self.items.len();
                 self.items.retain(|name, _| names.contains(name.as_str()));
-                let was_complete = std::mem::replace(&mut self.listing, Listing::Complete) == Listing::Complete;
+                let was_complete = std::mem::replace(&mut self.listing, ListState::Complete) == ListState::Complete;
                 return if was_complete && held == self.items.len() { Changed::Nothing } else { Changed::Everything };
             }
             // What was known goes on serving while the API server is away.
-            Update::Unavailable(Absence::Unreadable(_)) if self.listing == Listing::Complete => {
+            Update::Unavailable(Absence::Unreadable(_)) if self.listing == ListState::Complete => {
                 return Changed::Nothing;
             }
             Update::Unavailable(absence) => {
-                let failure = Listing::Failed(absence);
+                let failure = ListState::Failed(absence);
                 return if std::mem::replace(&mut self.listing, failure.clone()) == failure {
                     Changed::Nothing
                 } else {
@@ -147,7 +147,7 @@ impl<T: PartialEq> Known<T> {
             Some(item) => self.items.insert(name.clone(), item),
             None => self.items.remove(&name),
         };
-        if self.listing == Listing::Complete { Changed::Item(name) } else { Changed::Nothing }
+        if self.listing == ListState::Complete { Changed::Item(name) } else { Changed::Nothing }
     }
 }
 

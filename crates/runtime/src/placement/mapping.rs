@@ -46,11 +46,11 @@ pub enum Role {
 /// The objects of one watched collection, by name.
 pub(super) struct Known<T> {
     pub items: BTreeMap<String, T>,
-    pub listing: Listing,
+    pub listing: ListState,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Listing {
+pub(super) enum ListState {
     Awaited,
     Failed(Absence),
     Complete,
@@ -75,14 +75,14 @@ pub struct Mapping {
 
 impl<T> Known<T> {
     fn new(is_watched: bool) -> Self {
-        Self { items: BTreeMap::new(), listing: if is_watched { Listing::Awaited } else { Listing::Complete } }
+        Self { items: BTreeMap::new(), listing: if is_watched { ListState::Awaited } else { ListState::Complete } }
     }
 
     fn all(&self, what: &str) -> Result<&BTreeMap<String, T>, String> {
         match &self.listing {
-            Listing::Complete => Ok(&self.items),
-            Listing::Awaited => Err(format!("{what} has not been read yet")),
-            Listing::Failed(why) => Err(format!("{what} {why}")),
+            ListState::Complete => Ok(&self.items),
+            ListState::Awaited => Err(format!("{what} has not been read yet")),
+            ListState::Failed(why) => Err(format!("{what} {why}")),
         }
     }
 }
@@ -129,7 +129,7 @@ impl Mapping {
 
     /// See [`Cluster::namespace_deletion_policy`](tack_engine::Cluster::namespace_deletion_policy).
     pub fn deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
-        if !self.heeds(namespace) && self.namespaces.listing == Listing::Failed(Absence::Forbidden) {
+        if !self.heeds(namespace) && self.namespaces.listing == ListState::Failed(Absence::Forbidden) {
             return Ok(None);
         }
         Ok(self.deletion_policy_in(namespace, &self.namespace(namespace)?.annotations))
@@ -146,7 +146,7 @@ impl Mapping {
     pub(super) fn has_answers(&self) -> bool {
         let listings =
             [&self.namespaces.listing, &self.account_map.listing, &self.team_map.listing, &self.selectors.listing];
-        !listings.contains(&&Listing::Awaited)
+        !listings.contains(&&ListState::Awaited)
     }
 
     /// ACK's rule. Heeding more namespaces would move objects that exist to another account or region.

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use tack_engine::{Absence, Object};
 
-use super::mapping::{ACCOUNT_MAP, Listing, Mapping, Namespace, TEAM_MAP, Texts};
+use super::mapping::{ACCOUNT_MAP, ListState, Mapping, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
 use super::*;
 use crate::config::tests::{config, service};
@@ -33,7 +33,7 @@ fn cluster(flags: &[&str], annotations: &[(&str, &str)]) -> Mapping {
         &mut mapping.team_map.listing,
         &mut mapping.selectors.listing,
     ] {
-        *listing = Listing::Complete;
+        *listing = ListState::Complete;
     }
     mapping
 }
@@ -87,9 +87,9 @@ fn nothing_is_chosen_from_what_is_not_known() {
     let mut unseen = cluster(&[], &[]);
     unseen.namespaces.items.clear();
     let mut unread_map = cluster(&[], &[("owner-account-id", "1")]);
-    unread_map.account_map.listing = Listing::Awaited;
+    unread_map.account_map.listing = ListState::Awaited;
     let mut denied = cluster(&SELECTORS, &[]);
-    denied.selectors.listing = Listing::Failed(Absence::Forbidden);
+    denied.selectors.listing = ListState::Failed(Absence::Forbidden);
     assert!(unseen.deletion_policy("web").is_err());
     for mapping in [unseen, unread_map, denied] {
         assert!(matches!(role(&mapping), Err(Unplaced::RoleUnavailable(_))));

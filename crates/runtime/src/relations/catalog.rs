@@ -25,11 +25,11 @@ impl Catalog {
     /// Returns the resource, if its objects may now read differently.
     pub fn apply(&mut self, update: Update, own_group: &str) -> Option<Resource> {
         match update {
-            Update::Listed(wire) | Update::Changed(wire) => {
-                let resource = resource_of(&wire.metadata.name)?;
+            Update::Listed(raw) | Update::Changed(raw) => {
+                let resource = resource_of(&raw.metadata.name)?;
                 let is_ours = resource.group == own_group;
-                let references = if is_ours { Vec::new() } else { declared(&wire.metadata) };
-                let crd = Crd { generation: wire.metadata.generation, references };
+                let references = if is_ours { Vec::new() } else { declared(&raw.metadata) };
+                let crd = Crd { generation: raw.metadata.generation, references };
                 let known = self.crds.remove(&resource);
                 let has_changed = known.map_or(!crd.references.is_empty(), |known| known != crd);
                 if is_ours || !crd.references.is_empty() {
@@ -37,7 +37,7 @@ impl Catalog {
                 }
                 return has_changed.then_some(resource);
             }
-            Update::Deleted(wire) => drop(self.crds.remove(&resource_of(&wire.metadata.name)?)),
+            Update::Deleted(raw) => drop(self.crds.remove(&resource_of(&raw.metadata.name)?)),
             Update::ListEnded(names) => {
                 self.crds.retain(|resource, _| names.contains(&Name::new("", &resource.to_string())))
             }

@@ -9,7 +9,7 @@ use crate::kubernetes::Name;
 
 /// With more dependants than this, a deleting object hears of their going in batches rather than one by one.
 const MANY_DEPENDANTS: usize = 20;
-/// How many objects a search for a cycle looks at. A pass searches once for each reference that waits.
+/// How many objects a search for a cycle looks at. A reconcile searches once for each reference that waits.
 const LONGEST_SEARCH: usize = 256;
 
 /// An object of any kind.
@@ -31,11 +31,11 @@ pub struct Node {
     pub refers_to: Box<[Key]>,
 }
 
-/// One of our objects that is due for a pass.
+/// One of our objects that is due for a reconcile.
 #[derive(Debug, PartialEq)]
 pub struct Wake {
     pub key: Key,
-    /// More of the same is likely to follow, so the pass may wait a moment.
+    /// More of the same is likely to follow, so the reconcile may wait a moment.
     pub can_wait: bool,
 }
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use tack_api::common::DeclaredReference;
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_api::names::condition;
-use tack_engine::{Absence, Object, ObjectKey, Peer, declared_references, referenced_by};
+use tack_engine::{Absence, Object, ObjectKey, Peer, Unanswered, declared_references, referenced_by};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -27,7 +27,7 @@ use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
 use crate::observed::Observed;
 use crate::tasks::Tasks;
 
-/// How long a pass waits for a first list, before it reports that and gives up its slot.
+/// How long a reconcile waits for a first list, before it reports that and gives up its slot.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How a collection's listing went. `None` until the first has ended.
@@ -149,7 +149,7 @@ impl Relations {
         key: Key,
         kind: &Kind,
         object: &Object,
-    ) -> Result<Vec<ObjectKey>, String> {
+    ) -> Result<Vec<ObjectKey>, Unanswered> {
         first_listing(&self.catalog_health).await;
         let mut sources = self.referring_sources(kind, &object.metadata.namespace);
         sources.push((Resource::crds(), self.catalog_health.clone()));
@@ -158,7 +158,7 @@ impl Relations {
             // A missing kind has no objects, and a forbidden one has been warned of.
             if let Err(absence @ Absence::Unreadable(_)) = outcome(health) {
                 self.graph.lock().hold_back(&key);
-                return Err(format!("{resource} {absence}"));
+                return Err(Unanswered(format!("{resource} {absence}")));
             }
         }
         let targets = referenced_by(object, &declared_references(kind));
@@ -194,7 +194,7 @@ impl Relations {
         pairs.map(|(resource, scope)| (resource.clone(), self.source(resource.clone(), scope.clone()))).collect()
     }
 
-    /// A cycle may lead through a target that no pass has asked for since the process started.
+    /// A cycle may lead through a target that no reconcile has asked for since the process started.
     fn mirror_ways_back(self: &Arc<Self>, kind: &Kind, targets: &[ObjectKey]) {
         for TargetKind { group, kind, plural } in kind.references.iter().map(|reference| &reference.target) {
             let namespaces = targets
@@ -230,9 +230,9 @@ impl Relations {
         let watch = Watch::new(&self.api, resource.clone(), scope.clone());
         watch
             .run(move |update| {
-                if let Update::Listed(wire) | Update::Changed(wire) = &update {
+                if let Update::Listed(raw) | Update::Changed(raw) = &update {
                     // A CRD's metadata does not name its kind, so for a mere referrer that is learnt from an object.
-                    let shape = shape.get_or_insert_with(|| self.shape(&resource, &wire.kind));
+                    let shape = shape.get_or_insert_with(|| self.shape(&resource, &raw.kind));
                     // A change to the CRD's references is followed by a list.
                     if shape.is_foreign && matches!(update, Update::Listed(_)) {
                         shape.references = self.catalog.lock().references(&resource).to_vec();
@@ -248,10 +248,10 @@ impl Relations {
 
     fn reflect(&self, shape: &Shape, scope: Option<&str>, update: Update) {
         let remaining = match update {
-            Update::Listed(wire) | Update::Changed(wire) => {
-                return self.record(shape, &Name::of(&wire.metadata), Some(&wire.within_limits().decode()));
+            Update::Listed(raw) | Update::Changed(raw) => {
+                return self.record(shape, &Name::of(&raw.metadata), Some(&raw.within_limits().decode()));
             }
-            Update::Deleted(wire) => return self.record(shape, &Name::of(&wire.metadata), None),
+            Update::Deleted(raw) => return self.record(shape, &Name::of(&raw.metadata), None),
             Update::ListBegan | Update::Unavailable(Absence::Unreadable(_)) => return,
             Update::Unavailable(_) => HashSet::new(),
             Update::ListEnded(names) => names,

@@ -5,7 +5,8 @@ mod queue;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-pub use queue::{Cause, Job, Lane, Priority, Queue};
+pub use queue::{Job, Lane, Priority, Queue};
+pub use tack_engine::Trigger;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
@@ -89,9 +90,9 @@ mod tests {
         let job = scheduler.next().await;
         assert_eq!(began.elapsed(), Duration::from_secs(30));
 
-        scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Cause::Change));
+        scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Trigger::Change));
         scheduler.stop();
-        scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Cause::Change));
+        scheduler.update(|queue| queue.wake(&name, 0, Priority::Live, Trigger::Change));
         assert!(scheduler.drained().now_or_never().is_none());
         scheduler.finish(job);
         assert!(scheduler.drained().now_or_never().is_some());

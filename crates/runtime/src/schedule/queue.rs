@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use crate::kubernetes::Name;
 
-/// A burst begins with this many passes, and gains one at each step. Passes that begin together stay together, so
+/// A burst begins with this many reconciles, and gains one at each step. Reconciles that begin together stay together, so
 /// that the API server and AWS would each stand idle while all of them wait for the other.
 const FIRST_SLOTS: usize = 8;
 const RAMP_STEP: Duration = Duration::from_millis(15);
@@ -27,30 +27,12 @@ pub enum Priority {
     Background,
 }
 
-/// Why a pass is due. Of several causes, the greatest is reported.
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
-pub enum Cause {
-    Wake,
-    Resync,
-    Change,
-}
-
-impl From<Cause> for Trigger {
-    fn from(cause: Cause) -> Self {
-        match cause {
-            Cause::Wake => Self::Wake,
-            Cause::Resync => Self::Resync,
-            Cause::Change => Self::Change,
-        }
-    }
-}
-
-/// A pass that holds a slot, until it is handed back to [`Queue::finish`].
+/// A reconcile that holds a slot, until it is handed back to [`Queue::finish`].
 #[derive(Debug)]
 pub struct Job {
     pub name: Name,
     pub priority: Priority,
-    pub cause: Cause,
+    pub trigger: Trigger,
     lane: Lane,
 }
 
@@ -65,7 +47,7 @@ pub struct Queue {
 #[derive(Default)]
 struct Item {
     lane: Lane,
-    due: Option<(Priority, Cause)>,
+    due: Option<(Priority, Trigger)>,
     timer: Option<Instant>,
     is_running: bool,
 }
@@ -84,18 +66,18 @@ impl Queue {
         Self { slots, items: HashMap::new(), lanes: HashMap::new(), timers: BTreeSet::new() }
     }
 
-    /// Makes a pass due. For a running object, that is one more pass.
-    pub fn wake(&mut self, name: &Name, lane: Lane, priority: Priority, cause: Cause) {
+    /// Makes a reconcile due. For a running object, that is one more reconcile.
+    pub fn wake(&mut self, name: &Name, lane: Lane, priority: Priority, trigger: Trigger) {
         let item = self.items.entry(name.clone()).or_default();
         let place = item.due.map(|(priority, _)| (item.lane, priority));
-        let (priority, cause) = item.due.map_or((priority, cause), |due| (due.0.min(priority), due.1.max(cause)));
-        (item.lane, item.due) = (lane, Some((priority, cause)));
+        let (priority, trigger) = item.due.map_or((priority, trigger), |due| (due.0.min(priority), due.1.max(trigger)));
+        (item.lane, item.due) = (lane, Some((priority, trigger)));
         if !item.is_running && place != Some((lane, priority)) {
             self.lanes.entry(lane).or_default().waiting[priority as usize].push_back(name.clone());
         }
     }
 
-    /// Sets the object's timer, unless it has an earlier one. Any pass that starts first cancels it.
+    /// Sets the object's timer, unless it has an earlier one. Any reconcile that starts first cancels it.
     pub fn wake_at(&mut self, name: &Name, lane: Lane, at: Instant) {
         let item = self.items.entry(name.clone()).or_default();
         if item.due.is_none() && item.timer.is_none_or(|timer| at < timer) {
@@ -114,7 +96,7 @@ impl Queue {
             if let Some(item) = self.items.get_mut(&name) {
                 item.timer = None;
                 let lane = item.lane;
-                self.wake(&name, lane, Priority::Unsettled, Cause::Wake);
+                self.wake(&name, lane, Priority::Unsettled, Trigger::Wake);
             }
         }
         for priority in [Priority::Live, Priority::Unsettled, Priority::Background] {
@@ -122,7 +104,7 @@ impl Queue {
             for (&lane, line) in self.lanes.iter_mut().filter(|(_, line)| may_start(line)) {
                 while let Some(name) = line.waiting[priority as usize].pop_front() {
                     if let Some(item) = self.items.get_mut(&name).filter(|item| item.lane == lane && !item.is_running)
-                        && let Some((_, cause)) = item.due.take_if(|due| due.0 == priority)
+                        && let Some((_, trigger)) = item.due.take_if(|due| due.0 == priority)
                     {
                         item.is_running = true;
                         if let Some(timer) = item.timer.take() {
@@ -130,7 +112,7 @@ impl Queue {
                         }
                         line.running[priority as usize] += 1;
                         line.busy_since.get_or_insert(now);
-                        return Some(Job { name, priority, cause, lane });
+                        return Some(Job { name, priority, trigger, lane });
                     }
                 }
             }
@@ -202,7 +184,7 @@ impl Queue {
 }
 
 impl Line {
-    /// Lower priorities leave some slots free, so that an edit need not wait for their passes to end.
+    /// Lower priorities leave some slots free, so that an edit need not wait for their reconciles to end.
     fn has_room(&self, priority: Priority, slots: usize) -> bool {
         let [live, unsettled, background] = self.running;
         live + unsettled + background < slots
@@ -242,21 +224,21 @@ mod tests {
     #[test]
     fn edits_go_first_and_an_edit_promotes_what_waits() {
         let mut queue = Queue::new(64);
-        queue.wake(&name("swept"), 0, Background, Cause::Resync);
-        queue.wake(&name("edited"), 0, Background, Cause::Resync);
-        queue.wake(&name("new"), 0, Unsettled, Cause::Change);
-        queue.wake(&name("edited"), 0, Live, Cause::Change);
-        queue.wake(&name("edited"), 0, Background, Cause::Wake);
+        queue.wake(&name("checked"), 0, Background, Trigger::Resync);
+        queue.wake(&name("edited"), 0, Background, Trigger::Resync);
+        queue.wake(&name("new"), 0, Unsettled, Trigger::Change);
+        queue.wake(&name("edited"), 0, Live, Trigger::Change);
+        queue.wake(&name("edited"), 0, Background, Trigger::Wake);
         let jobs = start_all(&mut queue);
-        assert_eq!(names(&jobs), ["edited", "new", "swept"]);
-        assert_eq!((jobs[0].priority, jobs[0].cause), (Live, Cause::Change));
+        assert_eq!(names(&jobs), ["edited", "new", "checked"]);
+        assert_eq!((jobs[0].priority, jobs[0].trigger), (Live, Trigger::Change));
     }
 
     #[test]
     fn each_priority_leaves_room_for_those_above() {
         let mut queue = Queue::new(64);
         let started = [Background, Unsettled, Live].map(|priority| {
-            (0..100).for_each(|n| queue.wake(&name(format!("{priority:?}{n}")), 0, priority, Cause::Wake));
+            (0..100).for_each(|n| queue.wake(&name(format!("{priority:?}{n}")), 0, priority, Trigger::Wake));
             start_all(&mut queue).len() + start_all_at(&mut queue, Instant::now() + 64 * RAMP_STEP).len()
         });
         assert_eq!(started, [48, 12, 4]);
@@ -265,9 +247,9 @@ mod tests {
     #[test]
     fn a_full_lane_takes_nothing_from_another() {
         let mut queue = Queue::new(1);
-        queue.wake(&name("throttled"), 1, Live, Cause::Change);
-        queue.wake(&name("behind"), 1, Live, Cause::Change);
-        queue.wake(&name("elsewhere"), 2, Background, Cause::Resync);
+        queue.wake(&name("throttled"), 1, Live, Trigger::Change);
+        queue.wake(&name("behind"), 1, Live, Trigger::Change);
+        queue.wake(&name("elsewhere"), 2, Background, Trigger::Resync);
         let mut jobs = start_all(&mut queue);
         assert_eq!(names(&jobs), ["throttled", "elsewhere"]);
         queue.finish(jobs.remove(0));
@@ -277,11 +259,11 @@ mod tests {
     #[test]
     fn an_object_never_runs_twice_at_once_even_if_made_anew() {
         let mut queue = Queue::new(64);
-        queue.wake(&name("a"), 0, Live, Cause::Change);
+        queue.wake(&name("a"), 0, Live, Trigger::Change);
         let job = queue.start(Instant::now()).unwrap();
         queue.forget(&name("a"));
-        queue.wake(&name("a"), 0, Live, Cause::Change);
-        queue.wake(&name("a"), 1, Live, Cause::Change);
+        queue.wake(&name("a"), 0, Live, Trigger::Change);
+        queue.wake(&name("a"), 1, Live, Trigger::Change);
         assert!(start_all(&mut queue).is_empty());
         queue.finish(job);
         let mut again = start_all(&mut queue);
@@ -291,7 +273,7 @@ mod tests {
     }
 
     #[test]
-    fn the_earliest_timer_fires_once_and_a_pass_cancels_it() {
+    fn the_earliest_timer_fires_once_and_a_reconcile_cancels_it() {
         let (mut queue, now) = (Queue::new(64), Instant::now());
         let after = |seconds| now + Duration::from_secs(seconds);
         [9, 5, 7].into_iter().for_each(|seconds| queue.wake_at(&name("a"), 0, after(seconds)));
@@ -300,7 +282,7 @@ mod tests {
         queue.wake_at(&name("a"), 0, after(20));
         queue.finish(job);
         assert_eq!(queue.next_timer(), Some(after(20)));
-        queue.wake(&name("a"), 0, Live, Cause::Change);
+        queue.wake(&name("a"), 0, Live, Trigger::Change);
         assert!(queue.start(after(6)).is_some());
         assert_eq!(queue.next_timer(), None);
     }
@@ -308,14 +290,14 @@ mod tests {
     #[test]
     fn a_burst_ramps_up_but_neither_an_edit_nor_a_freed_slot_waits() {
         let (mut queue, began) = (Queue::new(64), Instant::now());
-        (0..100).for_each(|number| queue.wake(&name(number), 0, Unsettled, Cause::Change));
+        (0..100).for_each(|number| queue.wake(&name(number), 0, Unsettled, Trigger::Change));
         let mut first = start_all_at(&mut queue, began);
         assert_eq!((first.len(), queue.next_timer()), (FIRST_SLOTS, Some(began + RAMP_STEP)));
 
         queue.finish(first.remove(0));
         assert_eq!(start_all_at(&mut queue, began).len(), 1);
         assert_eq!(start_all_at(&mut queue, began + 3 * RAMP_STEP).len(), 3);
-        queue.wake(&name("edited"), 0, Live, Cause::Change);
+        queue.wake(&name("edited"), 0, Live, Trigger::Change);
         assert_eq!(start_all_at(&mut queue, began + 3 * RAMP_STEP).len(), 1);
 
         start_all_at(&mut queue, began + 64 * RAMP_STEP);

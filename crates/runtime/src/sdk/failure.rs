@@ -1,4 +1,4 @@
-//! What a failed call means. Whether a create may be repeated hangs on this, so doubt is always [`Fate::Unknown`].
+//! What a failed call means. Whether a create may be repeated hangs on this, so doubt is always [`ErrorClass::Unknown`].
 
 use std::error::Error;
 
@@ -7,7 +7,7 @@ use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::{ConnectorError, SdkError};
 use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 use hyper_util::client::legacy::Error as TransportError;
-use tack_engine::{AwsError, Fate};
+use tack_engine::{AwsError, ErrorClass};
 
 use super::Invalid;
 
@@ -36,17 +36,17 @@ pub struct CallError {
 }
 
 impl CallError {
-    fn new(code: &str, message: String, fate: Fate, http_status: Option<u16>) -> Self {
-        Self { error: AwsError { code: code.to_owned(), message, fate }, http_status }
+    fn new(code: &str, message: String, class: ErrorClass, http_status: Option<u16>) -> Self {
+        Self { error: AwsError { code: code.to_owned(), message, class }, http_status }
     }
 
     pub(super) fn invalid_input(operation: &str, invalid: &Invalid) -> Self {
-        Self::new("InvalidSpec", format!("in the input of {operation}, {invalid}"), Fate::Rejected, None)
+        Self::new("InvalidSpec", format!("in the input of {operation}, {invalid}"), ErrorClass::Rejected, None)
     }
 
     pub(super) fn no_adapter(operation: &str) -> Self {
         let message = format!("the hints do not name {operation}, so this controller cannot call it");
-        Self::new("UndeclaredOperation", message, Fate::Rejected, None)
+        Self::new("UndeclaredOperation", message, ErrorClass::Rejected, None)
     }
 }
 
@@ -61,9 +61,9 @@ impl<E: Error + ProvideErrorMetadata + 'static> From<SdkError<E, HttpResponse>> 
             SdkError::ServiceError(reply) => refused(reply.err(), reply.raw()),
             SdkError::ResponseError(reply) => unreadable(&error, reply.raw()),
             SdkError::DispatchFailure(failure) => undelivered(&error, failure.as_connector_error()),
-            SdkError::ConstructionFailure(_) => Self::new("InvalidRequest", causes(&error), Fate::NotSent, None),
-            SdkError::TimeoutError(_) => Self::new("Timeout", causes(&error), Fate::Unknown, None),
-            _ => Self::new("NoReply", causes(&error), Fate::Unknown, None),
+            SdkError::ConstructionFailure(_) => Self::new("InvalidRequest", causes(&error), ErrorClass::NotSent, None),
+            SdkError::TimeoutError(_) => Self::new("Timeout", causes(&error), ErrorClass::Unknown, None),
+            _ => Self::new("NoReply", causes(&error), ErrorClass::Unknown, None),
         }
     }
 }
@@ -73,22 +73,22 @@ fn refused(error: &(dyn Refusal + 'static), reply: &HttpResponse) -> CallError {
     let (status, message) = (reply.status().as_u16(), error.message().unwrap_or_default());
     // `LimitExceededException` is a rate in a few services and a quota in most.
     let is_rate = code == "LimitExceededException" && message.contains("Rate exceeded");
-    let fate = match status {
-        _ if is_rate || THROTTLING_CODES.contains(&code) => Fate::Throttled,
-        429 if !code.contains("Quota") && !code.contains("LimitExceeded") => Fate::Throttled,
-        _ if code.starts_with("RequestTimeout") => Fate::Unknown,
-        300..500 => Fate::Rejected,
-        _ => Fate::Unknown,
+    let class = match status {
+        _ if is_rate || THROTTLING_CODES.contains(&code) => ErrorClass::Throttled,
+        429 if !code.contains("Quota") && !code.contains("LimitExceeded") => ErrorClass::Throttled,
+        _ if code.starts_with("RequestTimeout") => ErrorClass::Unknown,
+        300..500 => ErrorClass::Rejected,
+        _ => ErrorClass::Unknown,
     };
-    CallError::new(code, message.to_owned(), fate, Some(status))
+    CallError::new(code, message.to_owned(), class, Some(status))
 }
 
 /// A reply without a code may be a proxy's, so not even a 404 says anything of the resource.
 fn unreadable(error: &(dyn Error + 'static), reply: &HttpResponse) -> CallError {
     let status = reply.status().as_u16();
-    let fate = if status == 429 { Fate::Throttled } else { Fate::Unknown };
+    let class = if status == 429 { ErrorClass::Throttled } else { ErrorClass::Unknown };
     let message = format!("a reply with HTTP status {status} could not be understood: {}", causes(error));
-    CallError::new("UnreadableReply", message, fate, Some(status))
+    CallError::new("UnreadableReply", message, class, Some(status))
 }
 
 fn undelivered(error: &(dyn Error + 'static), connector: Option<&ConnectorError>) -> CallError {
@@ -98,18 +98,18 @@ fn undelivered(error: &(dyn Error + 'static), connector: Option<&ConnectorError>
         && transport.is_none()
         && !chain(error).any(|cause| cause.is::<hyper::Error>() || cause.is::<std::io::Error>());
     // Credentials come first: their own failed request is further down the chain.
-    let (code, fate) = if chain(error).any(|cause| cause.is::<CredentialsError>()) {
-        ("NoCredentials", Fate::NotSent)
+    let (code, class) = if chain(error).any(|cause| cause.is::<CredentialsError>()) {
+        ("NoCredentials", ErrorClass::NotSent)
     } else if transport.is_some_and(TransportError::is_connect) {
-        ("ConnectionFailed", Fate::NotSent)
+        ("ConnectionFailed", ErrorClass::NotSent)
     } else if before_sending {
-        ("NotSent", Fate::NotSent)
+        ("NotSent", ErrorClass::NotSent)
     } else if connector.is_some_and(ConnectorError::is_timeout) {
-        ("Timeout", Fate::Unknown)
+        ("Timeout", ErrorClass::Unknown)
     } else {
-        ("ConnectionLost", Fate::Unknown)
+        ("ConnectionLost", ErrorClass::Unknown)
     };
-    CallError::new(code, causes(error), fate, None)
+    CallError::new(code, causes(error), class, None)
 }
 
 fn chain<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
@@ -150,14 +150,14 @@ mod tests {
             .credentials_provider(Credentials::new("key", "secret", None, None, "test"))
     }
 
-    async fn call(config: Builder) -> (String, Fate) {
+    async fn call(config: Builder) -> (String, ErrorClass) {
         let result = aws_sdk_sts::Client::from_conf(config.build()).get_caller_identity().send().await;
         let error = CallError::from(result.unwrap_err()).error;
-        (error.code, error.fate)
+        (error.code, error.class)
     }
 
     /// The outcome of a call to a server that sends `reply` and hangs up.
-    async fn answered_with(reply: String) -> (String, Fate) {
+    async fn answered_with(reply: String) -> (String, ErrorClass) {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let config = config(listener.local_addr().unwrap());
         let serve = async {
@@ -177,16 +177,16 @@ mod tests {
 
     #[tokio::test]
     async fn a_code_and_a_status_decide_the_fate() {
-        for (status, code, fate) in [
-            (404, "NoSuchEntity", Fate::Rejected),
-            (400, "LimitExceededException", Fate::Rejected),
-            (400, "Throttling", Fate::Throttled),
-            (503, "RequestLimitExceeded", Fate::Throttled),
-            (503, "Unavailable", Fate::Unknown),
-            (500, "InternalError", Fate::Unknown),
+        for (status, code, class) in [
+            (404, "NoSuchEntity", ErrorClass::Rejected),
+            (400, "LimitExceededException", ErrorClass::Rejected),
+            (400, "Throttling", ErrorClass::Throttled),
+            (503, "RequestLimitExceeded", ErrorClass::Throttled),
+            (503, "Unavailable", ErrorClass::Unknown),
+            (500, "InternalError", ErrorClass::Unknown),
         ] {
             let body = format!("<ErrorResponse><Error><Code>{code}</Code><Message>m</Message></Error></ErrorResponse>");
-            assert_eq!(answered_with(http(status, &body)).await, (code.to_owned(), fate));
+            assert_eq!(answered_with(http(status, &body)).await, (code.to_owned(), class));
         }
     }
 
@@ -198,7 +198,7 @@ mod tests {
             (http(200, "<html>Sign in</html>"), "UnreadableReply"),
             ("HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\n<cut".to_owned(), "UnreadableReply"),
         ] {
-            assert_eq!(answered_with(reply).await, (code.to_owned(), Fate::Unknown));
+            assert_eq!(answered_with(reply).await, (code.to_owned(), ErrorClass::Unknown));
         }
     }
 
@@ -207,7 +207,7 @@ mod tests {
         let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let timeout = TimeoutConfig::builder().operation_timeout(Duration::from_millis(20)).build();
         let outcome = call(config(silent.local_addr().unwrap()).timeout_config(timeout)).await;
-        assert_eq!(outcome, ("Timeout".to_owned(), Fate::Unknown));
+        assert_eq!(outcome, ("Timeout".to_owned(), ErrorClass::Unknown));
     }
 
     #[tokio::test]
@@ -216,9 +216,9 @@ mod tests {
         let socket = TcpSocket::new_v4().unwrap();
         socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
         let config = config(socket.local_addr().unwrap());
-        assert_eq!(call(config.clone()).await, ("ConnectionFailed".to_owned(), Fate::NotSent));
+        assert_eq!(call(config.clone()).await, ("ConnectionFailed".to_owned(), ErrorClass::NotSent));
 
         let none = provide_credentials_fn(|| async { Err(CredentialsError::not_loaded("none here")) });
-        assert_eq!(call(config.credentials_provider(none)).await, ("NoCredentials".to_owned(), Fate::NotSent));
+        assert_eq!(call(config.credentials_provider(none)).await, ("NoCredentials".to_owned(), ErrorClass::NotSent));
     }
 }

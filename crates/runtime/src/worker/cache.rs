@@ -7,7 +7,7 @@ use tack_engine::{Memory, Metadata, Object, Readiness, Session, Settled, recorde
 
 use super::packing::{Packed, Packer};
 use crate::digest;
-use crate::kubernetes::{Name, Wire};
+use crate::kubernetes::{Name, RawObject};
 use crate::schedule::{Lane, Priority};
 
 pub struct Entry {
@@ -16,15 +16,15 @@ pub struct Entry {
     /// It came in the reply to a request since the last list began, so it is at least as new as that list.
     pub is_ahead_of_list: bool,
     pub uid: u64,
-    pub intent: u64,
+    pub revision: u64,
     /// A digest of its [`recorded_resource`].
     pub resource: u64,
-    pub standing: Standing,
-    pub route: Route,
+    pub status: StatusSummary,
+    pub assignment: Assignment,
     pub memory: Option<Box<Memory>>,
-    /// Present while a sweep may stand in for a pass.
+    /// Present while a drift check may stand in for a reconcile.
     pub settled: Option<(Arc<Session>, Arc<Settled>)>,
-    /// It was Ready when this term began, and a bulk listing may spare it a pass.
+    /// It was Ready when this term began, and a bulk listing may spare it a reconcile.
     pub awaits_listing: bool,
     /// A digest of the last preview that was logged.
     pub previewed: u64,
@@ -32,7 +32,7 @@ pub struct Entry {
 
 /// Where the mapping last placed an object.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Route {
+pub struct Assignment {
     pub lane: Lane,
     /// Of everything that the mapping says about it.
     pub digest: u64,
@@ -40,7 +40,7 @@ pub struct Route {
 
 /// What an object's status says.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum StatusSummary {
     Ready,
     NotReady,
     Terminal,
@@ -49,7 +49,7 @@ pub enum Standing {
 
 /// How an object differs from what was cached.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Difference {
+pub enum CacheUpdate {
     New,
     /// In what its owner asks for.
     Edited,
@@ -81,7 +81,7 @@ impl Cache {
         in_scope.for_each(|(_, entry)| entry.is_ahead_of_list = false);
     }
 
-    /// Whether a listed version would undo what a pass has learnt since. Any other counts, however low, because
+    /// Whether a listed version would undo what a reconcile has learnt since. Any other counts, however low, because
     /// etcd may have been restored.
     pub fn has_overtaken(&self, name: &Name, listed: &Metadata) -> bool {
         self.entries.get(name).is_some_and(|entry| entry.is_ahead_of_list) && self.has_seen(name, listed)
@@ -97,7 +97,7 @@ impl Cache {
         self.json(name).is_some_and(|cached| cached == json)
     }
 
-    pub fn get(&self, name: &Name) -> Option<Wire> {
+    pub fn get(&self, name: &Name) -> Option<RawObject> {
         serde_json::from_slice(&self.json(name)?).ok()
     }
 
@@ -105,43 +105,43 @@ impl Cache {
         self.packer.unpack(&self.entries.get(name)?.packed)
     }
 
-    /// Stores `object`, of which `json` is the text. What a pass left behind survives, unless the UID is new.
-    pub fn put(&mut self, name: &Name, json: &[u8], object: &Object) -> Difference {
+    /// Stores `object`, of which `json` is the text. What a reconcile left behind survives, unless the UID is new.
+    pub fn put(&mut self, name: &Name, json: &[u8], object: &Object) -> CacheUpdate {
         let metadata = &object.metadata;
-        let (version, uid, intent, standing) =
-            (version(metadata), digest(&metadata.uid), intent(metadata), Standing::of(object));
+        let (version, uid, revision, status) =
+            (version(metadata), digest(&metadata.uid), revision(metadata), StatusSummary::of(object));
         // Most objects are ready most of the time.
-        if standing == Standing::Ready {
+        if status == StatusSummary::Ready {
             self.packer.offer_sample(json);
         }
         let (packed, resource) = (self.packer.pack(json), digest(recorded_resource(self.kind, object).as_deref()));
         if let Some(entry) = self.entries.get_mut(name).filter(|entry| entry.uid == uid) {
-            let difference = if entry.intent == intent { Difference::Touched } else { Difference::Edited };
-            (entry.packed, entry.version, entry.intent, entry.standing) = (packed, version, intent, standing);
+            let change = if entry.revision == revision { CacheUpdate::Touched } else { CacheUpdate::Edited };
+            (entry.packed, entry.version, entry.revision, entry.status) = (packed, version, revision, status);
             entry.resource = resource;
-            return difference;
+            return change;
         }
         let entry = Entry {
             packed,
             version,
             is_ahead_of_list: false,
             uid,
-            intent,
+            revision,
             resource,
-            standing,
-            route: Route::default(),
+            status,
+            assignment: Assignment::default(),
             memory: None,
             settled: None,
             awaits_listing: false,
             previewed: 0,
         };
         self.entries.insert(name.clone(), entry);
-        Difference::New
+        CacheUpdate::New
     }
 }
 
 /// A digest of what an object's owner controls.
-pub fn intent(metadata: &Metadata) -> u64 {
+pub fn revision(metadata: &Metadata) -> u64 {
     digest((metadata.generation, metadata.deletion_timestamp.is_some(), &metadata.labels, &metadata.annotations))
 }
 
@@ -149,7 +149,7 @@ fn version(metadata: &Metadata) -> Option<u64> {
     metadata.resource_version.parse().ok()
 }
 
-impl Standing {
+impl StatusSummary {
     pub const LABELS: [(Self, &str); 4] = [
         (Self::Ready, "ready"),
         (Self::NotReady, "not_ready"),
@@ -166,7 +166,7 @@ impl Standing {
         }
     }
 
-    /// For a pass that no edit asked for.
+    /// For a reconcile that no edit asked for.
     pub fn priority(self) -> Priority {
         if self == Self::Ready { Priority::Background } else { Priority::Unsettled }
     }
@@ -210,13 +210,13 @@ mod tests {
         let synced = json!({"observedGeneration": 1, "conditions": [{"type": "ACK.ResourceSynced", "status": "True"}]});
         let stored = [("early", json!({})), ("sample", synced.clone()), ("late", synced)].map(|(name, status)| {
             let sent = json!({"metadata": {"name": name, "generation": 1}, "spec": {"name": name}, "status": status});
-            let wire: Wire = serde_json::from_str(&sent.to_string()).unwrap();
-            let (name, json) = (Name::of(&wire.metadata), wire.to_json());
-            cache.put(&name, &json, &wire.decode());
+            let raw: RawObject = serde_json::from_str(&sent.to_string()).unwrap();
+            let (name, json) = (Name::of(&raw.metadata), raw.to_json());
+            cache.put(&name, &json, &raw.decode());
             (name, json)
         });
         let [early, sample, late] = &stored;
-        assert_eq!(cache.entries.remove(&sample.0).unwrap().standing, Standing::Ready);
+        assert_eq!(cache.entries.remove(&sample.0).unwrap().status, StatusSummary::Ready);
         for (name, json) in [early, late] {
             assert!(cache.holds(name, json) && !cache.holds(name, &sample.1));
             assert_eq!(cache.get(name).unwrap().decode().spec["name"], name.name());
@@ -227,7 +227,7 @@ mod tests {
     fn an_edit_is_told_from_a_status_write_and_from_a_namesake() {
         let (mut cache, name) = (Cache::default(), Name::new("default", "a"));
         let history = [object("u", "1", 1), object("u", "2", 1), object("u", "3", 2), object("other", "4", 2)];
-        let differences = history.map(|object| cache.put(&name, b"{}", &object));
-        assert_eq!(differences, [Difference::New, Difference::Touched, Difference::Edited, Difference::New]);
+        let changes = history.map(|object| cache.put(&name, b"{}", &object));
+        assert_eq!(changes, [CacheUpdate::New, CacheUpdate::Touched, CacheUpdate::Edited, CacheUpdate::New]);
     }
 }

@@ -1,4 +1,4 @@
-//! The cluster, as one pass sees it.
+//! The cluster, as one reconcile sees it.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -9,36 +9,37 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
 use tack_engine::{
+    Reserved, Unanswered,
     Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Unplaced,
     recorded_resource,
 };
 use tokio::time::timeout;
 
-use super::cache::{Standing, intent};
+use super::cache::{StatusSummary, revision};
 use super::{Shared, Worker};
 use crate::digest;
-use crate::kubernetes::{Name, Resource, Wire};
+use crate::kubernetes::{Name, Resource, RawObject};
 use crate::relations::Key;
 
-/// How long a pass waits for its kind's first list, before it reports that and gives up its slot.
+/// How long a reconcile waits for its kind's first list, before it reports that and gives up its slot.
 const LIST_PATIENCE: Duration = Duration::from_secs(10);
 
-pub struct View<'w> {
+pub struct ClusterView<'w> {
     worker: &'w Worker,
     shared: &'w Shared,
     name: &'w Name,
-    /// The metadata that the pass began with, plus its own patches. Whatever else the object has by the end is an
+    /// The metadata that the reconcile began with, plus its own patches. Whatever else the object has by the end is an
     /// edit, even one that came back in the reply to a write.
     accounted_for: Mutex<Metadata>,
 }
 
-impl<'w> View<'w> {
+impl<'w> ClusterView<'w> {
     pub(super) fn new(worker: &'w Worker, name: &'w Name, metadata: &Metadata) -> Self {
         Self { worker, shared: &worker.shared, name, accounted_for: Mutex::new(metadata.clone()) }
     }
 
-    pub fn intent(&self) -> u64 {
-        intent(&self.accounted_for.lock())
+    pub fn revision(&self) -> u64 {
+        revision(&self.accounted_for.lock())
     }
 
     fn key(&self) -> Key {
@@ -46,13 +47,13 @@ impl<'w> View<'w> {
     }
 }
 
-impl Drop for View<'_> {
+impl Drop for ClusterView<'_> {
     fn drop(&mut self) {
         self.worker.reserved.lock().retain(|_, holder| holder != self.name);
     }
 }
 
-impl Cluster for View<'_> {
+impl Cluster for ClusterView<'_> {
     fn now(&self) -> SystemTime {
         self.shared.api.now()
     }
@@ -86,7 +87,7 @@ impl Cluster for View<'_> {
         Box::pin(self.shared.events.publish(&self.worker.kind.kind, &object.metadata, event))
     }
 
-    fn secret<'a>(&'a self, namespace: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, String>> {
+    fn secret<'a>(&'a self, namespace: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
         Box::pin(self.shared.api.secret(namespace, name, key))
     }
 
@@ -105,20 +106,20 @@ impl Cluster for View<'_> {
         self.shared.relations.cycle(&self.key(), target)
     }
 
-    fn dependants<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, String>> {
+    fn dependants<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, Unanswered>> {
         Box::pin(self.shared.relations.dependants(self.key(), self.worker.kind, object))
     }
 
     fn deleting(&self) -> Vec<Object> {
-        let names = self.worker.names(|_, entry| entry.standing == Standing::Deleting);
-        names.iter().filter_map(|name| self.worker.unpack(name)).map(Wire::decode).collect()
+        let names = self.worker.names(|_, entry| entry.status == StatusSummary::Deleting);
+        names.iter().filter_map(|name| self.worker.unpack(name)).map(RawObject::decode).collect()
     }
 
-    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, String>> {
-        Box::pin(async { self.shared.api.find(&self.worker.resource, namespace, name).await.map_err(|it| it.message) })
+    fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {
+        Box::pin(async { self.shared.api.find(&self.worker.resource, namespace, name).await.map_err(|it| Unanswered(it.message)) })
     }
 
-    fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, String>> {
+    fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>> {
         Box::pin(async move {
             let (worker, shard) = (self.worker, &self.shared.config.shard);
             let holds = |other: &Object| {
@@ -129,30 +130,30 @@ impl Cluster for View<'_> {
                 match self.shared.api.search(&worker.resource, holds).await {
                     // A controller that is confined to its namespaces has only its own objects to go by.
                     Err(error) if error.is_forbidden() => {}
-                    found => return found.map_err(|error| format!("{} cannot be listed: {error}", worker.resource)),
+                    found => return found.map_err(|error| Unanswered(format!("{} cannot be listed: {error}", worker.resource))),
                 }
             }
             if timeout(LIST_PATIENCE, worker.unlisted.until(HashSet::is_empty)).await.is_err() {
-                return Err(format!("{} have not all been listed yet", worker.resource));
+                return Err(Unanswered(format!("{} have not all been listed yet", worker.resource)));
             }
             let wanted = digest(Some(resource));
             let names = worker.names(|name, entry| entry.resource == wanted && name != self.name);
             Ok(names
                 .iter()
                 .filter_map(|name| worker.unpack(name))
-                .map(Wire::decode_without_spec)
+                .map(RawObject::decode_without_spec)
                 .filter(holds)
                 .collect())
         })
     }
 
-    fn reserve(&self, resource: &str) -> Result<(), String> {
+    fn reserve(&self, resource: &str) -> Result<(), Reserved> {
         let mut reserved = self.worker.reserved.lock();
         let holder = reserved.entry(resource.into()).or_insert_with(|| self.name.clone());
-        if holder == self.name { Ok(()) } else { Err(holder.to_string()) }
+        if holder == self.name { Ok(()) } else { Err(Reserved { holder: holder.to_string() }) }
     }
 
-    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, String>> {
+    fn deletion_context<'a>(&'a self, namespace: &'a str) -> BoxFuture<'a, Result<DeletionContext, Unanswered>> {
         Box::pin(async move {
             let (api, namespaces) = (&self.shared.api, Resource::built_in("", "namespaces"));
             let (found, crd) =
@@ -163,14 +164,14 @@ impl Cluster for View<'_> {
                     self.shared.placer.directory.read(|mapping| mapping.deletion_policy_in(namespace, &annotations))
                 }
                 Err(error) if error.is_forbidden() => self.namespace_deletion_policy(namespace)?,
-                Err(error) => return Err(format!("namespace {namespace} cannot be read: {error}")),
+                Err(error) => return Err(Unanswered(format!("namespace {namespace} cannot be read: {error}"))),
             };
-            let crd_is_going = crd.map_err(|error| format!("CRD {} cannot be read: {error}", self.worker.resource))?;
+            let crd_is_going = crd.map_err(|error| Unanswered(format!("CRD {} cannot be read: {error}", self.worker.resource)))?;
             Ok(DeletionContext { namespace_policy, crd_is_going })
         })
     }
 
-    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
+    fn namespace_deletion_policy(&self, namespace: &str) -> Result<Option<String>, Unanswered> {
         self.shared.placer.directory.read(|mapping| mapping.deletion_policy(namespace))
     }
 
@@ -205,7 +206,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_passs_own_patches_are_accounted_for() {
+    fn only_the_reconciles_own_patches_are_accounted_for() {
         let metadata = |generation, annotation: &str| Metadata {
             generation,
             annotations: [(annotation.into(), "x".into())].into(),

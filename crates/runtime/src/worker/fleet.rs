@@ -1,4 +1,4 @@
-//! All workers of a term, and the news that concerns more than one.
+//! All workers of a term, and the changes that concern more than one.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -8,14 +8,14 @@ use tack_engine::Object;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 
-use super::cache::Standing;
+use super::cache::StatusSummary;
 use super::{Shared, Worker};
-use crate::kubernetes::{Name, Wire};
+use crate::kubernetes::{Name, RawObject};
 use crate::metrics::{METRICS, labels};
 use crate::relations::{Key, Wake};
-use crate::schedule::{Cause, Scheduler};
+use crate::schedule::{Trigger, Scheduler};
 
-/// How long news is gathered for an object that would otherwise get a pass for each of thousands of dependants.
+/// How long changes are gathered for an object that would otherwise get a reconcile for each of thousands of dependants.
 const GATHER: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(600);
 
@@ -36,7 +36,7 @@ impl Workers {
             while let Some(Wake { key, can_wait }) = woken.recv().await {
                 match all.by_kind.get(&key.kind) {
                     Some(worker) if can_wait => worker.wake_after(&key.name, GATHER),
-                    Some(worker) => worker.wake(&key.name, None, Cause::Wake),
+                    Some(worker) => worker.wake(&key.name, None, Trigger::Wake),
                     None => {}
                 }
             }
@@ -51,7 +51,7 @@ impl Workers {
                     Err(RecvError::Closed) => return,
                 };
                 for worker in all.by_kind.values() {
-                    worker.reroute(namespace.as_deref()).await;
+                    worker.reassign(namespace.as_deref()).await;
                 }
             }
         });
@@ -81,7 +81,7 @@ impl Workers {
         }
     }
 
-    /// Starts no further pass or export, and returns once none runs and their Events have been sent.
+    /// Starts no further reconcile or export, and returns once none runs and their Events have been sent.
     pub async fn drain(&self) {
         let schedulers =
             || self.by_kind.values().map(|worker| &worker.scheduler).chain([self.shared.exports.scheduler()]);
@@ -99,14 +99,14 @@ impl Workers {
     pub fn retry_unsettled(&self) {
         for worker in self.by_kind.values() {
             for name in worker.names(|_, entry| entry.settled.is_none()) {
-                worker.wake(&name, None, Cause::Wake);
+                worker.wake(&name, None, Trigger::Wake);
             }
         }
     }
 
     /// An object of this shard.
     pub fn cached(&self, kind: &str, name: &Name) -> Option<Object> {
-        self.by_kind.values().find(|worker| worker.kind.kind == kind)?.unpack(name).map(Wire::decode)
+        self.by_kind.values().find(|worker| worker.kind.kind == kind)?.unpack(name).map(RawObject::decode)
     }
 }
 
@@ -117,16 +117,16 @@ impl Worker {
         let own = labels(&[("controller", &controller)]);
         let (running, waiting) = self.scheduler.inspect(|queue| (queue.running(), queue.waiting()));
         // A counter that first appears at 1 shows no increase, so no alert would fire on it.
-        METRICS.pass_errors.get_or_create(&own).inc_by(0);
-        METRICS.pass_panics.get_or_create(&own).inc_by(0);
+        METRICS.reconcile_errors.get_or_create(&own).inc_by(0);
+        METRICS.reconcile_panics.get_or_create(&own).inc_by(0);
         METRICS.running.get_or_create(&own).set(gauge(running));
         METRICS.slots.get_or_create(&own).set(gauge(self.shared.config.concurrency(self.kind)));
         METRICS
             .waiting
             .get_or_create(&labels(&[("name", &controller), ("controller", &controller)]))
             .set(gauge(waiting));
-        for (standing, state) in Standing::LABELS {
-            let count = self.cache.lock().entries.values().filter(|entry| entry.standing == standing).count();
+        for (status, state) in StatusSummary::LABELS {
+            let count = self.cache.lock().entries.values().filter(|entry| entry.status == status).count();
             let series = labels(&[("service", &self.shared.service.name), ("kind", &self.kind.kind), ("state", state)]);
             METRICS.objects.get_or_create(&series).set(gauge(count));
         }

@@ -1,13 +1,13 @@
-//! One worker for each kind: it caches the kind's objects, and decides when each gets a pass.
+//! One worker for each kind: it caches the kind's objects, and decides when each gets a reconcile.
 
 mod cache;
 mod cluster;
 mod fleet;
 mod orphans;
 mod packing;
-mod pass;
+mod reconcile;
 mod restart;
-mod resync;
+mod drift_check;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -20,15 +20,15 @@ use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-use self::cache::{Cache, Difference, Entry, Route};
+use self::cache::{Cache, CacheUpdate, Entry, Assignment};
 use crate::config::Config;
 use crate::digest;
 use crate::export::Exports;
-use crate::kubernetes::{ApiServer, Events, Name, Resource, Update, Watch, Wire};
+use crate::kubernetes::{ApiServer, Events, Name, Resource, Update, Watch, RawObject};
 use crate::observed::Observed;
 use crate::placement::{Choice, Placer, Role};
 use crate::relations::{Relations, Shape};
-use crate::schedule::{Cause, Priority, Scheduler};
+use crate::schedule::{Trigger, Priority, Scheduler};
 use crate::tasks::Tasks;
 
 /// How many objects are unpacked before other tasks get a turn.
@@ -64,7 +64,7 @@ struct Worker {
     orphans: Observed<usize>,
     /// Some object has come to await a listing.
     listing_due: Notify,
-    /// The resources that running passes have reserved.
+    /// The resources that running reconciles have reserved.
     reserved: Mutex<HashMap<String, Name>>,
     scheduler: Scheduler,
 }
@@ -92,7 +92,7 @@ impl Worker {
             let worker = worker.clone();
             shared.tasks.supervise("watches a kind", watch.run(move |update| worker.apply(&scope, update)));
         }
-        shared.tasks.supervise("starts passes", worker.clone().dispatch());
+        shared.tasks.supervise("starts reconciles", worker.clone().dispatch());
         shared.tasks.supervise("checks for drift", worker.clone().resync());
         shared.tasks.supervise("lists after a restart", worker.clone().list_when_due());
         worker
@@ -115,11 +115,11 @@ impl Worker {
         }
         match update {
             Update::ListBegan => self.cache.lock().begin_list(scope.as_deref()),
-            Update::Listed(wire) if self.cache.lock().has_overtaken(&Name::of(&wire.metadata), &wire.metadata) => {}
-            Update::Listed(wire) => self.observe(wire),
-            Update::Changed(wire) if self.cache.lock().has_seen(&Name::of(&wire.metadata), &wire.metadata) => {}
-            Update::Changed(wire) => self.observe(wire),
-            Update::Deleted(wire) => self.remove(&Name::of(&wire.metadata)),
+            Update::Listed(raw) if self.cache.lock().has_overtaken(&Name::of(&raw.metadata), &raw.metadata) => {}
+            Update::Listed(raw) => self.observe(raw),
+            Update::Changed(raw) if self.cache.lock().has_seen(&Name::of(&raw.metadata), &raw.metadata) => {}
+            Update::Changed(raw) => self.observe(raw),
+            Update::Deleted(raw) => self.remove(&Name::of(&raw.metadata)),
             Update::ListEnded(names) => self.keep_only(scope.as_deref(), &names),
             Update::Unavailable(Absence::NoCrd) => self.keep_only(scope.as_deref(), &HashSet::new()),
             Update::Unavailable(_) => {}
@@ -127,31 +127,31 @@ impl Worker {
     }
 
     /// Takes in a version that came from a list or a watch.
-    fn observe(&self, wire: Wire) {
-        let wire = wire.within_limits();
-        let (name, json) = (Name::of(&wire.metadata), wire.to_json());
+    fn observe(&self, raw: RawObject) {
+        let raw = raw.within_limits();
+        let (name, json) = (Name::of(&raw.metadata), raw.to_json());
         if self.cache.lock().holds(&name, &json) {
             return;
         }
-        let object = wire.decode();
-        let difference = self.cache.lock().put(&name, &json, &object);
+        let object = raw.decode();
+        let change = self.cache.lock().put(&name, &json, &object);
         self.announce(&name, Some(&object));
-        // This may be the echo of a write whose reply is still on its way. The pass checks for edits as it ends.
-        if difference != Difference::New && self.scheduler.inspect(|queue| queue.is_running(&name)) {
+        // This may be the echo of a write whose reply is still on its way. The reconcile checks for edits as it ends.
+        if change != CacheUpdate::New && self.scheduler.inspect(|queue| queue.is_running(&name)) {
             return;
         }
-        let route = self.route(&object);
-        self.with_entry(&name, |entry| entry.route = route);
-        match difference {
-            Difference::New if !self.unlisted.read(HashSet::is_empty) => self.take_up(&name),
-            Difference::New => self.wake(&name, None, Cause::Change),
-            Difference::Edited => self.wake(&name, Some(Priority::Live), Cause::Change),
-            Difference::Touched => self.wake(&name, None, Cause::Wake),
+        let assignment = self.assignment(&object);
+        self.with_entry(&name, |entry| entry.assignment = assignment);
+        match change {
+            CacheUpdate::New if !self.unlisted.read(HashSet::is_empty) => self.take_up(&name),
+            CacheUpdate::New => self.wake(&name, None, Trigger::Change),
+            CacheUpdate::Edited => self.wake(&name, Some(Priority::Live), Trigger::Change),
+            CacheUpdate::Touched => self.wake(&name, None, Trigger::Wake),
         }
     }
 
-    /// Takes in the reply to a pass's own request, which wakes nobody here.
-    fn absorb(&self, name: &Name, reply: Wire) -> Object {
+    /// Takes in the reply to a reconcile's own request, which wakes nobody here.
+    fn absorb(&self, name: &Name, reply: RawObject) -> Object {
         let (reply, mut cache) = (reply.within_limits(), self.cache.lock());
         // The watch may already have reported this version, or the object gone.
         let is_cached = cache.entries.get(name).is_some_and(|entry| entry.uid == digest(&reply.metadata.uid));
@@ -185,35 +185,35 @@ impl Worker {
         self.shared.exports.source_changed(&self.kind.kind, name);
     }
 
-    /// Without a priority, the object's standing gives one.
-    fn wake(&self, name: &Name, priority: Option<Priority>, cause: Cause) {
-        if let Some((lane, standing)) = self.with_entry(name, |entry| (entry.route.lane, entry.standing)) {
-            self.scheduler.update(|queue| queue.wake(name, lane, priority.unwrap_or(standing.priority()), cause));
+    /// Without a priority, the object's status gives one.
+    fn wake(&self, name: &Name, priority: Option<Priority>, trigger: Trigger) {
+        if let Some((lane, status)) = self.with_entry(name, |entry| (entry.assignment.lane, entry.status)) {
+            self.scheduler.update(|queue| queue.wake(name, lane, priority.unwrap_or(status.priority()), trigger));
         }
     }
 
     fn wake_after(&self, name: &Name, delay: Duration) {
-        if let Some((lane, at)) = self.with_entry(name, |entry| entry.route.lane).zip(Instant::now().checked_add(delay))
+        if let Some((lane, at)) = self.with_entry(name, |entry| entry.assignment.lane).zip(Instant::now().checked_add(delay))
         {
             self.scheduler.update(|queue| queue.wake_at(name, lane, at));
         }
     }
 
     /// Wakes the objects, of one namespace or of all, about which the mapping now says something else.
-    async fn reroute(&self, namespace: Option<&str>) {
+    async fn reassign(&self, namespace: Option<&str>) {
         for batch in self.names(|name, _| name.is_in(namespace)).chunks(BATCH) {
             for name in batch {
-                let Some(wire) = self.unpack(name) else { continue };
-                let route = self.route(&wire.decode_without_spec());
-                if self.with_entry(name, |entry| std::mem::replace(&mut entry.route, route)) != Some(route) {
-                    self.wake(name, None, Cause::Wake);
+                let Some(raw) = self.unpack(name) else { continue };
+                let assignment = self.assignment(&raw.decode_without_spec());
+                if self.with_entry(name, |entry| std::mem::replace(&mut entry.assignment, assignment)) != Some(assignment) {
+                    self.wake(name, None, Trigger::Wake);
                 }
             }
             tokio::task::yield_now().await;
         }
     }
 
-    fn route(&self, Object { metadata, status, .. }: &Object) -> Route {
+    fn assignment(&self, Object { metadata, status, .. }: &Object) -> Assignment {
         let status_account = status["ackResourceMetadata"]["ownerAccountID"].as_str();
         let (choice, policy) = self.shared.placer.directory.read(|mapping| {
             (mapping.choose(&self.kind.kind, metadata, status_account), mapping.deletion_policy(&metadata.namespace))
@@ -225,9 +225,9 @@ impl Worker {
                     Role::Own | Role::OfAccount { .. } => None,
                 };
                 let account = selected.as_ref().map(|(role, _)| &role.account);
-                Route { lane: digest((account, &region)), digest: digest((&selected, &region, endpoint, policy)) }
+                Assignment { lane: digest((account, &region)), digest: digest((&selected, &region, endpoint, policy)) }
             }
-            Err(unplaced) => Route { lane: 0, digest: digest((format!("{unplaced:?}"), policy)) },
+            Err(unplaced) => Assignment { lane: 0, digest: digest((format!("{unplaced:?}"), policy)) },
         }
     }
 
@@ -235,7 +235,7 @@ impl Worker {
         self.cache.lock().entries.get_mut(name).map(action)
     }
 
-    fn unpack(&self, name: &Name) -> Option<Wire> {
+    fn unpack(&self, name: &Name) -> Option<RawObject> {
         self.cache.lock().get(name)
     }
 

@@ -10,8 +10,8 @@ use tokio::time::{Instant, sleep};
 use tracing::{error, warn};
 
 use super::Worker;
-use super::cache::Standing;
-use super::cluster::View;
+use super::cache::StatusSummary;
+use super::cluster::ClusterView;
 use crate::kubernetes::Name;
 
 /// Long enough for a cluster or a database to finish being created, and then be deleted.
@@ -28,12 +28,12 @@ struct CleanUp {
 impl Worker {
     /// Looks at the cached copy of an object that has just gone.
     pub(super) fn notice_orphan(self: &Arc<Self>, name: &Name) {
-        let memory = self.with_entry(name, |entry| (entry.standing != Standing::Deleting).then(|| entry.memory.take()));
+        let memory = self.with_entry(name, |entry| (entry.status != StatusSummary::Deleting).then(|| entry.memory.take()));
         let Some(memory) = memory.flatten().filter(|_| self.scheduler.is_active() && !self.shared.config.observe_only)
         else {
             return;
         };
-        let last = self.unpack(name).map(|wire| wire.decode());
+        let last = self.unpack(name).map(|raw| raw.decode());
         if let Some(orphan) =
             last.and_then(|last| self.reconciler().orphan_of_replace(last, &memory.unwrap_or_default()))
         {
@@ -60,7 +60,7 @@ impl CleanUp {
     async fn run(mut self, mut orphan: Box<Object>) {
         let (mut memory, deadline) = (Memory::default(), Instant::now() + PATIENCE);
         while Instant::now() < deadline {
-            let view = View::new(&self.worker, &self.name, &orphan.metadata);
+            let view = ClusterView::new(&self.worker, &self.name, &orphan.metadata);
             let outcome = Box::pin(self.worker.reconciler().clean_up(&view, *orphan, &mut memory)).await;
             drop(view);
             let Some((rest, delay)) = outcome.orphan.zip(outcome.next) else {

@@ -13,7 +13,7 @@ use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use tack_api::names::OWNER_TAG;
 use tack_engine::hooks::{items, text};
-use tack_engine::{AwsError, Fate};
+use tack_engine::{AwsError, ErrorClass};
 use tack_runtime::sdk::{CallError, Client, SdkConfig};
 
 use crate::weather::{Fault, carry};
@@ -71,8 +71,8 @@ impl Client for Fake {
         let effect = move |world: &mut World| {
             world.note(format_args!("process {process}: {operation} {fault:?} {input}"));
             match fault {
-                Some(Fault::Fail) => Err(("InternalError", Fate::Unknown)),
-                Some(Fault::TurnAway) => Err(("Throttling", Fate::Throttled)),
+                Some(Fault::Fail) => Err(("InternalError", ErrorClass::Unknown)),
+                Some(Fault::TurnAway) => Err(("Throttling", ErrorClass::Throttled)),
                 _ => world
                     .account
                     .read(&operation, &input)
@@ -80,12 +80,12 @@ impl Client for Fake {
                         world.check_call(process, &operation, &input);
                         world.account.write(&operation, &input)
                     })
-                    .map_err(|code| (code, Fate::Rejected)),
+                    .map_err(|code| (code, ErrorClass::Rejected)),
             }
         };
         Box::pin(async move {
-            let reply = carry(world, fault, effect).await.unwrap_or(Err(("Timeout", Fate::Unknown)));
-            let error = |(code, fate): (&str, _)| AwsError { code: code.into(), message: "simulated".into(), fate };
+            let reply = carry(world, fault, effect).await.unwrap_or(Err(("Timeout", ErrorClass::Unknown)));
+            let error = |(code, class): (&str, _)| AwsError { code: code.into(), message: "simulated".into(), class };
             reply.map_err(|failure| CallError { error: error(failure), http_status: None })
         })
     }

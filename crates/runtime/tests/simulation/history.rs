@@ -74,7 +74,7 @@ impl Play {
             self.world.lock().apply(name);
         }
         for _ in 0..fastrand::usize(20..80) {
-            // Some steps fall inside a pass, and some outlast a Lease.
+            // Some steps fall inside a reconcile, and some outlast a Lease.
             sleep(up_to([SECOND / 10, SECOND, 3 * SECOND, 20 * SECOND][fastrand::usize(..4)])).await;
             let name = &names[fastrand::usize(..names.len())];
             match fastrand::u8(..100) {

@@ -48,7 +48,7 @@ impl World {
 
     pub fn record_event(&mut self, process: Process, event: &Value) -> Value {
         self.count_write(process);
-        self.check(if event["reason"] == "InternalError" { Err("a pass panicked".into()) } else { Ok(()) });
+        self.check(if event["reason"] == "InternalError" { Err("a reconcile panicked".into()) } else { Ok(()) });
         event.clone()
     }
 

@@ -1,4 +1,4 @@
-//! The controller's processes: the product's own, from the Lease down to each pass.
+//! The controller's processes: the product's own, from the Lease down to each reconcile.
 
 use std::sync::{Arc, LazyLock};
 

@@ -16,15 +16,15 @@ use super::ApiServer;
 use crate::tasks::Tasks;
 
 const QUEUE: usize = 512;
-/// From this many running passes on, Events wait. They are an eighth of what a create costs the API server.
+/// From this many running reconciles on, Events wait. They are an eighth of what a create costs the API server.
 const BURST: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
-/// Sends Events one at a time, behind their passes, so that in a burst the writes that make progress go first.
+/// Sends Events one at a time, behind their reconciles, so that in a burst the writes that make progress go first.
 pub struct Events {
     sender: Arc<Sender>,
     queue: mpsc::Sender<Queued>,
-    running_passes: watch::Sender<usize>,
+    running_reconciles: watch::Sender<usize>,
 }
 
 enum Queued {
@@ -38,26 +38,26 @@ impl Events {
     pub fn start(api: ApiServer, service: &Service, tasks: &Tasks) -> Self {
         let sender = Arc::new(Sender::new(api, service));
         let ((queue, mut queued), behind) = (mpsc::channel(QUEUE), sender.clone());
-        let (running_passes, mut running) = watch::channel(0);
+        let (running_reconciles, mut running) = watch::channel(0);
         tasks.supervise("sends Events", async move {
             while let Some(next) = queued.recv().await {
                 match next {
                     Queued::Note(note, due) => {
-                        let _ = timeout_at(due, running.wait_for(|passes| *passes < BURST)).await;
+                        let _ = timeout_at(due, running.wait_for(|reconciles| *reconciles < BURST)).await;
                         behind.send(note).await;
                     }
                     Queued::Mark(mark) => drop(mark.send(())),
                 }
             }
         });
-        Self { sender, queue, running_passes }
+        Self { sender, queue, running_reconciles }
     }
 
-    /// Runs `pass`, counting it towards a burst.
-    pub async fn behind(&self, pass: impl Future<Output = ()>) {
-        self.running_passes.send_modify(|passes| *passes += 1);
-        pass.await;
-        self.running_passes.send_modify(|passes| *passes -= 1);
+    /// Runs `reconcile`, counting it towards a burst.
+    pub async fn behind(&self, reconcile: impl Future<Output = ()>) {
+        self.running_reconciles.send_modify(|reconciles| *reconciles += 1);
+        reconcile.await;
+        self.running_reconciles.send_modify(|reconciles| *reconciles -= 1);
     }
 
     /// When the queue is full the caller sends its own, so that a long burst loses none.
@@ -123,7 +123,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_burst_that_never_ends_holds_an_event_back_only_so_long() {
         let (events, received) = events();
-        events.running_passes.send_replace(BURST);
+        events.running_reconciles.send_replace(BURST);
         publish(&events).await;
         let began = Instant::now();
         events.flushed().await;

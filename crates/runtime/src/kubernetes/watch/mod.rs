@@ -16,7 +16,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use self::health::{Health, Trouble};
-use super::{ApiError, ApiServer, Name, Received, Resource, Wire};
+use super::{ApiError, ApiServer, Name, Received, Resource, RawObject};
 use crate::system;
 
 const PAGE: u32 = 100;
@@ -46,11 +46,11 @@ pub enum Update {
     /// A list is about to be asked for. It will show no state that is older than this moment.
     ListBegan,
     /// An object from a list. It may have a lower version than what is held, since etcd may have been restored.
-    Listed(Wire),
+    Listed(RawObject),
     /// The list has ended, and whatever it did not name is gone.
     ListEnded(HashSet<Name>),
-    Changed(Wire),
-    Deleted(Wire),
+    Changed(RawObject),
+    Deleted(RawObject),
     /// The collection cannot be listed. This repeats until a list succeeds.
     Unavailable(Absence),
 }
@@ -164,12 +164,12 @@ impl Watch {
         let translate = move |event: Event<Received<METADATA_ONLY>>| match event {
             Event::Init => Update::ListBegan,
             Event::InitApply(listed) => {
-                names.insert(Name::of(&listed.wire.metadata));
-                Update::Listed(listed.wire)
+                names.insert(Name::of(&listed.raw.metadata));
+                Update::Listed(listed.raw)
             }
             Event::InitDone => Update::ListEnded(std::mem::take(&mut names)),
-            Event::Apply(changed) => Update::Changed(changed.wire),
-            Event::Delete(deleted) => Update::Deleted(deleted.wire),
+            Event::Apply(changed) => Update::Changed(changed.raw),
+            Event::Delete(deleted) => Update::Deleted(deleted.raw),
         };
         watcher(objects, self.config.clone()).map_ok(translate).boxed()
     }

@@ -1,0 +1,96 @@
+//! Lists every resource of a kind, for import.
+
+use std::collections::BTreeMap;
+
+use futures::future::try_join_all;
+use serde_json::Value;
+use tack_api::description::{Key, Source};
+
+use crate::values::bind::Bindings;
+use crate::observe::export::observed_spec;
+use crate::observe::observation::{Observation, Phase};
+use crate::observe::read::{CallFailure, Reader};
+use crate::observe::session::Session;
+use crate::{Identity, Reconciler};
+
+/// How many resources are read at once.
+const CONCURRENT_READS: usize = 32;
+
+/// A resource, as a manifest would describe it.
+#[derive(Clone, Debug)]
+pub struct Discovered {
+    pub identity: Identity,
+    /// Without defaults and system tags.
+    pub spec: Value,
+    pub status: Value,
+    pub tags: BTreeMap<String, String>,
+    /// Why it should not be imported.
+    pub skip: Option<String>,
+}
+
+/// Why the resources of a kind could not all be listed.
+#[derive(Debug, thiserror::Error)]
+pub enum DiscoverError {
+    /// With the kind's name.
+    #[error("the hints give no way to list every {0}")]
+    NoListing(String),
+    /// With the name of the identity key.
+    #[error("listing it takes a {0}, which no other kind of this service gives")]
+    NoParent(String),
+    /// A read failed.
+    #[error(transparent)]
+    Call(#[from] CallFailure),
+}
+
+impl<'a> Reconciler<'a> {
+    /// The identity keys that [`discover`](Self::discover) must be given, such as a cluster's name.
+    pub fn parent_keys(&self) -> Vec<&'a Key> {
+        let input = self.kind.list.iter().flat_map(|list| &list.read.call.input);
+        let needed =
+            |key: &&Key| input.clone().any(|(_, source)| matches!(source, Source::Id(name) if *name == key.name));
+        self.kind.identity.iter().filter(needed).collect()
+    }
+
+    /// Every resource of the kind, or an error: never a part of them.
+    pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
+        let list =
+            self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
+        let (reader, bindings) = (Reader { reconciler: *self, session }, Bindings::new(session.scope(), parents));
+        let listed = reader.items(&list.read, bindings).await?;
+        let mut discovered = Vec::new();
+        for chunk in listed.chunks(CONCURRENT_READS) {
+            let reads =
+                chunk.iter().map(async |item| match reader.observe_listed(list, item.clone(), bindings).await? {
+                    Some(observed) => reader.widen(observed, |_| true).await.map(Some),
+                    None => Ok(None),
+                });
+            let observed = try_join_all(reads).await?;
+            let live = observed.into_iter().flatten().filter(|observed| observed.phase != Phase::Gone);
+            discovered.extend(live.map(|observed| self.describe(session, observed)));
+        }
+        discovered.sort_by(|left, right| left.identity.cmp(&right.identity));
+        Ok(discovered)
+    }
+
+    fn describe(&self, session: &Session, observed: Observation) -> Discovered {
+        let tagged_by = |prefix: &str| observed.tags.keys().any(|key| key.starts_with(prefix));
+        let skip = match (observed.owner(), observed.phase) {
+            (Some(owner), _) => Some(format!("it is owned by {owner}")),
+            (_, Phase::Ended | Phase::Deleting | Phase::Failed) => Some(format!("it is {}", observed.state(self.kind))),
+            _ if observed.bindings(session.scope()).fit_any(&self.kind.aws_managed, &observed.record) => {
+                Some("AWS manages it".into())
+            }
+            _ if tagged_by("aws:cloudformation:") => Some("CloudFormation manages it".into()),
+            _ if tagged_by("aws:eks:") || tagged_by("aws:autoscaling:") => {
+                Some("another AWS service manages it".into())
+            }
+            _ => None,
+        };
+        let mut status = Value::Object(observed.status(self.kind));
+        if let Some(arn) = observed.arn(self.kind) {
+            status["ackResourceMetadata"]["arn"] = arn.into();
+        }
+        let spec = observed_spec(*self, session.scope(), &observed, false);
+        Discovered { identity: observed.identity, spec, status, tags: observed.tags, skip }
+    }
+}

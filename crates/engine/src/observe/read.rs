@@ -1,0 +1,261 @@
+//! Reads a resource's record from AWS, and looks for resources whose identity is unknown.
+
+use futures::future::{join, try_join_all};
+use serde_json::Value;
+use tack_api::description::{Path, Read, Search, Source};
+
+use crate::values::bind::{Bindings, is_one_of};
+use crate::hooks::Hook;
+use crate::observe::observation::{Observation, Phase};
+use crate::report::redacted;
+use crate::observe::session::{Query, Scope, Session, filtered, tested_texts};
+use crate::values::text::{items, plain};
+use crate::interface::{AwsError, ErrorClass};
+use crate::{Identity, Reconciler};
+
+/// A failed call, with the operation that it was.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{error} (from {operation})")]
+pub struct CallFailure {
+    pub operation: String,
+    pub error: AwsError,
+}
+
+impl CallFailure {
+    /// A failure that is ours rather than AWS's.
+    pub(crate) fn ours(operation: &str, code: &str, message: String) -> Self {
+        Self { operation: operation.into(), error: AwsError { code: code.into(), message, class: ErrorClass::NotSent } }
+    }
+}
+
+/// A client that can only read.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(crate) reconciler: Reconciler<'a>,
+    pub(crate) session: &'a Session,
+}
+
+impl Reader<'_> {
+    pub fn scope(&self) -> &Scope {
+        self.session.scope()
+    }
+
+    /// Everything at `items` in the pages of a reading operation that the hints declare.
+    pub async fn list(&self, operation: &str, input: Value, items: &str) -> Result<Vec<Value>, CallFailure> {
+        let pages = self.session.pages(self.query(operation, input, items.into())?);
+        pages.all().await.map_err(|error| CallFailure { operation: operation.into(), error })
+    }
+
+    pub(crate) fn query(&self, name: &str, input: Value, items: Path) -> Result<Query, CallFailure> {
+        match self.reconciler.service.operations.get(name).filter(|operation| operation.purpose.is_read()) {
+            Some(operation) => Ok(Query { name: name.into(), operation: operation.clone(), input, items }),
+            None => Err(CallFailure::ours(name, "UndeclaredOperation", "the hints declare no such read".into())),
+        }
+    }
+
+    /// The items of `read` that count.
+    pub(crate) async fn items(&self, read: &Read, bindings: Bindings<'_>) -> Result<Vec<Value>, CallFailure> {
+        let Some(each) = &read.each else { return self.items_once(read, bindings).await };
+        let values = bindings.value(each);
+        let calls = items(&values).iter().map(|item| self.items_once(read, Bindings { item, ..bindings }));
+        Ok(try_join_all(calls).await?.concat())
+    }
+
+    async fn items_once(&self, read: &Read, bindings: Bindings<'_>) -> Result<Vec<Value>, CallFailure> {
+        let texts = |source| items(&bindings.value(source)).iter().map(|value| plain(value).into_owned()).collect();
+        let wanted: Vec<(_, Vec<String>)> = read.matches.iter().map(|test| (test, texts(&test.is))).collect();
+        let mut query = self.query(&read.call.operation, bindings.input(&read.call), read.items.clone())?;
+        if !read.many {
+            query.operation.paging = None;
+        }
+        // With nothing to match, the call would be about everything.
+        if wanted.iter().any(|(_, values)| values.is_empty()) {
+            return Ok(Vec::new());
+        }
+        let batch_key = read.batch_key();
+        let mut batch = None;
+        for (test, values) in wanted.iter().filter(|(test, _)| test.filter.is_some()) {
+            let Some(member) = &read.filter_member else { continue };
+            match &values[..] {
+                [value] if batch_key == Some(*test) => batch = Some((member, *test, value)),
+                _ => query = filtered(query, member, test, values.iter().map(String::as_str)),
+            }
+        }
+        let reply = match batch {
+            Some((member, test, value)) => self.session.batched(query, member, test, value).await,
+            None => self.session.pages(query).all().await,
+        };
+        let mut found = match reply {
+            Ok(found) => found,
+            Err(error) if is_one_of(&error, &read.empty_on) => Vec::new(),
+            Err(error) => return Err(CallFailure { operation: read.call.operation.clone(), error }),
+        };
+        // AWS stars out the password in a URL.
+        found.retain(|item| {
+            wanted.iter().all(|(test, values)| {
+                tested_texts(test, item).iter().any(|text| values.iter().any(|it| it == text || redacted(it) == *text))
+            }) && !bindings.fit_any(&read.except, item)
+        });
+        Ok(found)
+    }
+
+    /// The resource as it is now, or nothing if AWS does not list it.
+    pub(crate) async fn observe(&self, identity: &Identity) -> Result<Option<Observation>, CallFailure> {
+        // Without a name, some reads describe the caller, or everything.
+        if let Some(key) =
+            self.reconciler.kind.identity.iter().find(|key| identity.get(&key.name).is_none_or(String::is_empty))
+        {
+            let operation = &self.reconciler.kind.read.call.operation;
+            return Err(CallFailure::ours(
+                operation,
+                "IncompleteIdentity",
+                format!("the identity has no {}", key.name),
+            ));
+        }
+        // A shared call costs next to nothing if the resource turns out to be missing, and waiting for a second batch
+        // would double the time for which a reconcile holds its slot.
+        let kind = self.reconciler.kind;
+        let (early, late) =
+            self.extras().partition(|read| read.batch_key().is_some() && used_by(read).next().is_none());
+        let (bindings, mut beside) = (Bindings::new(self.scope(), identity), Value::Null);
+        let (main, extended) = join(self.items(&kind.read, bindings), self.extend(identity, &mut beside, early)).await;
+        let Some(mut record) = main?.into_iter().next() else { return Ok(None) };
+        if !Phase::of(kind, self.scope(), &record).is_over() {
+            extended?;
+            for (name, result) in beside.as_object_mut().into_iter().flatten() {
+                Path::new(name).set(&mut record, result.take());
+            }
+        }
+        self.complete(identity, record, late).await
+    }
+
+    /// The reads beyond the main one that every observation needs.
+    pub(crate) fn extras(&self) -> impl Iterator<Item = &Read> {
+        self.reconciler.kind.reads.iter().filter(|read| !read.on_demand)
+    }
+
+    /// Adds the reads that are `left` to what the main read gave.
+    async fn complete(
+        &self,
+        identity: &Identity,
+        mut record: Value,
+        left: Vec<&Read>,
+    ) -> Result<Option<Observation>, CallFailure> {
+        if !Phase::of(self.reconciler.kind, self.scope(), &record).is_over() {
+            self.extend(identity, &mut record, left).await?;
+        }
+        self.interpret(identity, record).await
+    }
+
+    /// Adds the reads that are made only when used, for the fields that `is_used`.
+    pub(crate) async fn widen(
+        &self,
+        mut observed: Observation,
+        is_used: impl Fn(&Path) -> bool,
+    ) -> Result<Observation, CallFailure> {
+        let kind = self.reconciler.kind;
+        let used = kind.fields.iter().filter(|field| is_used(&field.path)).filter_map(|field| field.read.as_ref());
+        let sources: Vec<_> = used.filter_map(|reading| reading.path.segments().next()).collect();
+        let is_due = |read: &&Read| {
+            read.when_used && sources.contains(&&*read.name) && observed.record.get(&read.name).is_none()
+        };
+        let reads: Vec<_> = kind.reads.iter().filter(is_due).collect();
+        if reads.is_empty() || observed.phase.is_over() {
+            return Ok(observed);
+        }
+        self.extend(&observed.identity, &mut observed.record, reads).await?;
+        let missing = || CallFailure::ours(&kind.read.call.operation, "NotFound", "the resource has just gone".into());
+        self.interpret(&observed.identity, observed.record).await?.ok_or_else(missing)
+    }
+
+    /// Makes an observation of a record that has all its reads, unless a hook finds that the resource is missing.
+    pub(crate) async fn interpret(
+        &self,
+        identity: &Identity,
+        mut record: Value,
+    ) -> Result<Option<Observation>, CallFailure> {
+        let kind = self.reconciler.kind;
+        for (key, value) in kind.identity.iter().filter_map(|key| Some((key, identity.get(&key.name)?))) {
+            if key.read.all(&record).is_empty() {
+                key.read.set(&mut record, value.as_str().into());
+            }
+        }
+        if let Some(Hook::Observe(hook)) = self.reconciler.hook(&kind.hooks.observe) {
+            hook(*self, &mut record).await?;
+        }
+        let observed =
+            (!record.is_null()).then(|| Observation::new(self.reconciler, self.scope(), identity.clone(), record));
+        observed.transpose().map_err(|cause| CallFailure::ours(&kind.read.call.operation, "UnexpectedReply", cause.0))
+    }
+
+    /// Makes `reads`, as many at once as do not use each other's results.
+    pub(crate) async fn extend(
+        &self,
+        identity: &Identity,
+        record: &mut Value,
+        mut reads: Vec<&Read>,
+    ) -> Result<(), CallFailure> {
+        while !reads.is_empty() {
+            let waits = |read: &&Read| {
+                reads.iter().any(|other| other.name != read.name && used_by(read).any(|name| name == other.name))
+            };
+            let (later, now): (Vec<&Read>, Vec<&Read>) = reads.iter().partition(|read| waits(read));
+            let (later, now) = if now.is_empty() { (now, later) } else { (later, now) };
+            let bindings = Bindings { record, ..Bindings::new(self.scope(), identity) };
+            let results = try_join_all(now.iter().map(|read| self.items(read, bindings))).await?;
+            for (read, found) in now.iter().zip(results) {
+                let result =
+                    if read.many || read.each.is_some() { found.into() } else { found.into_iter().next().into() };
+                Path::new(&read.name).set(record, result);
+            }
+            reads = later;
+        }
+        Ok(())
+    }
+
+    /// The resources that `search` finds, without those that are over.
+    pub(crate) async fn search(
+        &self,
+        search: &Search,
+        bindings: Bindings<'_>,
+    ) -> Result<Vec<Observation>, CallFailure> {
+        let mut found = Vec::new();
+        for item in self.items(&search.read, bindings).await? {
+            let counts =
+                |it: &Observation| !it.phase.is_over() && (!search.owned_only || it.owner() == Some(bindings.owner));
+            found.extend(self.observe_listed(search, item, bindings).await?.filter(counts));
+        }
+        Ok(found)
+    }
+
+    pub(crate) async fn observe_listed(
+        &self,
+        search: &Search,
+        item: Value,
+        bindings: Bindings<'_>,
+    ) -> Result<Option<Observation>, CallFailure> {
+        let with_item = Bindings { item: &item, ..bindings };
+        let key =
+            |(name, source): &(String, Source)| Some((name.clone(), with_item.value(source).as_str()?.to_owned()));
+        let Some(identity) = search.keys.iter().map(key).collect::<Option<Identity>>() else { return Ok(None) };
+        if search.gives_record {
+            self.complete(&identity, item, self.extras().collect()).await
+        } else {
+            self.observe(&identity).await
+        }
+    }
+}
+
+/// The members of the record that `read` draws on.
+fn used_by(read: &Read) -> impl Iterator<Item = &str> {
+    fn member(source: &Source) -> Option<&str> {
+        match source {
+            Source::Observed(path) => Some(path.segments().next().unwrap_or_default()),
+            Source::Via(_, inner) => member(inner),
+            _ => None,
+        }
+    }
+    let inputs = read.call.input.iter().map(|(_, source)| source);
+    let exceptions = read.except.iter().flat_map(|pattern| pattern.values().flatten());
+    inputs.chain(read.matches.iter().map(|test| &test.is)).chain(&read.each).chain(exceptions).filter_map(member)
+}

@@ -1,0 +1,165 @@
+//! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
+
+use crate::decide::absence::doubt_lasts;
+use serde_json::Value;
+use tack_api::description::{Edit, Path};
+use tack_api::names::annotation::PAUSED;
+
+use super::update::overlaps;
+use super::{Flow, Reconcile, PreviewAction, UNKNOWN};
+use crate::Identity;
+use crate::values::bind::Bindings;
+use crate::decide::applied;
+use crate::desired::Desired;
+use crate::observe::observation::{Observation, name_of};
+use crate::plan::{Change, assumed_after_create, create_step};
+use crate::desired::references::field_filled_by;
+use crate::report::{Note, Problem};
+use crate::state::{Intent, Sent};
+use crate::values::text::plain;
+use crate::interface::ErrorClass;
+
+impl Reconcile<'_, '_> {
+    pub(super) fn can_create(&self, desired: &Desired) -> bool {
+        desired.refusals.is_empty()
+            && desired.blocked.iter().all(|blocked| blocked.deferred)
+            && self.create_refusals(desired).is_empty()
+    }
+
+    /// What is wrong with a spec only for as long as there is no resource.
+    pub(super) fn create_refusals(&self, desired: &Desired) -> Vec<String> {
+        let (kind, none) = (self.reconciler.kind, Identity::new());
+        let lacks = |path| desired.given(kind, &path).is_none() && !desired.unknown.contains(&path);
+        let unset =
+            kind.references.iter().filter(|reference| reference.required && lacks(field_filled_by(kind, reference)));
+        let mut refusals: Vec<_> =
+            unset.map(|it| format!("resource reference wrapper or ID required: {},{}", it.fills, it.path)).collect();
+        let unnamed = kind.identity.iter().filter_map(|key| key.field.as_ref()).filter(|field| {
+            field.texts(&self.resolved.spec).all(str::is_empty)
+                && !kind.references.iter().any(|it| it.fills == field.as_str())
+        });
+        refusals.extend(unnamed.map(|field| format!("spec.{field} is required")));
+        let bindings = Bindings::new(self.session.scope(), &none);
+        refusals
+            .extend(kind.refuse.iter().filter(|it| bindings.fit(&it.spec, &desired.spec)).map(|it| it.message.clone()));
+        refusals
+    }
+
+    /// Gives the new resource, or nothing if AWS refused it.
+    pub(super) async fn create(&mut self) -> Flow<Option<Observation>> {
+        let (kind, desired) = (self.reconciler.kind, self.desired(None));
+        if !self.can_create(&desired) {
+            return self.wait_for_spec(&desired);
+        }
+        self.note_desired(&desired);
+        if self.controls.paused {
+            return Err(Problem::Held(format!("paused by annotation {PAUSED}, so the resource is not created")).into());
+        }
+        let named = self.request().named_identity(&desired);
+        let operation = &kind.create.call.operation;
+        let in_doubt = self.state.intent.clone().filter(|intent| self.is_in_doubt(intent));
+        let has_token = self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
+        if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
+        {
+            let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();
+            return Err(Problem::Busy(format!("the outcome of {operation} is unknown; looking for the resource for {seconds} seconds before trying again")).into());
+        }
+        let token =
+            in_doubt.as_ref().map_or_else(|| format!("{:032x}", fastrand::u128(..)), |intent| intent.token.clone());
+        let step =
+            create_step(self.reconciler, self.session.scope(), &desired, (!self.writer.dry_run).then_some(&token));
+        self.findings.intended = Some(PreviewAction::Create);
+        if self.writer.dry_run {
+            let given = kind.fields.iter().filter(|field| field.create.is_some());
+            let given = given.filter_map(|field| Some((field, desired.given(kind, &field.path)?.clone())));
+            self.report.changes.extend(given.map(|(field, to)| Change {
+                field: format!("spec.{}", field.path),
+                from: Value::Null,
+                to,
+            }));
+            self.report.steps.push(step);
+            let identity = named.or_else(|| self.request().identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
+            self.note_sent(&desired);
+            return Ok(Some(assumed_after_create(kind, &desired, identity)));
+        }
+
+        let step = self.with_secrets(&step).await?;
+        // If saving the intent seems to fail, it may be stored though the call is never sent.
+        self.memory.unsent = in_doubt.is_none().then(|| token.clone());
+        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false });
+        match in_doubt {
+            None => self.note_sent(&desired),
+            // AWS will hold what either attempt sent, and the spec may have changed between them.
+            Some(_) => self.state.applied.include(applied::at_create(kind, &desired)),
+        }
+        self.save().await?;
+        self.findings.sent_create = true;
+        self.memory.unsent = None;
+        self.memory.forget_absence();
+        let gone = |what_happened| Note { text: format!("{what_happened}, so it is created again"), warning: true };
+        self.report.notes.extend(self.replaces.take().map(gone));
+        let reply = match self.call(step).await {
+            Ok(reply) => reply,
+            Err(failure) if failure.error.class == ErrorClass::Unknown => {
+                if in_doubt.is_none() && failure.error.code.contains("Unavailable") {
+                    self.state.intent.iter_mut().for_each(|intent| intent.answered = true);
+                    self.writer.record(&self.state).await?;
+                }
+                return Err(Problem::Failed(failure.to_string()).into());
+            }
+            Err(failure) => {
+                // While an earlier attempt is in doubt, this rejection may be of its making.
+                let problem =
+                    if in_doubt.is_some() { Problem::Failed(failure.to_string()) } else { self.judge(&failure) };
+                self.report.add(if let Problem::Busy(message) = problem { Problem::Failed(message) } else { problem });
+                self.state.intent = in_doubt;
+                return self.writer.record(&self.state).await.map(|()| None);
+            }
+        };
+        let assigned = self.request().identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
+        let Some(identity) = assigned.or(named) else {
+            return Err(Problem::Failed(format!("{operation} succeeded, but its reply holds no ID")).into());
+        };
+        self.memory.created = Some(identity.clone());
+        (self.state.identity, self.state.intent, self.state.created_at) =
+            (Some(identity.clone()), None, Some(self.now()));
+        let unique_id = kind.unique_id.as_ref().and_then(|it| it.created.as_ref()?.get(&reply));
+        self.state.unique_id = unique_id.map(|id| plain(id).into_owned());
+        self.writer.record(&self.state).await?;
+        self.memory.created = None;
+        self.report.is_verified = true;
+
+        if kind.create.starts_empty {
+            return Ok(Some(assumed_after_create(kind, &desired, identity)));
+        }
+        let Some(observed) = self.reader().observe(&identity).await? else {
+            return Err(
+                Problem::Busy(format!("{} was created, and AWS does not show it yet", name_of(&identity))).into()
+            );
+        };
+        // Some creates succeed on a name that exists, and answer with somebody else's resource.
+        let claim = self.claim_on_recorded(&observed, false);
+        if let Some(refusal) = self.refusal_of(&claim, &observed, false).await? {
+            self.report.is_verified = false;
+            self.state.forget_resource();
+            self.writer.record(&self.state).await?;
+            return Err(Problem::Refused(refusal).into());
+        }
+        Ok(Some(observed))
+    }
+
+    /// Notes what a new resource starts with.
+    fn note_sent(&mut self, desired: &Desired) {
+        let kind = self.reconciler.kind;
+        self.digest_created_fields(desired);
+        let fixed = kind.fields.iter().filter(|field| field.edit == Edit::Fixed && field.create.is_some());
+        let fixed = fixed.filter(|field| !kind.identity.iter().any(|key| key.field.as_ref() == Some(&field.path)));
+        self.state
+            .digests
+            .extend(fixed.filter_map(|field| Some((field.path.clone(), Sent::Value(desired.digest_of(kind, field)?)))));
+        self.note_created_documents(desired);
+        self.state.applied = applied::at_create(kind, desired);
+        let is_about_a_field = |path: &&Path| kind.fields.iter().any(|field| overlaps(&field.path, path));
+        self.state.starting = self.controls.ignored.iter().filter(is_about_a_field).cloned().collect();
+    }
+}

@@ -1,0 +1,39 @@
+//! What the object's status and state say of which resource it stands for.
+
+use tack_api::description::Key;
+use tack_api::names::annotation::STATE;
+
+use super::Reconcile;
+use crate::Identity;
+
+impl Reconcile<'_, '_> {
+    /// The identity that the status shows, with the spec's names.
+    pub(super) fn status_identity(&self) -> Option<Identity> {
+        let status = &self.writer.object.status;
+        let identity = self.request().identity_with(|key| key.status.as_ref()?.texts(status).next().map(str::to_owned));
+        identity.filter(|_| self.writer.status_shows_resource())
+    }
+
+    /// Whether the status shows the resource that `identity` names, which means that a read has seen it.
+    pub(super) fn status_shows(&self, identity: &Identity) -> bool {
+        let shows = |key: &Key| {
+            key.status.as_ref().is_none_or(|path| {
+                path.texts(&self.writer.object.status).next() == identity.get(&key.name).map(String::as_str)
+            })
+        };
+        self.writer.status_shows_resource() && self.reconciler.kind.identity.iter().all(shows)
+    }
+
+    /// Whether the recorded resource was created a moment ago, and the status has yet to show it.
+    pub(super) fn is_unseen(&self) -> bool {
+        let is_new = self.state.created_at.is_some_and(|at| self.may_lag(at));
+        is_new && self.state.identity.as_ref().is_some_and(|identity| !self.status_shows(identity))
+    }
+
+    /// Whether ACK left the object with a resource, and Tack has not yet recorded it.
+    pub(super) fn is_inherited(&self) -> bool {
+        self.writer.has_finalizer()
+            && self.writer.object.annotation(STATE).is_none()
+            && self.writer.status_shows_resource()
+    }
+}

@@ -1,0 +1,63 @@
+//! Puts what a reconcile finds into its report.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Reconcile;
+use crate::desired::Desired;
+use crate::observe::drift_check::Settled;
+use crate::observe::export::late_initialized;
+use crate::observe::observation::{Observation, Phase};
+use crate::report::Problem;
+
+impl Reconcile<'_, '_> {
+    /// Reports what is wrong with the spec itself.
+    pub(super) fn note_desired(&mut self, desired: &Desired) {
+        self.report.blocked = desired.blocked.clone();
+        // A write can take the cause of a refusal away.
+        let earlier = std::mem::replace(&mut self.refusals, desired.refusals.clone());
+        self.report
+            .problems
+            .retain(|problem| !matches!(problem, Problem::Refused(message) if earlier.contains(message)));
+        desired.refusals.iter().for_each(|message| self.report.add(Problem::Refused(message.clone())));
+        self.report.advisories.retain(|(reason, _)| *reason != "SkippedValue");
+        self.report.advisories.extend(desired.advisories.iter().map(|message| ("SkippedValue", message.clone())));
+    }
+
+    /// Makes a read the source of the status.
+    pub(super) fn note(&mut self, observed: &Observation) {
+        let (kind, scope) = (self.reconciler.kind, self.session.scope());
+        let mut status = observed.status(kind);
+        let mut metadata =
+            json!({"ownerAccountID": scope.account, "region": scope.region, "partition": scope.partition});
+        if let Some(arn) = observed.arn(kind).filter(|arn| arn.starts_with("arn:")) {
+            metadata["arn"] = arn.into();
+        }
+        status.insert("ackResourceMetadata".into(), metadata);
+        let chosen = late_initialized(kind, &self.resolved.spec, observed);
+        status.extend((!chosen.is_null()).then(|| ("lateInitialized".to_owned(), chosen)));
+        self.report.late_initialized = kind.fields.iter().any(|field| field.late_init);
+        self.report.resource = Some(status);
+    }
+
+    pub(super) fn note_phase(&mut self, observed: &Observation) {
+        let kind = self.reconciler.kind;
+        let message = format!("{} is {}", observed.name(), observed.state(kind));
+        match observed.phase {
+            // A new role's ARN is at first its unique ID, which nobody must be handed.
+            Phase::Ready if observed.arn(kind).is_some_and(|arn| !arn.starts_with("arn:")) => {
+                self.report.add(Problem::Busy(format!("AWS has not yet published the ARN of {}", observed.name())));
+            }
+            Phase::Ready => {}
+            Phase::Failed | Phase::Ended => self.report.add(Problem::Refused(message)),
+            _ => self.report.add(Problem::Busy(message + &observed.impairment(kind, self.session.scope()))),
+        }
+    }
+
+    pub(super) fn settle(&mut self, observed: &Observation) {
+        if self.report.is_clean() {
+            self.findings.settled = Some((self.session.clone(), Arc::new(Settled::new(self.reconciler, observed))));
+        }
+    }
+}
