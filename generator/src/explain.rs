@@ -79,11 +79,14 @@ fn field(kind: &Kind, crd: &Crd, field: &Field) -> ExplainedField {
             Edit::Fixed => "refused".into(),
             Edit::Option => "shapes later calls only".into(),
         },
-        unset: match () {
-            () if schema.is_some_and(|schema| schema.required) => "required".into(),
-            () if field.initial.is_some() && field.exclusive => format!("{default} at first, and once removed"),
-            () if field.clearable => format!("{default} once removed"),
-            () => "left to AWS".into(),
+        unset: if schema.is_some_and(|schema| schema.required) {
+            "required".into()
+        } else if field.initial.is_some() && field.exclusive {
+            format!("{default} at first, and once removed")
+        } else if field.clearable {
+            format!("{default} once removed")
+        } else {
+            "left to AWS".into()
         },
     }
 }

@@ -9,9 +9,9 @@ use tack_runtime::futures::future::try_join_all;
 use tack_runtime::kubernetes::Resource;
 use tack_runtime::protocol::{Described, Key};
 
-use crate::Result;
 use crate::controller::Conversation;
 use crate::output::suggestion;
+use crate::{Error, Result};
 
 pub struct Controller {
     pub program: PathBuf,
@@ -34,9 +34,9 @@ impl Catalog {
     pub async fn find() -> Result<Self> {
         let controllers = try_join_all(programs().into_values().map(describe)).await?;
         if controllers.is_empty() {
-            return Err(
+            return Err(Error::Usage(
                 "no tack-<service>-controller is beside kubectl-tack or on PATH; install those of your services".into(),
-            );
+            ));
         }
         Ok(Self { controllers: controllers.leak() })
     }
@@ -61,7 +61,10 @@ impl Catalog {
         let found: Vec<_> = self.kinds().filter(fits).collect();
         if found.is_empty() {
             let advice = suggestion(name, self.kinds().map(|served| served.kind.kind.as_str()));
-            return Err(format!("none of the controllers found ({}) has a kind {word:?}{advice}", self.services()));
+            return Err(Error::Usage(format!(
+                "none of the controllers found ({}) has a kind {word:?}{advice}",
+                self.services()
+            )));
         }
         Ok(found)
     }
@@ -121,9 +124,9 @@ async fn describe(program: PathBuf) -> Result<Controller> {
     let Described { service } = Conversation::start(&program, &["describe".into()], None)?.reply().await?;
     if service.format != FORMAT {
         let (program, theirs) = (program.display(), service.format);
-        return Err(format!(
+        return Err(Error::Usage(format!(
             "{program} describes its kinds in format {theirs}, not {FORMAT}: install it and the plugin from one release"
-        ));
+        )));
     }
     Ok(Controller { program, service })
 }

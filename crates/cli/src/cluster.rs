@@ -6,8 +6,8 @@ use tack_runtime::kube::config::{KubeConfigOptions, Kubeconfig};
 use tack_runtime::kube::{Client, Config};
 use tack_runtime::kubernetes::ApiServer;
 
-use crate::Result;
 use crate::args::Common;
+use crate::{Error, Result};
 
 pub struct Cluster {
     pub api: ApiServer,
@@ -17,15 +17,19 @@ pub struct Cluster {
 
 impl Cluster {
     pub async fn connect(common: &Common) -> Result<Self> {
-        let mut config = configuration(common).await.map_err(|cause| format!("no cluster is configured: {cause}"))?;
-        common.impersonation.apply(&mut config)?;
+        let mut config = configuration(common)
+            .await
+            .map_err(|cause| Error::Cluster(format!("no cluster is configured: {cause}")))?;
+        common.impersonation.apply(&mut config).map_err(|mistake| Error::Usage(mistake.into()))?;
         let namespace = common.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
         let url = config.cluster_url.clone();
-        let client =
-            Client::try_from(config).map_err(|error| format!("the kubeconfig cannot be used: {}", explain(&error)))?;
+        let client = Client::try_from(config)
+            .map_err(|error| Error::Cluster(format!("the kubeconfig cannot be used: {}", explain(&error))))?;
         let api = ApiServer::read_only(client);
         // Unlike /version, this takes valid credentials.
-        api.get::<Value>("/api").await.map_err(|error| format!("cannot reach the cluster at {url}: {error}"))?;
+        api.get::<Value>("/api")
+            .await
+            .map_err(|error| Error::Cluster(format!("cannot reach the cluster at {url}: {error}")))?;
         Ok(Self { api, namespace })
     }
 
@@ -34,7 +38,7 @@ impl Cluster {
         match self.api.get(path).await {
             Ok(found) => Ok(Some(found)),
             Err(error) if error.is_not_found() => Ok(None),
-            Err(error) => Err(format!("cannot read from the cluster: {error}")),
+            Err(error) => Err(Error::Cluster(format!("cannot read from the cluster: {error}"))),
         }
     }
 }
@@ -43,10 +47,14 @@ async fn configuration(common: &Common) -> Result<Config> {
     let options = KubeConfigOptions { context: common.context.clone(), ..KubeConfigOptions::default() };
     let configured = match &common.kubeconfig {
         Some(path) => {
-            Config::from_custom_kubeconfig(Kubeconfig::read_from(path).map_err(|it| explain(&it))?, &options).await
+            Config::from_custom_kubeconfig(
+                Kubeconfig::read_from(path).map_err(|it| Error::Cluster(explain(&it)))?,
+                &options,
+            )
+            .await
         }
         None => Config::from_kubeconfig(&options).await,
     };
     let in_a_pod = || Config::incluster().ok().filter(|_| common.kubeconfig.is_none() && common.context.is_none());
-    configured.or_else(|error| in_a_pod().ok_or_else(|| explain(&error)))
+    configured.or_else(|error| in_a_pod().ok_or_else(|| Error::Cluster(explain(&error))))
 }

@@ -6,11 +6,11 @@ use tack_runtime::engine::{Absence, Object};
 use tack_runtime::kubernetes::{Name, Update, Watch};
 use tokio::sync::mpsc;
 
-use crate::Result;
 use crate::catalog::Served;
 use crate::cluster::Cluster;
 use crate::graph::Entry;
 use crate::output::some_of;
+use crate::{Error, Result};
 
 /// One failed list is tried again: the API server turns requests away while a new CRD's storage starts.
 const TOLERATED_FAILURES: u32 = 1;
@@ -55,7 +55,7 @@ impl Inventory {
         while !inventory.collections.iter().all(|collection| collection.answered) {
             inventory.change().await;
         }
-        inventory.outage().map_or(Ok(inventory), Err)
+        inventory.outage().map_or(Ok(inventory), |outage| Err(Error::Cluster(outage)))
     }
 
     /// Waits for news, and takes in all that there is. Cancelling it loses none.

@@ -10,6 +10,7 @@ mod catalog;
 mod cluster;
 mod completion;
 mod controller;
+mod error;
 mod graph;
 mod import;
 mod inventory;
@@ -24,9 +25,7 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 use catalog::Catalog;
 use clap::Parser;
-
-/// The error is a message for the user. The process then exits with 1.
-type Result<T> = std::result::Result<T, String>;
+use error::{Error, Result};
 
 fn main() -> ExitCode {
     let result = if completion::is_called_by_kubectl() {
@@ -41,14 +40,15 @@ fn main() -> ExitCode {
             }
         }
     };
-    result.unwrap_or_else(|message| {
-        output::error(&message);
+    result.unwrap_or_else(|error| {
+        output::error(&error.to_string());
         ExitCode::FAILURE
     })
 }
 
 fn run(Cli { common, command }: Cli) -> Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|it| it.to_string())?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::io("cannot start"))?;
     let result = runtime.block_on(async {
         match command {
             Command::Plan(args) => plan::run(Catalog::find().await?, &common, args).await,

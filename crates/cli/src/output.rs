@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::Result;
 use crate::args::Format;
+use crate::{Error, Result};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -61,18 +61,20 @@ pub fn print(text: &str) -> Result<bool> {
     match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => Err(format!("cannot write to standard output: {error}")),
+        Err(error) => Err(Error::Io("cannot write to standard output".into(), error)),
     }
 }
 
 pub fn encode(format: Format, value: &impl Serialize) -> Result<String> {
     match format {
-        Format::Json => serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| error.to_string()),
+        Format::Json => serde_json::to_string_pretty(value)
+            .map(|text| text + "\n")
+            .map_err(|error| Error::Encoding(error.to_string())),
         Format::Yaml => {
             let mut options = serde_saphyr::SerializerOptions::default();
             // A folded ARN or policy is hard to search for.
             options.folded_wrap_chars = usize::MAX / 2;
-            serde_saphyr::to_string_with_options(value, options).map_err(|error| error.to_string())
+            serde_saphyr::to_string_with_options(value, options).map_err(|error| Error::Encoding(error.to_string()))
         }
     }
 }

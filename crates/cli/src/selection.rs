@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use tack_runtime::protocol::Key;
 
-use crate::Result;
 use crate::args::SelectionArgs;
 use crate::catalog::{Catalog, Served};
 use crate::graph::Entry;
+use crate::{Error, Result};
 
 pub struct Selection {
     pub kinds: Vec<Served>,
@@ -33,18 +33,21 @@ impl Selection {
             Some(_) => {
                 for word in &args.objects {
                     names.push(
-                        word.split_once('/').ok_or_else(|| format!("write {word:?} as KIND/NAME, like the others"))?,
+                        word.split_once('/')
+                            .ok_or_else(|| Error::Usage(format!("write {word:?} as KIND/NAME, like the others")))?,
                     );
                 }
             }
         }
         if !names.is_empty() && (args.all_namespaces || args.selector.is_some()) {
-            return Err("objects cannot be named together with --all-namespaces or --selector".into());
+            return Err(Error::Usage("objects cannot be named together with --all-namespaces or --selector".into()));
         }
         let mut named = BTreeSet::new();
         for (word, name) in names {
             let [served] = catalog.named(word)?[..] else {
-                return Err(format!("several services have a kind {word:?}: write it as {word}.<service>"));
+                return Err(Error::Usage(format!(
+                    "several services have a kind {word:?}: write it as {word}.<service>"
+                )));
             };
             kinds.push(served);
             named.insert(served.key(namespace, name));

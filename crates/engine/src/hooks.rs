@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use futures::future::BoxFuture;
 pub use serde_json::{Value, json};
 
-pub use crate::values::compare::net;
-pub use crate::plan::{Comparison as View, Comparison, PlanError as Halt, PlanError, Step};
 pub use crate::observe::read::{CallFailure, Reader};
 pub use crate::observe::session::Scope;
+pub use crate::plan::{Comparison as View, Comparison, PlanError as Halt, PlanError, Step};
+pub use crate::values::compare::net;
 pub use crate::{Identity, UNKNOWN};
 
 /// A service's hooks, by the names that its hints use.

@@ -53,7 +53,11 @@ impl Metrics {
         let all = &mut registry;
         let reconcile_seconds =
             Family::<Labels, Histogram>::new_with_constructor(|| Histogram::new(exponential_buckets(0.005, 2.0, 15)));
-        all.register("controller_runtime_reconcile_time_seconds", "How long reconciles take", reconcile_seconds.clone());
+        all.register(
+            "controller_runtime_reconcile_time_seconds",
+            "How long reconciles take",
+            reconcile_seconds.clone(),
+        );
         Self {
             calls: add(all, "ack_outbound_api_requests", "AWS calls"),
             call_errors: add(all, "ack_outbound_api_requests_error", "AWS calls that failed"),

@@ -4,10 +4,21 @@ use std::future::{pending, poll_fn};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use tokio::task::{AbortHandle, JoinSet};
+use tokio::task::{AbortHandle, JoinError, JoinSet};
 
 /// A task that was meant to last gives its name as it ends.
 type Set = Mutex<JoinSet<Option<&'static str>>>;
+
+/// Why a process cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum TaskFailure {
+    /// With what the task was for.
+    #[error("the task that {0} has ended")]
+    Ended(&'static str),
+    /// With the panic's message.
+    #[error(transparent)]
+    Panicked(JoinError),
+}
 
 /// Owns tasks. Dropping it ends them all.
 pub struct Supervisor(Arc<Set>);
@@ -29,13 +40,13 @@ impl Supervisor {
     }
 
     /// Returns once a lasting task has ended or any task has panicked. A process without it would look healthy.
-    pub async fn failure(&self) -> String {
+    pub async fn failure(&self) -> TaskFailure {
         loop {
             match poll_fn(|context| self.0.lock().poll_join_next(context)).await {
                 Some(Ok(None)) => {}
-                Some(Ok(Some(name))) => return format!("the task that {name} has ended"),
-                Some(Err(error)) => return error.to_string(),
-                None => return "every task has ended".into(),
+                Some(Ok(Some(name))) => return TaskFailure::Ended(name),
+                Some(Err(error)) => return TaskFailure::Panicked(error),
+                None => return TaskFailure::Ended("keeps the others"),
             }
         }
     }
@@ -74,11 +85,11 @@ mod tests {
         let supervisor = Supervisor::default();
         supervisor.tasks().spawn(async {});
         yield_now().await;
-        assert_eq!(supervisor.failure().now_or_never(), None);
+        assert!(supervisor.failure().now_or_never().is_none());
         supervisor.tasks().supervise("watches", async {});
-        assert_eq!(supervisor.failure().await, "the task that watches has ended");
+        assert_eq!(supervisor.failure().await.to_string(), "the task that watches has ended");
         supervisor.tasks().spawn(async { panic!("a bug") });
-        assert!(supervisor.failure().await.contains("a bug"));
+        assert!(supervisor.failure().await.to_string().contains("a bug"));
     }
 
     #[tokio::test]

@@ -22,7 +22,7 @@ use crate::metrics::METRICS;
 use crate::placement::{Directory, Placer};
 use crate::relations::Relations;
 use crate::sdk::SdkConfig;
-use crate::tasks::{Supervisor, Tasks};
+use crate::tasks::{Supervisor, TaskFailure, Tasks};
 use crate::worker::{Shared, Workers};
 
 /// How long running reconciles get to finish. With the Lease's release it fits the chart's grace period of 10 s.
@@ -58,7 +58,7 @@ enum Stopped {
 
 impl Replica {
     /// Leads, or stands by, until `stop` comes. The error says which task has failed.
-    pub async fn serve(&self, stop: impl Future<Output = ()>) -> Result<(), String> {
+    pub async fn serve(&self, stop: impl Future<Output = ()>) -> Result<(), TaskFailure> {
         let (supervisor, stop) = (Supervisor::default(), stop.shared());
         // The Lease and the CRDs are written whoever leads.
         let api = self.api(Arc::new(Fence::opened()));
@@ -98,7 +98,7 @@ impl Replica {
         mut lease: Lease,
         settings: &Settings,
         stop: impl Future<Output = ()> + Clone,
-    ) -> Result<(), String> {
+    ) -> Result<(), TaskFailure> {
         loop {
             let deadline = match lease.try_to_acquire().await {
                 Some(deadline) => deadline,
@@ -133,7 +133,7 @@ impl Replica {
         fence: Arc<Fence>,
         settings: &Settings,
         stop: impl Future<Output = ()> + Clone,
-    ) -> Result<Stopped, String> {
+    ) -> Result<Stopped, TaskFailure> {
         let supervisor = Supervisor::default();
         let work = async {
             let workers = tokio::select! {

@@ -10,9 +10,8 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
-    Reserved, Unanswered,
-    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Session, Unplaced,
-    declared_references, recorded_resource, referenced_by,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Reserved, Session,
+    Unanswered, Unplaced, declared_references, recorded_resource, referenced_by,
 };
 
 use crate::tape::{Channel, Fault, Tape};

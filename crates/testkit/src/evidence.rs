@@ -27,7 +27,11 @@ pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String>
     let entries = stage.aws.tape.entries();
     if outcome.verdict != Verdict::Ready || entries.iter().any(|entry| entry.channel != Channel::AwsRead) {
         let write = entries.iter().find(|entry| entry.channel != Channel::AwsRead).map(|entry| &entry.input);
-        return Err(format!("it was reported ready, yet one more reconcile does {}: {}", summary(&entries), json!(write)));
+        return Err(format!(
+            "it was reported ready, yet one more reconcile does {}: {}",
+            summary(&entries),
+            json!(write)
+        ));
     }
     for entry in entries {
         let reply = entry.reply.map(|reply| reply.unwrap_or_else(|error| error.code.into()));

@@ -19,7 +19,7 @@ use tack_engine::{
 use tack_runtime::sdk::Client;
 
 use crate::cases::{Case, Catalog, DESCRIPTION, Phase};
-use crate::cluster::{Store, ClusterView, key_of};
+use crate::cluster::{ClusterView, Store, key_of};
 use crate::emulator::{Emulator, Unlinked, scope};
 use crate::outside::Surroundings;
 use crate::respelling::respell;
@@ -119,7 +119,10 @@ impl Taped {
     /// The calls that `manifest` would lead to in a cluster of its own.
     pub async fn plan_elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> Vec<Step> {
         let (store, object, session) = self.elsewhere(kind, key, manifest);
-        self.reconciler(kind).preview(&ClusterView { store: &store, tape: &Tape::default(), key, session }, object).await.steps
+        self.reconciler(kind)
+            .preview(&ClusterView { store: &store, tape: &Tape::default(), key, session }, object)
+            .await
+            .steps
     }
 
     fn elsewhere(&self, kind: &Kind, key: &ObjectKey, manifest: &Value) -> (Mutex<Store>, Object, Arc<Session>) {
@@ -244,7 +247,13 @@ impl<'a> Stage<'a> {
     }
 
     /// Nothing is returned if the controller was restarted, or there is no such object.
-    pub async fn reconcile(&self, kind: &Kind, key: &ObjectKey, memory: &mut Memory, trigger: Trigger) -> Option<Outcome> {
+    pub async fn reconcile(
+        &self,
+        kind: &Kind,
+        key: &ObjectKey,
+        memory: &mut Memory,
+        trigger: Trigger,
+    ) -> Option<Outcome> {
         let object = self.store.lock().watched(key)?;
         let (reconciler, view) = self.cast(kind, key);
         self.aws.tape.survive(reconciler.reconcile(&view, object, memory, trigger)).await

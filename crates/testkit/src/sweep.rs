@@ -185,12 +185,12 @@ impl<'a> Trial<'a> {
         let entries = self.stage.aws.tape.entries();
         let made_room = entries[point.at..].iter().any(|entry| entry.name == calls.remove.operation);
         let after = held().await;
-        match () {
-            () if settled.is_ok() => Err("it was reported ready".into()),
-            () if made_room && after != before => {
-                Err(format!("{before:?} became {after:?}\n    calls: {}", summary(&entries)))
-            }
-            () => Ok(()),
+        if settled.is_ok() {
+            Err("it was reported ready".into())
+        } else if made_room && after != before {
+            Err(format!("{before:?} became {after:?}\n    calls: {}", summary(&entries)))
+        } else {
+            Ok(())
         }
     }
 

@@ -5,6 +5,7 @@ mod example;
 mod infer;
 pub mod plan;
 mod sample;
+mod skip;
 mod yaml;
 
 use std::fmt::Write;

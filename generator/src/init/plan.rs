@@ -2,6 +2,7 @@
 
 use super::example;
 use super::infer::{Draft, creatable, link};
+use super::skip::Skip;
 use super::yaml::{CHOICE, Map, comment};
 use crate::diagnostics::Diagnostics;
 use crate::hints::{Document, FORMAT, Hints};
@@ -27,8 +28,7 @@ pub struct Header {
 #[derive(Clone, Debug)]
 pub struct Skipped {
     pub kind: String,
-    /// The cause in general, then perhaps a colon and the particulars.
-    pub reason: String,
+    pub reason: Skip,
 }
 
 pub struct Plan {
@@ -55,13 +55,11 @@ pub fn plan(model: &Model, header: &Header, wanted: impl Fn(&str) -> bool) -> Re
             continue;
         }
         let draft = match drafts.iter().find(|other| plural(&other.kind) == plural(&kind)) {
-            Some(twin) => Err(format!("another kind has its plural: {}", twin.kind)),
+            Some(twin) => Err(Skip::SamePlural(twin.kind.clone())),
             None => Draft::infer(model, &noun, create),
         };
-        let checked = draft.and_then(|draft| match check(model, &hints(header, std::slice::from_ref(&draft), &[])) {
-            Ok(_) => Ok(draft),
-            Err(problem) => Err(format!("its inferred hints do not pass the checks: {problem}")),
-        });
+        let checked =
+            draft.and_then(|draft| check(model, &hints(header, std::slice::from_ref(&draft), &[])).map(|_| draft));
         match checked {
             Ok(draft) => drafts.push(draft),
             Err(reason) => skipped.push(Skipped { kind, reason }),
@@ -69,7 +67,7 @@ pub fn plan(model: &Model, header: &Header, wanted: impl Fn(&str) -> bool) -> Re
     }
     let links = link(&mut drafts);
     let hints = hints(header, &drafts, &skipped);
-    let failed = |problem| Error::Other(format!("the inferred hints do not hold together: {problem}"));
+    let failed = |problem| Error::Other(format!("the kinds cannot be written together, because {problem}"));
     let checked = (!drafts.is_empty()).then(|| check(model, &hints)).transpose().map_err(failed)?;
     let mut files = Vec::new();
     if let Some((_, Checked { service, .. })) = &checked {
@@ -98,14 +96,15 @@ impl Plan {
     }
 }
 
-fn check(model: &Model, hints: &str) -> Result<(Hints, Checked), String> {
+fn check(model: &Model, hints: &str) -> Result<(Hints, Checked), Skip> {
     let diagnostics = Diagnostics::default();
     let (_, hints) = Document::parse(hints, &diagnostics);
     let checked = hints.as_ref().map(|hints| resolve(model, hints, &Lock::default(), &diagnostics));
     match (diagnostics.into_vec().first(), hints.zip(checked)) {
         (None, Some(checked)) => Ok(checked),
         (first, _) => {
-            Err(first.map(|it| format!("at {}, {}", it.at.segments().join("."), it.message)).unwrap_or_default())
+            let mistake = first.map(|it| format!("at {}, {}", it.at.segments().join("."), it.message));
+            Err(Skip::BadHints(mistake.unwrap_or_default()))
         }
     }
 }

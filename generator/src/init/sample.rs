@@ -79,24 +79,40 @@ impl Sampler<'_> {
     fn by_name(&self, key: &str) -> Option<String> {
         let key = key.to_lowercase();
         let ends = |endings: &[&str]| endings.iter().any(|ending| key.ends_with(ending));
-        Some(match () {
-            () if ends(&["rolearn", "role"]) => format!("arn:aws:iam::{ACCOUNT}:role/example"),
-            () if ends(&["bucketarn"]) => "arn:aws:s3:::example".into(),
-            () if ends(&["arn"]) => format!("arn:aws:{}:us-west-2:{ACCOUNT}:example", self.service),
-            () if ends(&["policy", "policydocument"]) => POLICY.into(),
-            () if ends(&["body", "json"]) => "{}".into(),
-            () if ends(&["accountid"]) => ACCOUNT.into(),
-            () if ends(&["s3uri", "s3path", "location"]) => "s3://example/".into(),
-            () if ends(&["url", "uri"]) => "https://example.com/".into(),
-            () if ends(&["email", "emailaddress"]) => "someone@example.com".into(),
-            () if ends(&["cidr", "cidrblock"]) => "10.0.0.0/16".into(),
-            () if ends(&["scheduleexpression"]) => "rate(1 day)".into(),
-            () if ends(&["region"]) => "us-west-2".into(),
-            () if ends(&["availabilityzone"]) => "us-west-2a".into(),
-            () if ends(&["subnetid"]) => "subnet-0123456789abcdef0".into(),
-            () if ends(&["securitygroupid"]) => "sg-0123456789abcdef0".into(),
-            () if ends(&["vpcid"]) => "vpc-0123456789abcdef0".into(),
-            () => return None,
+        Some(if ends(&["rolearn", "role"]) {
+            format!("arn:aws:iam::{ACCOUNT}:role/example")
+        } else if ends(&["bucketarn"]) {
+            "arn:aws:s3:::example".into()
+        } else if ends(&["arn"]) {
+            format!("arn:aws:{}:us-west-2:{ACCOUNT}:example", self.service)
+        } else if ends(&["policy", "policydocument"]) {
+            POLICY.into()
+        } else if ends(&["body", "json"]) {
+            "{}".into()
+        } else if ends(&["accountid"]) {
+            ACCOUNT.into()
+        } else if ends(&["s3uri", "s3path", "location"]) {
+            "s3://example/".into()
+        } else if ends(&["url", "uri"]) {
+            "https://example.com/".into()
+        } else if ends(&["email", "emailaddress"]) {
+            "someone@example.com".into()
+        } else if ends(&["cidr", "cidrblock"]) {
+            "10.0.0.0/16".into()
+        } else if ends(&["scheduleexpression"]) {
+            "rate(1 day)".into()
+        } else if ends(&["region"]) {
+            "us-west-2".into()
+        } else if ends(&["availabilityzone"]) {
+            "us-west-2a".into()
+        } else if ends(&["subnetid"]) {
+            "subnet-0123456789abcdef0".into()
+        } else if ends(&["securitygroupid"]) {
+            "sg-0123456789abcdef0".into()
+        } else if ends(&["vpcid"]) {
+            "vpc-0123456789abcdef0".into()
+        } else {
+            return None;
         })
     }
 }

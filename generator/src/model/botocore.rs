@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::html::plain_text;
 use super::source::Files;
+use super::source::Malformed;
 use super::{Acceptor, Member, Model, Operation, Paging, Shape, ShapeForm, Waiter};
 use crate::naming::crd_key;
 
@@ -103,9 +104,9 @@ struct RawAcceptor {
     expected: Value,
 }
 
-pub(super) fn parse(files: &Files) -> Result<Model, String> {
+pub(super) fn parse(files: &Files) -> Result<Model, Malformed> {
     let RawService { metadata, operations, shapes } =
-        serde_json::from_str(&files.service).map_err(|error| error.to_string())?;
+        serde_json::from_str(&files.service).map_err(|error| Malformed(error.to_string()))?;
     let paginators: Paginators = sibling(files.paginators.as_deref(), PAGINATORS)?;
     let waiters: Waiters = sibling(files.waiters.as_deref(), WAITERS)?;
     let error_code =
@@ -132,8 +133,8 @@ pub(super) fn parse(files: &Files) -> Result<Model, String> {
     })
 }
 
-fn sibling<T: Default + DeserializeOwned>(text: Option<&str>, name: &str) -> Result<T, String> {
-    text.map_or(Ok(T::default()), serde_json::from_str).map_err(|error| format!("{name}: {error}"))
+fn sibling<T: Default + DeserializeOwned>(text: Option<&str>, name: &str) -> Result<T, Malformed> {
+    text.map_or(Ok(T::default()), serde_json::from_str).map_err(|error| Malformed(format!("{name}: {error}")))
 }
 
 /// Paging by several tokens, or by an expression over the last item, is left out.

@@ -1,5 +1,6 @@
 //! How large a model's files may be. EC2's is the largest.
 
+use super::source::Malformed;
 use crate::input::MIB;
 
 /// Both zipped and unzipped.
@@ -12,7 +13,7 @@ pub(super) const MOST_COMMON_ERRORS: usize = 100;
 const MOST_VALUES: usize = 500_000;
 
 /// Counts before parsing, since a value of two bytes may take hundreds in memory.
-pub(super) fn check_values(json: &str) -> Result<(), String> {
+pub(super) fn check_values(json: &str) -> Result<(), Malformed> {
     let (mut values, mut is_text, mut bytes) = (0, false, json.bytes());
     while let Some(byte) = bytes.next() {
         match byte {
@@ -22,5 +23,5 @@ pub(super) fn check_values(json: &str) -> Result<(), String> {
             _ => {}
         }
     }
-    if values > MOST_VALUES { Err(format!("it passes the limit of {MOST_VALUES} values")) } else { Ok(()) }
+    if values > MOST_VALUES { Err(Malformed(format!("it passes the limit of {MOST_VALUES} values"))) } else { Ok(()) }
 }

@@ -31,7 +31,7 @@ pub struct Operation {
     /// Shape names.
     pub input: Option<String>,
     pub output: Option<String>,
-    /// RawObject codes of the modelled errors.
+    /// The codes of the modelled errors.
     pub error_codes: Vec<String>,
     pub paging: Option<Paging>,
     pub deprecated: bool,

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::html::plain_text;
 use super::limits::MOST_COMMON_ERRORS;
+use super::source::Malformed;
 use super::{Acceptor, Member, Model, Operation, Paging, Shape, ShapeForm, Waiter};
 use crate::naming::crd_key;
 
@@ -86,17 +87,22 @@ pub(super) fn is_smithy(text: &str) -> bool {
     serde_json::from_str::<Header>(text).is_ok_and(|header| header.smithy.is_some())
 }
 
-pub(super) fn parse(text: &str) -> Result<Model, String> {
-    let RawModel { shapes } = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let service = shapes.values().find(|shape| shape.r#type == "service").ok_or("it defines no service")?;
+pub(super) fn parse(text: &str) -> Result<Model, Malformed> {
+    let RawModel { shapes } = serde_json::from_str(text).map_err(|error| Malformed(error.to_string()))?;
+    let service = shapes
+        .values()
+        .find(|shape| shape.r#type == "service")
+        .ok_or_else(|| Malformed("it defines no service".into()))?;
     if service.errors.len() > MOST_COMMON_ERRORS {
-        return Err(format!("its service passes the limit of {MOST_COMMON_ERRORS} errors"));
+        return Err(Malformed(format!("its service passes the limit of {MOST_COMMON_ERRORS} errors")));
     }
     let reader = Reader { shapes: &shapes, service };
     let traits = &service.traits;
     let protocol = PROTOCOLS.iter().find(|(name, _)| traits.has(name));
     let mut model = Model {
-        service_id: traits.text("aws.api#service", "/sdkId").ok_or("its service has no sdkId")?,
+        service_id: traits
+            .text("aws.api#service", "/sdkId")
+            .ok_or_else(|| Malformed("its service has no sdkId".into()))?,
         signing_name: (traits.text("aws.auth#sigv4", "/name"))
             .or_else(|| traits.text("aws.api#service", "/arnNamespace"))
             .unwrap_or_default(),

@@ -26,10 +26,15 @@ pub enum ModelError {
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
     #[error("{origin} is not a botocore or Smithy model: {problem}")]
-    Malformed { origin: String, problem: String },
+    Malformed { origin: String, problem: Malformed },
     #[error(transparent)]
     Wheel(#[from] crate::wheel::WheelError),
 }
+
+/// What is wrong with a model's text.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Malformed(pub(super) String);
 
 /// The files of one model, unzipped.
 pub(super) struct Files {
@@ -71,7 +76,7 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> io::Result<String> {
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-pub(super) fn parse(files: &Files) -> Result<Model, String> {
+pub(super) fn parse(files: &Files) -> Result<Model, Malformed> {
     // Trying botocore first parses the common case once.
     let parsed = match botocore::parse(files) {
         Err(_) if smithy::is_smithy(&files.service) => smithy::parse(&files.service),
@@ -91,16 +96,20 @@ pub(super) fn parse(files: &Files) -> Result<Model, String> {
     Ok(model)
 }
 
-fn check_shapes(model: &Model) -> Result<(), String> {
+fn check_shapes(model: &Model) -> Result<(), Malformed> {
     let check = |user: &str, name: &String| {
-        if model.shapes.contains_key(name) { Ok(()) } else { Err(format!("{user} uses the undefined shape {name}")) }
+        if model.shapes.contains_key(name) {
+            Ok(())
+        } else {
+            Err(Malformed(format!("{user} uses the undefined shape {name}")))
+        }
     };
     for operation in model.operations.values() {
         operation.input.iter().chain(&operation.output).try_for_each(|name| check(&operation.name, name))?;
     }
     for shape in model.shapes.values() {
         if shape.members().len() > MOST_MEMBERS {
-            return Err(format!("{} passes the limit of {MOST_MEMBERS} members", shape.name));
+            return Err(Malformed(format!("{} passes the limit of {MOST_MEMBERS} members", shape.name)));
         }
         shape.members().iter().try_for_each(|member| check(&shape.name, &member.shape))?;
         // Walks over lists and maps rely on reaching an end.
@@ -113,8 +122,9 @@ fn check_shapes(model: &Model) -> Result<(), String> {
             };
             check(&inner.name, item)?;
             let deeper = model.shapes.get(item).filter(|_| depth < DEEPEST_COLLECTION);
-            let endless =
-                || format!("{} holds itself, or lists and maps more than {DEEPEST_COLLECTION} deep", shape.name);
+            let endless = || {
+                Malformed(format!("{} holds itself, or lists and maps more than {DEEPEST_COLLECTION} deep", shape.name))
+            };
             inner = deeper.ok_or_else(endless)?;
         }
     }

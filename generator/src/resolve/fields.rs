@@ -1,7 +1,7 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Autoscaled, Edit, Field, Form, Path, FieldRead, Target, Type};
+use tack_api::description::{Autoscaled, Edit, Field, FieldRead, Form, Path, Target, Type};
 
 use super::Resolver;
 use super::schema::Schema;
@@ -70,10 +70,12 @@ impl Resolver<'_> {
     fn field(&self, path: &Path) -> Option<Field> {
         let (rules, at, schema) = (self.inherited_rules(path), self.field_at(path), self.crd.spec.at(path)?);
         let is_key = self.kind.identity.iter().any(|key| key.field.as_ref() == Some(path));
-        let edit = match () {
-            () if rules.option => Edit::Option,
-            () if rules.fixed || is_key => Edit::Fixed,
-            () => Edit::Update,
+        let edit = if rules.option {
+            Edit::Option
+        } else if rules.fixed || is_key {
+            Edit::Fixed
+        } else {
+            Edit::Update
         };
         let member = |text: &Option<String>, name: &str| {
             let (source, _) = self.path_source(text.as_ref()?, &self.about_resource(), &at.at(name))?;

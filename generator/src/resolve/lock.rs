@@ -18,14 +18,19 @@ const LEFT_OUT: &str = "left-out";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lock(BTreeMap<String, BTreeMap<Path, String>>);
 
+/// A line of the lock that cannot be read, by its number.
+#[derive(Debug, thiserror::Error)]
+#[error("line {0} must have a kind, a field and a type")]
+pub struct BadLine(usize);
+
 impl Lock {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, BadLine> {
         let mut lock = Self::default();
         for (number, line) in text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate() {
             match line.splitn(3, ' ').collect::<Vec<_>>()[..] {
                 _ if line.is_empty() || line.starts_with('#') => {}
                 [kind, path, r#type] => drop(lock.0.entry(kind.into()).or_default().insert(path.into(), r#type.into())),
-                _ => return Err(format!("line {} must have a kind, a field and a type", number + 1)),
+                _ => return Err(BadLine(number + 1)),
             }
         }
         Ok(lock)

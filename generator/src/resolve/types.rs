@@ -20,6 +20,11 @@ pub enum Ty<'m> {
     Object(Option<Box<Ty<'m>>>, BTreeMap<String, Ty<'m>>),
 }
 
+/// Why a value cannot go into a member. It completes a sentence that starts with the value's name.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Misfit(String);
+
 /// Where a path led.
 #[derive(Clone, Debug)]
 pub struct Reached<'m> {
@@ -224,7 +229,7 @@ impl<'m> Ty<'m> {
     }
 
     /// How a value of this type is written to `member`, or why it cannot be.
-    pub fn target(&self, member: &Reached<'_>) -> Result<Target, String> {
+    pub fn target(&self, member: &Reached<'_>) -> Result<Target, Misfit> {
         let target = |path: &Path, form| Ok(Target { member: path.clone(), form });
         let (path, wrapped) =
             (&member.written, member.ty.reach(&"value".into()).ok().filter(|_| member.ty.members().len() == 1));
@@ -234,7 +239,7 @@ impl<'m> Ty<'m> {
             (_, Type::List, _) if self.misfit(&member.ty.innermost()).is_none() => target(&path.join("0"), Form::AsIs),
             (Type::Integer | Type::Boolean, Type::String, _) => target(path, Form::Text),
             (_, _, Some(value)) if self.misfit(&value.ty).is_none() => target(&path.join("value"), Form::AsIs),
-            _ => Err(misfit),
+            _ => Err(Misfit(misfit)),
         }
     }
 }

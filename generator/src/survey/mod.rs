@@ -73,14 +73,14 @@ fn survey(service: &str, templates: &Templates) -> Result<Finding, Error> {
 
 fn report(found: &[(&str, &Finding)], failed: usize, verbose: bool) -> Result<String, std::fmt::Error> {
     let mut text = String::new();
-    let (mut protocols, mut reasons) = (BTreeMap::<&str, [usize; 4]>::new(), BTreeMap::<&str, usize>::new());
+    let (mut protocols, mut reasons) = (BTreeMap::<&str, [usize; 4]>::new(), BTreeMap::<String, usize>::new());
     for (service, Finding { protocol, kinds, skipped }) in found {
         for row in [protocol.as_str(), "all"] {
             let counts = [1, usize::from(!kinds.is_empty()), kinds.len(), skipped.len()];
             protocols.entry(row).or_default().iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         }
         for Skipped { reason, .. } in skipped {
-            *reasons.entry(reason.split(':').next().unwrap_or(reason)).or_default() += 1;
+            *reasons.entry(reason.to_string().split(':').next().unwrap_or_default().into()).or_default() += 1;
         }
         if verbose {
             kinds.iter().try_for_each(|kind| writeln!(text, "{service} {kind}: generated"))?;

@@ -6,22 +6,22 @@ use serde_json::Value;
 
 use super::Resource;
 use super::link::Index;
-use crate::Result;
 use crate::args::ImportArgs;
 use crate::catalog::{Catalog, Served};
 use crate::graph::reachable;
+use crate::{Error, Result};
 
 const VPC: (&str, &str) = ("ec2.services.k8s.aws", "VPC");
 
 pub fn wanted_kinds(catalog: Catalog, args: &ImportArgs) -> Result<Vec<Served>> {
     if let Some(name) = args.service.iter().find(|name| !catalog.kinds().any(|served| served.service() == *name)) {
-        return Err(format!(
+        return Err(Error::Usage(format!(
             "tack-{name}-controller is not beside kubectl-tack or on PATH; found: {}",
             catalog.services()
-        ));
+        )));
     }
     if let Some(tag) = args.tag.iter().find(|tag| tag.is_empty() || tag.starts_with('=')) {
-        return Err(format!("--tag {tag:?} has no key"));
+        return Err(Error::Usage(format!("--tag {tag:?} has no key")));
     }
     let in_service =
         |served: &Served| args.service.is_empty() || args.service.iter().any(|name| name == served.service());
@@ -29,7 +29,7 @@ pub fn wanted_kinds(catalog: Catalog, args: &ImportArgs) -> Result<Vec<Served>> 
     for word in &args.kind {
         let kinds: Vec<_> = catalog.named(word)?.into_iter().filter(in_service).collect();
         if kinds.is_empty() {
-            return Err(format!("--kind {word} is not in --service {}", args.service.join(",")));
+            return Err(Error::Usage(format!("--kind {word} is not in --service {}", args.service.join(","))));
         }
         named.extend(kinds);
     }
@@ -43,7 +43,9 @@ pub fn kinds_to_list(catalog: Catalog, wanted: &[Served], args: &ImportArgs) -> 
     if args.vpc.is_empty() {
         return Ok(wanted);
     }
-    catalog.kind(VPC.0, VPC.1).ok_or("--vpc needs tack-ec2-controller, beside kubectl-tack or on PATH")?;
+    catalog
+        .kind(VPC.0, VPC.1)
+        .ok_or_else(|| Error::Usage("--vpc needs tack-ec2-controller, beside kubectl-tack or on PATH".into()))?;
     let all: Vec<_> = catalog.kinds().collect();
     let place = |group: &str, kind: &str| all.iter().position(|served| served.is(group, kind));
     let targets =
@@ -97,7 +99,7 @@ fn in_vpcs(resources: &[Resource], ids: &[String]) -> Result<BTreeSet<usize>> {
     }
     let vpc = |id: &String| {
         let place = by_id.get(id.as_str()).copied().filter(|place| resources[*place].served.is(VPC.0, VPC.1));
-        place.ok_or_else(|| format!("--vpc: this account and region have no VPC {id:?}"))
+        place.ok_or_else(|| Error::Usage(format!("--vpc: this account and region have no VPC {id:?}")))
     };
     Ok(reachable(ids.iter().map(vpc).collect::<Result<Vec<_>>>()?, |place| referrers[place].iter().copied()))
 }

@@ -11,12 +11,12 @@ use std::process::ExitCode;
 use tack_runtime::protocol::Found;
 
 use self::write::Manifest;
-use crate::Result;
 use crate::args::{Common, Format, ImportArgs};
 use crate::catalog::{Catalog, Served};
 use crate::graph::depths;
 use crate::manifest::check;
 use crate::output::{self, count, some_of};
+use crate::{Error, Result};
 
 /// ACK has no owner tag. It sets this one by default, and leaves it on a resource that it retains.
 const CONTROLLER_TAG: &str = "services.k8s.aws/controller-version";
@@ -44,7 +44,9 @@ pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<
         .into_iter()
         .partition(|served| served.kind.list.is_some() || is_asked_for(served));
     if kinds.is_empty() {
-        return Err("none of these kinds can be imported: they cannot be listed, or have no tags for --tag".into());
+        return Err(Error::Usage(
+            "none of these kinds can be imported: they cannot be listed, or have no tags for --tag".into(),
+        ));
     }
     let estate = scan::scan(catalog, &kinds, &args.controller).await?;
     let (mut resources, skipped): (Vec<_>, Vec<_>) =

@@ -7,11 +7,11 @@ use tack_runtime::futures::future::try_join_all;
 use tack_runtime::protocol::Listed;
 
 use super::Resource;
-use crate::Result;
 use crate::args::ControllerFlags;
 use crate::catalog::{Catalog, Controller, Served};
 use crate::controller::Conversation;
 use crate::output::{self, count};
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub struct Estate {
@@ -48,7 +48,10 @@ pub async fn scan(catalog: Catalog, kinds: &[Served], flags: &ControllerFlags) -
     }
     let causes: Vec<_> = failures.iter().map(|(cause, kinds)| format!("  {}: {cause}", kinds.join(", "))).collect();
     let advice = "To go on without these kinds, choose others with --kind or --service.";
-    Err(format!("nothing was written, because not every kind could be listed:\n{}\n{advice}", causes.join("\n")))
+    Err(Error::Controller(format!(
+        "nothing was written, because not every kind could be listed:\n{}\n{advice}",
+        causes.join("\n")
+    )))
 }
 
 /// In the order of the kinds, whichever AWS answers first. `report` says whether it showed the progress.
@@ -75,7 +78,9 @@ async fn list(
         let resources = listings.values().map(|listed| listed.resources.len()).sum();
         output::note(&format!("Listed {}: {}", controller.service.name, count(resources, "resource")));
     }
-    let unanswered = |served: Served| format!("{} did not list {}", controller.program.display(), served.kind.kind);
+    let unanswered = |served: Served| {
+        Error::Controller(format!("{} did not list {}", controller.program.display(), served.kind.kind))
+    };
     kinds
         .into_iter()
         .map(|served| Ok((served, listings.remove(&served.kind.kind).ok_or_else(|| unanswered(served))?)))

@@ -12,9 +12,9 @@ use tack_runtime::api::description::{Compare, Node};
 use tack_runtime::api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, DELETION_POLICY, REGION};
 
 use super::Resource;
-use crate::Result;
 use crate::args::Format;
 use crate::output::{self, encode};
+use crate::{Error, Result};
 
 /// Some services count white space against a policy's limit, of which the lowest is 10,240 characters.
 const LONGEST_INDENTED: usize = 8192;
@@ -108,12 +108,12 @@ pub fn to_standard_output(manifests: &[Manifest], format: Format) -> Result<()> 
 
 /// Writes all the files or none, and never over one that exists: it may have been edited since.
 pub fn to_folder(manifests: &[Manifest], format: Format, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    fs::create_dir_all(folder).map_err(Error::io(folder.display()))?;
     let extension = if format == Format::Json { "json" } else { "yaml" };
     let mut written = Vec::new();
     let result = manifests.iter().try_for_each(|manifest @ Manifest { service, kind, metadata, .. }| {
         let path = folder.join(format!("{service}-{}-{}.{extension}", kind.to_lowercase(), metadata.name));
-        let failed = |error| format!("nothing was written, because {} cannot be created: {error}", path.display());
+        let failed = &Error::io(format!("nothing was written, because {} cannot be created", path.display()));
         let mut file = File::create_new(&path).map_err(failed)?;
         written.push(path.clone());
         file.write_all(encode(format, manifest)?.as_bytes()).map_err(failed)

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::budget::MOST_BYTES;
-use crate::Result;
 use crate::args::SelectionArgs;
+use crate::{Error, Result};
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 /// Files and folders of any name, in all the folders that are read.
@@ -22,7 +22,7 @@ pub fn read(args: &SelectionArgs) -> Result<Vec<(String, String)>> {
     for path in &args.filename {
         let shown = path.to_string_lossy();
         if shown.starts_with("http://") || shown.starts_with("https://") {
-            return Err(format!("{shown} is a URL; download it, or pipe it into -f -"));
+            return Err(Error::Manifests(format!("{shown} is a URL; download it, or pipe it into -f -")));
         }
         if path.is_dir() { list(path, args.recursive, &mut files, &mut entries)? } else { files.push(path.clone()) }
     }
@@ -31,7 +31,7 @@ pub fn read(args: &SelectionArgs) -> Result<Vec<(String, String)>> {
             return text_of("STDIN".into(), io::stdin(), &mut bytes);
         }
         let name = file.display().to_string();
-        let opened = File::open(file).map_err(|error| format!("{name}: {error}"))?;
+        let opened = File::open(file).map_err(Error::io(&name))?;
         text_of(name, opened, &mut bytes)
     };
     files.iter().map(named).collect()
@@ -39,8 +39,9 @@ pub fn read(args: &SelectionArgs) -> Result<Vec<(String, String)>> {
 
 fn list(folder: &Path, recursive: bool, files: &mut Vec<PathBuf>, room: &mut usize) -> Result<()> {
     let entries = folder.read_dir().and_then(|entries| entries.take(*room + 1).collect::<io::Result<Vec<_>>>());
-    let mut entries = entries.map_err(|error| format!("{}: {error}", folder.display()))?;
-    let too_many = || format!("{}: the folders pass the limit of {MOST_ENTRIES} entries", folder.display());
+    let mut entries = entries.map_err(Error::io(folder.display()))?;
+    let too_many =
+        || Error::Manifests(format!("{}: the folders pass the limit of {MOST_ENTRIES} entries", folder.display()));
     *room = room.checked_sub(entries.len()).ok_or_else(too_many)?;
     entries.sort_by_cached_key(DirEntry::file_name);
     for entry in entries {
@@ -58,21 +59,26 @@ fn list(folder: &Path, recursive: bool, files: &mut Vec<PathBuf>, room: &mut usi
 /// kubectl's warnings and errors go straight to standard error. Line numbers are those of its output.
 fn kustomize(folder: &Path, room: &mut usize) -> Result<(String, String)> {
     let name = format!("kubectl kustomize {}", folder.display());
-    let cannot_run = |error| format!("cannot run {name}: {error}");
+    let cannot_run = |error| Error::Usage(format!("cannot run {name}: {error}"));
     let mut command = Command::new("kubectl");
     let mut child = command.args(["kustomize", "--"]).arg(folder).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
     // Past the limit the pipe is closed, which ends kubectl.
-    let built = text_of(name.clone(), child.stdout.take().ok_or("kubectl's output is not a pipe")?, room)?;
+    let built = text_of(
+        name.clone(),
+        child.stdout.take().ok_or_else(|| Error::Manifests("kubectl's output is not a pipe".into()))?,
+        room,
+    )?;
     let status = child.wait().map_err(cannot_run)?;
-    if status.success() { Ok(built) } else { Err(format!("{name} failed ({status})")) }
+    if status.success() { Ok(built) } else { Err(Error::Manifests(format!("{name} failed ({status})"))) }
 }
 
 fn text_of(name: String, input: impl Read, room: &mut usize) -> Result<(String, String)> {
     let mut bytes = Vec::new();
-    input.take(*room as u64 + 1).read_to_end(&mut bytes).map_err(|error| format!("{name}: {error}"))?;
-    let too_large = || format!("{name}: the manifests pass the limit of {} MiB", MOST_BYTES >> 20);
+    input.take(*room as u64 + 1).read_to_end(&mut bytes).map_err(Error::io(&name))?;
+    let too_large = || Error::Manifests(format!("{name}: the manifests pass the limit of {} MiB", MOST_BYTES >> 20));
     *room = room.checked_sub(bytes.len()).ok_or_else(too_large)?;
-    let text = decode(&bytes).ok_or_else(|| format!("{name}: it is neither UTF-8 nor UTF-16 text"))?;
+    let text =
+        decode(&bytes).ok_or_else(|| Error::Manifests(format!("{name}: it is neither UTF-8 nor UTF-16 text")))?;
     Ok((name, text))
 }
 
@@ -99,7 +105,7 @@ mod tests {
         assert_eq!(text_of("a".into(), &b"abc"[..], &mut room).unwrap().1, "abc");
         assert_eq!(text_of("b".into(), &b"de"[..], &mut room).unwrap().1, "de");
         let refusal = text_of("c".into(), io::repeat(b'x'), &mut room).unwrap_err();
-        assert_eq!(refusal, "c: the manifests pass the limit of 32 MiB");
+        assert_eq!(refusal.to_string(), "c: the manifests pass the limit of 32 MiB");
     }
 
     #[test]
@@ -107,7 +113,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("inner")).unwrap();
         ["a.yaml", "inner/notes.txt"].iter().for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
-        assert_eq!(list(folder.path(), true, &mut Vec::new(), &mut 3), Ok(()));
-        assert!(list(folder.path(), true, &mut Vec::new(), &mut 2).unwrap_err().contains("limit of 100000 entries"));
+        list(folder.path(), true, &mut Vec::new(), &mut 3).unwrap();
+        assert!(
+            list(folder.path(), true, &mut Vec::new(), &mut 2)
+                .unwrap_err()
+                .to_string()
+                .contains("limit of 100000 entries")
+        );
     }
 }

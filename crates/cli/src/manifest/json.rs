@@ -6,7 +6,7 @@ use std::{fmt, io};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::budget::{Budget, check_key};
+use super::budget::{Budget, Excess, check_key};
 use super::document::Document;
 use super::lines::{Fault, Lines};
 
@@ -59,9 +59,9 @@ impl<'t> Node<'_, 't> {
     }
 
     /// The line that the reader is on, if `verdict` lets it go on.
-    fn allow<E: de::Error>(&mut self, verdict: Result<(), String>) -> Result<usize, E> {
+    fn allow<E: de::Error>(&mut self, verdict: Result<(), Excess>) -> Result<usize, E> {
         let line = self.reader.line.get();
-        self.reader.breach = verdict.err().map(|limit| (line, limit));
+        self.reader.breach = verdict.err().map(|excess| excess.at(line));
         if self.reader.breach.is_some() { Err(E::custom("a limit is passed")) } else { Ok(line) }
     }
 

@@ -22,12 +22,12 @@ use self::check::Problem;
 use self::document::Document;
 use self::lines::Lines;
 pub use self::problems::Problems;
-use crate::Result;
 use crate::args::{Common, SelectionArgs};
 use crate::catalog::{Catalog, Served};
 use crate::cluster::Cluster;
 use crate::graph::title;
 use crate::output::{self, suggestion};
+use crate::{Error, Result};
 
 const MOST_OBJECTS: usize = 50_000;
 /// Kubernetes allows less. The items of a List may each get a copy of its `apiVersion` and `kind`.
@@ -94,7 +94,7 @@ impl Manifests {
             }
         }
         problems.refuse()?;
-        if manifests.objects == 0 { Err("the files hold no objects".into()) } else { Ok(manifests) }
+        if manifests.objects == 0 { Err(Error::Manifests("the files hold no objects".into())) } else { Ok(manifests) }
     }
 
     fn add(&mut self, catalog: Catalog, mut manifest: Manifest, problems: &mut Problems) {

@@ -1,7 +1,7 @@
 //! What is wrong in the manifests, collected so that one run reports it all.
 
-use crate::Result;
 use crate::output::count;
+use crate::{Error, Result};
 
 /// Looking stops here: each further problem would cost a search for its line and for a name that is near.
 pub const MOST_PROBLEMS: usize = 100;
@@ -25,8 +25,12 @@ impl Problems {
         let at_least = if self.room() == 0 { "at least " } else { "" };
         match &self.0[..] {
             [] => Ok(()),
-            [only] => Err(only.clone()),
-            all => Err(format!("the manifests have {at_least}{}:\n{}", count(all.len(), "problem"), all.join("\n"))),
+            [only] => Err(Error::Manifests(only.clone())),
+            all => Err(Error::Manifests(format!(
+                "the manifests have {at_least}{}:\n{}",
+                count(all.len(), "problem"),
+                all.join("\n")
+            ))),
         }
     }
 }

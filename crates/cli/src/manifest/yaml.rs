@@ -9,7 +9,7 @@ use aws_smithy_types::base64;
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
-use super::budget::{Budget, check_key, too_deep};
+use super::budget::{Budget, Excess, check_key};
 use super::document::Document;
 use super::lines::{Fault, Lines};
 
@@ -60,21 +60,24 @@ impl<'t> Reader<'t> {
         let here = |fault| (line, fault);
         if let Event::Alias(anchor) = event {
             let value = self.anchors.get(&anchor).ok_or_else(|| here("an alias lies inside its own anchor".into()))?;
-            self.budget.spend_on(value, depth).map_err(here)?;
+            self.budget.spend_on(value, depth).map_err(|excess| excess.at(line))?;
             return Ok(Document { value: value.clone(), lines: Lines::at(line) });
         }
-        self.budget.spend(event.scalar().map_or(0, |(text, _)| text.len()), depth).map_err(here)?;
+        self.budget.spend(event.scalar().map_or(0, |(text, _)| text.len()), depth).map_err(|excess| excess.at(line))?;
         let (anchor, node) = match event {
             Event::Scalar(text, style, anchor, tag) => (
                 anchor,
-                Document { value: scalar(&text, style, tag.as_deref()).map_err(here)?, lines: Lines::at(line) },
+                Document {
+                    value: scalar(&text, style, tag.as_deref()).map_err(|_| here("!!binary takes base64".into()))?,
+                    lines: Lines::at(line),
+                },
             ),
             Event::SequenceStart(_, anchor, _) => (anchor, self.list(line, depth)?),
             Event::MappingStart(_, anchor, _) => (anchor, self.mapping(line, depth)?),
             _ => return Err(here("a value is missing".into())),
         };
         if anchor != 0 {
-            self.budget.spend_on(&node.value, depth).map_err(here)?;
+            self.budget.spend_on(&node.value, depth).map_err(|excess| excess.at(line))?;
             self.anchors.insert(anchor, node.value.clone());
         }
         Ok(node)
@@ -107,7 +110,7 @@ impl<'t> Reader<'t> {
                     _ => return Err((line, "a key must be text".into())),
                 },
             };
-            check_key(&name).map_err(|fault| (line, fault))?;
+            check_key(&name).map_err(|excess| excess.at(line))?;
             let (event, value_line) = self.next()?;
             let Document { value, lines } = self.node(event, value_line, depth + 1)?;
             if !is_merge {
@@ -116,7 +119,7 @@ impl<'t> Reader<'t> {
                 continue;
             }
             // Merges inside each other move their members once for each level.
-            self.budget.spend_on(&value, depth).map_err(|fault| (line, fault))?;
+            self.budget.spend_on(&value, depth).map_err(|excess| excess.at(line))?;
             members.extend(lines.members);
             for mapping in (if let Value::Array(mappings) = value { mappings } else { vec![value] }).into_iter().rev() {
                 let Value::Object(mapping) = mapping else { return Err((line, "<< takes mappings".into())) };
@@ -129,15 +132,15 @@ impl<'t> Reader<'t> {
 
 /// The parser looks ahead, so it may meet its own limit on nesting before we meet ours.
 fn explain(error: &ScanError) -> String {
-    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) { too_deep() } else { error.info() }
+    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) { Excess::Depth.to_string() } else { error.info() }
 }
 
-fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, String> {
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, base64::DecodeError> {
     match tag.map(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default()).as_deref() {
         None if style == ScalarStyle::Plain => Ok(typed(text)),
         Some("bool" | "int" | "float" | "null") => Ok(typed(text)),
         Some("binary") => {
-            let bytes = base64::decode(text.replace(['\r', '\n'], "")).map_err(|_| "!!binary takes base64")?;
+            let bytes = base64::decode(text.replace(['\r', '\n'], ""))?;
             Ok(String::from_utf8_lossy(&bytes).into())
         }
         _ => Ok(text.into()),

@@ -50,9 +50,7 @@ fn narrow(node: Option<&Node>, path: &str, from: &Value, to: &Value, found: &mut
             found.extend(added.map(|to| DiffLine::Added(format!("{path}[]"), to.clone())));
         }
         (Value::Null, _) => found.push(DiffLine::Added(path.into(), document(to).unwrap_or_else(|| to.clone()))),
-        (_, Value::Null) => {
-            found.push(DiffLine::Removed(path.into(), document(from).unwrap_or_else(|| from.clone())))
-        }
+        (_, Value::Null) => found.push(DiffLine::Removed(path.into(), document(from).unwrap_or_else(|| from.clone()))),
         _ => found.push(DiffLine::Changed(path.into(), from.clone(), to.clone())),
     }
 }

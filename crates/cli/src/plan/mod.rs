@@ -12,9 +12,10 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use serde::Serialize;
+use tack_runtime::engine::{Change, PreviewAction as Action, Step};
 use tack_runtime::protocol::Key;
 
-use self::preview::{Action, Preview};
+use self::preview::Preview;
 use self::subjects::Subjects;
 use crate::args::{Common, PlanArgs};
 use crate::catalog::Catalog;
@@ -36,7 +37,11 @@ struct Row<'p> {
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<&'p String>,
     changed: bool,
-    #[serde(flatten)]
+    action: Action,
+    changes: &'p [Change],
+    calls: &'p [Step],
+    messages: &'p [String],
+    #[serde(skip)]
     preview: &'p Preview,
     #[serde(skip)]
     entry: &'p Entry,
@@ -56,17 +61,29 @@ pub async fn run(catalog: Catalog, common: &Common, args: PlanArgs) -> Result<Ex
         .into_iter()
         .map(|(_, (entry, preview))| {
             let key = &entry.key;
-            Row { key, source: subjects.sources.get(key), changed: !preview.is_empty(entry), preview, entry }
+            Row {
+                key,
+                source: subjects.sources.get(key),
+                changed: !preview.is_empty(entry),
+                action: preview.action,
+                changes: &preview.changes,
+                calls: &preview.steps,
+                messages: &preview.messages,
+                preview,
+                entry,
+            }
         })
         .collect();
     output::print(&match common.output {
         Some(format) => output::encode(format, &Report { summary: tally(&rows), objects: &rows })?,
         None => render::page(&rows, args.selection.all_namespaces || subjects.graph.spans_namespaces(), &args),
     })?;
-    Ok(match () {
-        () if previews.iter().any(Preview::fails) => ExitCode::FAILURE,
-        () if rows.iter().any(|row| row.changed) => HAS_CHANGES.into(),
-        () => ExitCode::SUCCESS,
+    Ok(if previews.iter().any(Preview::fails) {
+        ExitCode::FAILURE
+    } else if rows.iter().any(|row| row.changed) {
+        HAS_CHANGES.into()
+    } else {
+        ExitCode::SUCCESS
     })
 }
 

@@ -9,7 +9,7 @@ use super::preview::Preview;
 use super::subjects::Subjects;
 use crate::args::{Common, ControllerFlags};
 use crate::controller::Conversation;
-use crate::{Result, output};
+use crate::{Error, Result, output};
 
 /// Bounds the memory that one request takes.
 const ITEMS_PER_REQUEST: usize = 1000;
@@ -83,7 +83,11 @@ async fn ask(
     let request = PlanRequest { items, targets: all.into_iter().collect(), namespaces: subjects.namespaces.clone() };
     let Planned { previews } = planner.ask(&request).await?;
     if previews.len() != due.len() {
-        return Err(format!("a controller gave {} previews for {} objects", previews.len(), due.len()));
+        return Err(Error::Controller(format!(
+            "a controller gave {} previews for {} objects",
+            previews.len(),
+            due.len()
+        )));
     }
     Ok(due.into_iter().zip(previews).map(|((place, targets), preview)| (place, (targets, preview))).collect())
 }

@@ -1,54 +1,28 @@
 //! A controller's answer for one object, and what follows from it.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Deref;
+
+use serde::Deserialize;
 use serde_json::Value;
 use tack_runtime::api::description::Path;
 use tack_runtime::api::names::annotation::ADOPTION_FIELDS;
 use tack_runtime::api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
-use tack_runtime::engine::UNKNOWN;
+use tack_runtime::engine::{self, Change, PreviewAction as Action, UNKNOWN};
 use tack_runtime::protocol::TargetState;
 
 use crate::graph::{Entry, title};
 
-#[derive(Clone, Copy, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Action {
-    Create,
-    Adopt,
-    Update,
-    Delete,
-    Release,
-    Wait,
-    Refuse,
-    Error,
-    NoChange,
-}
+/// The engine's preview, with what the plugin concludes from it.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct Preview(engine::Preview);
 
-#[derive(Deserialize, Serialize)]
-pub struct Preview {
-    pub action: Action,
-    pub changes: Vec<Change>,
-    #[serde(rename(serialize = "calls"))]
-    pub steps: Vec<Step>,
-    pub messages: Vec<String>,
-    #[serde(skip_serializing)]
-    pub status: Value,
-}
+impl Deref for Preview {
+    type Target = engine::Preview;
 
-#[derive(Deserialize, Serialize)]
-pub struct Change {
-    pub field: String,
-    pub from: Value,
-    pub to: Value,
-}
-
-#[derive(Deserialize, Serialize)]
-pub struct Step {
-    pub operation: String,
-    pub input: Value,
-    pub gap: bool,
-    pub rollout: bool,
-    pub removal: bool,
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }
 
 impl Preview {

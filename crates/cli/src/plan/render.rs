@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use clap::builder::styling::Style;
 use serde_json::Value;
 use tack_runtime::api::description::Path;
-use tack_runtime::engine::UNKNOWN;
+use tack_runtime::engine::{Change, PreviewAction as Action, Step, UNKNOWN};
 
 use super::Row;
 use super::diff::{DiffLine, differences};
-use super::preview::{Action, Change, Step};
 use crate::args::PlanArgs;
 use crate::graph::title;
 use crate::output::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, count, some_of};

@@ -10,7 +10,6 @@ use tack_runtime::kubernetes::Resource;
 use tack_runtime::protocol::Key;
 
 use super::overlay;
-use crate::Result;
 use crate::args::{Common, SelectionArgs};
 use crate::catalog::Catalog;
 use crate::cluster::Cluster;
@@ -19,6 +18,7 @@ use crate::inventory::Inventory;
 use crate::manifest::{Manifests, Problems, check};
 use crate::output;
 use crate::selection::Selection;
+use crate::{Error, Result};
 
 pub struct Subjects {
     pub graph: Graph,
@@ -43,8 +43,8 @@ impl Subjects {
             if !manifest.value["spec"].is_null() {
                 manifest.report(check::missing(&served.kind.spec, &applied["spec"], "spec"), &mut problems);
             }
-            let mut object =
-                Object::deserialize(applied).map_err(|error| format!("{}: {error}", manifest.place("")))?;
+            let mut object = Object::deserialize(applied)
+                .map_err(|error| Error::Manifests(format!("{}: {error}", manifest.place(""))))?;
             object.metadata.namespace.clone_from(&key.namespace);
             entries.push(Entry::new(served, object));
             sources.insert(key, manifest.place(""));
@@ -75,11 +75,11 @@ impl Subjects {
         let selection = Selection::parse(catalog, args, &cluster.namespace)?;
         let inventory =
             Inventory::load(&cluster, &selection.kinds, &selection.scopes, selection.labels.as_deref()).await?;
-        inventory.denial(&selection.kinds).map_or(Ok(()), Err)?;
+        inventory.denial(&selection.kinds).map_or(Ok(()), |denial| Err(Error::Cluster(denial)))?;
         let mut entries = inventory.entries();
         entries.retain(|entry| selection.holds(entry));
         if let Some(key) = selection.absent(&entries).first() {
-            return Err(format!("{} does not exist in namespace {}", title(key, false), key.namespace));
+            return Err(Error::Usage(format!("{} does not exist in namespace {}", title(key, false), key.namespace)));
         }
         if entries.is_empty() {
             output::warn(&selection.nothing_found());

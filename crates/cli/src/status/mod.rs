@@ -18,7 +18,7 @@ use crate::graph::{Graph, title};
 use crate::inventory::Inventory;
 use crate::manifest::Manifests;
 use crate::selection::Selection;
-use crate::{Result, output};
+use crate::{Error, Result, output};
 
 /// Changes come in bursts, and one drawing serves for each.
 const BURST: Duration = Duration::from_millis(200);
@@ -38,7 +38,7 @@ pub async fn run(catalog: Catalog, common: &Common, args: StatusArgs) -> Result<
     let mut report = scene.report();
     if report.objects.is_empty() && !args.watch {
         if args.wait {
-            return Err(scene.selection.nothing_found());
+            return Err(Error::Usage(scene.selection.nothing_found()));
         }
         output::note(&scene.selection.nothing_found());
     }
@@ -53,7 +53,7 @@ pub async fn run(catalog: Catalog, common: &Common, args: StatusArgs) -> Result<
             None => {}
         }
         if !scene.changes_before(deadline).await {
-            break Err(format!("timed out with {}", render::headline(&report)));
+            break Err(Error::NotReady(format!("timed out with {}", render::headline(&report))));
         }
         if let Some(cause) = scene.everything.outage().filter(|_| outage.is_none()) {
             output::warn(&format!("{cause}; trying on"));
@@ -75,11 +75,13 @@ fn verdict(report: &Report, args: &StatusArgs) -> Option<Result<()>> {
     let absent = report.objects.iter().find(|row| row.selected && row.state == State::Absent);
     match (args.wait, args.watch) {
         (true, _) if let Some(cause) = terminal => {
-            Some(Err(format!("{} is terminal: {}", title(&cause.key, false), cause.message)))
+            Some(Err(Error::NotReady(format!("{} is terminal: {}", title(&cause.key, false), cause.message))))
         }
         (true, _) => report.ready.then_some(Ok(())),
         (false, true) => None,
-        (false, false) => Some(absent.map_or(Ok(()), |row| Err(format!("{} does not exist", title(&row.key, false))))),
+        (false, false) => Some(
+            absent.map_or(Ok(()), |row| Err(Error::NotReady(format!("{} does not exist", title(&row.key, false))))),
+        ),
     }
 }
 
@@ -116,7 +118,7 @@ impl Scene {
                 || !selection.named.is_empty()
                 || !selection.kinds.iter().any(|served| listable.contains(served))
             {
-                return Err(denial);
+                return Err(Error::Cluster(denial));
             }
             output::warn(&denial);
         }

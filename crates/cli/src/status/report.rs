@@ -63,10 +63,12 @@ pub fn assess(graph: &Graph, selected: &BTreeSet<usize>, absent: &[&Key], is_lis
     let states: Vec<_> = graph.entries.iter().map(|entry| state(&entry.object)).collect();
     let blockers = |place: usize| -> Vec<usize> {
         let object = &graph.entries[place].object;
-        match () {
-            () if object.is_deleting() => graph.dependants(place),
-            () if !is_unresolved(object) => Vec::new(),
-            () => graph.targets(place).filter(|target| *target != place && states[*target].0 != State::Ready).collect(),
+        if object.is_deleting() {
+            graph.dependants(place)
+        } else if !is_unresolved(object) {
+            Vec::new()
+        } else {
+            graph.targets(place).filter(|target| *target != place && states[*target].0 != State::Ready).collect()
         }
     };
     let shown = reachable(selected.iter().copied(), |place| graph.targets(place).chain(blockers(place)));

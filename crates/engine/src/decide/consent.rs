@@ -7,10 +7,10 @@ use tack_api::description::{Edit, Field, Kind, Path};
 use tack_api::names::annotation::{SHARED_FIELDS, TAKE_OWNERSHIP};
 
 use super::members::is_collection;
-use crate::values::compare::canonical;
 use crate::interface::object::Object;
 use crate::plan::member_ids;
 use crate::state::{AdoptedField, FirstContact};
+use crate::values::compare::canonical;
 use crate::values::text::{digest, listed};
 
 const INHERITED: &str = "inherited from ACK, and Tack would";

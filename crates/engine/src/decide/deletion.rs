@@ -4,9 +4,9 @@ use serde_json::Value;
 use tack_api::description::Kind;
 use tack_api::names::annotation::{DELETE_DATA, DELETION_POLICY};
 
-use crate::report::Refusal;
 use crate::desired::controls::retains;
 use crate::interface::object::Object;
+use crate::report::Refusal;
 use crate::values::text::plain;
 
 /// The object's policy beats its namespace's, which beats the flag.

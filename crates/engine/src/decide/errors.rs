@@ -35,7 +35,8 @@ mod tests {
     #[test]
     fn only_a_definite_rejection_is_judged_by_its_code() {
         let errors = json!({"busy": [{"code": "InUse"}], "terminal": [{"code": "Invalid*"}], "retry": [{"code": "InvalidRole"}]});
-        let kind = serde_json::from_value(json!({"errors": errors, "read": {"emptyOn": [{"code": "NotFound"}]}})).unwrap();
+        let kind =
+            serde_json::from_value(json!({"errors": errors, "read": {"emptyOn": [{"code": "NotFound"}]}})).unwrap();
         type Expected = fn(String) -> Problem;
         let cases: [(_, _, _, Expected); 7] = [
             ("InvalidValue", ErrorClass::Rejected, false, Problem::Rejected),

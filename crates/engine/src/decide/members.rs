@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tack_api::description::{Action, Edit, Field, Kind, Node, Type};
 
-use crate::values::compare::matches;
 use crate::plan::member_id;
+use crate::values::compare::matches;
 
 /// Whether Tack adds and removes the field's members: those of a list or map, or a lone attachment.
 pub(crate) fn is_collection(kind: &Kind, field: &Field) -> bool {

@@ -32,7 +32,7 @@ pub(crate) enum Response {
 }
 
 pub(crate) fn respond(record: Option<&Quota>, failed: FailedAdd<'_>) -> Response {
-    let FailedAdd { spec, before, cause, follows_an_add, now, .. } = refusal;
+    let FailedAdd { spec, before, cause, follows_an_add, now, .. } = failed;
     let until = now + READ_LAG;
     let could_fit = failed.is_over_quota && failed.can_make_room;
     let quota = |room| Quota { spec, room };

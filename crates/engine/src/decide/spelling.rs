@@ -3,8 +3,8 @@
 use serde_json::Value;
 use tack_api::description::{Compare, Edit, Field, Kind, Node, Type};
 
-use crate::values::compare::canonical;
 use crate::state::Spelling;
+use crate::values::compare::canonical;
 use crate::values::text::digest;
 
 /// For how many seconds after a write the first change in AWS is taken for its effect.

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use tack_api::description::{Kind, Path, Type};
 use tack_api::names::annotation::*;
 
+use crate::decide::members::is_collection;
+use crate::desired::references::field_filled_by;
+use crate::interface::object::Object;
 use crate::report::Refusal;
 use crate::values::bind::last_segment;
-use crate::decide::members::is_collection;
-use crate::interface::object::Object;
-use crate::desired::references::field_filled_by;
 use crate::values::text::shortened;
 use crate::{Identity, Settings};
 
@@ -46,9 +46,10 @@ impl Controls {
         let flag = |name: &str| match object.annotation(name).map(|value| (value, value.trim().to_ascii_lowercase())) {
             None => Ok(false),
             Some((_, word)) if matches!(word.as_str(), "true" | "false" | "") => Ok(word == "true"),
-            Some((value, _)) => {
-                Err(Refusal(format!("annotation {name} is {:?}; it must be \"true\" or \"false\"", shortened(value, 64))))
-            }
+            Some((value, _)) => Err(Refusal(format!(
+                "annotation {name} is {:?}; it must be \"true\" or \"false\"",
+                shortened(value, 64)
+            ))),
         };
         let adoption = match object.annotation(ADOPTION_POLICY) {
             None => None,
@@ -145,7 +146,9 @@ pub(crate) fn adoption_fields(object: &Object) -> Result<Option<Identity>, Refus
     let Some(text) = object.annotation(ADOPTION_FIELDS).filter(|text| !text.trim().is_empty()) else { return Ok(None) };
     within_limit(ADOPTION_FIELDS, text)?;
     let fields = serde_json::from_str(text);
-    fields.map(Some).map_err(|error| Refusal(format!("annotation {ADOPTION_FIELDS} must be a JSON object of strings: {error}")))
+    fields
+        .map(Some)
+        .map_err(|error| Refusal(format!("annotation {ADOPTION_FIELDS} must be a JSON object of strings: {error}")))
 }
 
 /// Whether a deletion policy says to retain. `source` is where the value stands, for the message.

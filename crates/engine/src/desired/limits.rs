@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::report::Refusal;
 use crate::interface::object::Object;
+use crate::report::Refusal;
 use crate::values::text::shortened;
 
 /// In any one list or mapping. AWS's largest quota here is 1,000 rules or routes.

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tack_api::description::Field;
 
-use crate::report::Refusal;
 use super::{Desired, Request, Wanted};
-use crate::values::compare::tidy;
 use crate::decide::fields::value_digest;
 use crate::decide::members::{Outcome, Sharing, holds_one, is_collection, join};
 use crate::observe::observation::Observation;
 use crate::plan::{gathered, members_of};
+use crate::report::Refusal;
 use crate::state::{FirstContact, Quota, Room};
+use crate::values::compare::tidy;
 use crate::values::text::items;
 
 impl Request<'_> {

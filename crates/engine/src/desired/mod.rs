@@ -13,18 +13,18 @@ use serde_json::{Map, Value};
 use tack_api::description::{Edit, Field, Kind, Path};
 use tack_api::names::OWNER_TAG;
 
-use crate::report::Refusal;
-use crate::values::bind::Bindings;
-use crate::values::compare::{canonical, is_empty, malformed, tidy};
-use crate::desired::controls::Controls;
 use crate::decide::fields::{Management, is_left_to_autoscaler, management, refusal_to_clear, value_digest};
+use crate::desired::controls::Controls;
+use crate::desired::references::{Blocked, Resolved};
+use crate::desired::tags::{OWNER_KEYS, TagMap};
 use crate::hooks::{Adjustment, Hook};
 use crate::interface::object::Object;
 use crate::observe::observation::{Observation, mentions};
-use crate::desired::references::{Blocked, Resolved};
 use crate::observe::session::Scope;
+use crate::report::Refusal;
 use crate::state::{Digests, State};
-use crate::desired::tags::{OWNER_KEYS, TagMap};
+use crate::values::bind::Bindings;
+use crate::values::compare::{canonical, is_empty, malformed, tidy};
 use crate::values::text::{digest, items};
 use crate::{Identity, Reconciler};
 
@@ -154,7 +154,8 @@ impl Request<'_> {
             Management::Cleared => Wanted::Instead(field.default.clone().unwrap_or_default()),
             Management::NotClearable => {
                 let held = observed.and_then(|observed| path.get(&observed.spec));
-                return refusal_to_clear(kind, field, &desired.spec, held).map_or(Ok(()), |message| Err(Refusal(message)));
+                return refusal_to_clear(kind, field, &desired.spec, held)
+                    .map_or(Ok(()), |message| Err(Refusal(message)));
             }
         };
         desired.managed.insert(path.clone(), wanted);

@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 use tack_api::description::{Kind, Path, Reference};
 
 use crate::Reconciler;
-use crate::values::compare::as_set;
+use crate::interface::Cluster;
 use crate::interface::object::{Object, ObjectKey};
 use crate::interface::peer::{Readiness, named_by};
+use crate::values::compare::as_set;
 use crate::values::text::{items, listed, shown};
-use crate::interface::Cluster;
 
 /// A spec with its references replaced by their values. The object's own spec is never touched.
 #[derive(Clone, Debug, Default)]

@@ -40,4 +40,3 @@ pub enum ErrorClass {
     /// It may have taken effect: a lost reply, a timeout, a server error.
     Unknown,
 }
-

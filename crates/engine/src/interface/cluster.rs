@@ -29,7 +29,12 @@ pub trait Cluster: Send + Sync {
     fn publish<'a>(&'a self, object: &'a Object, event: Event) -> BoxFuture<'a, ()>;
 
     /// One key of an opaque Secret, or why it cannot be had.
-    fn secret<'a>(&'a self, namespace: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, Unanswered>>;
+    fn secret<'a>(
+        &'a self,
+        namespace: &'a str,
+        name: &'a str,
+        key: &'a str,
+    ) -> BoxFuture<'a, Result<String, Unanswered>>;
 
     /// The object that a reference names, holding at least the value at `value`.
     /// When the answer changes, the referring object gets another reconcile.
@@ -61,7 +66,7 @@ pub trait Cluster: Send + Sync {
     /// `everywhere`, those of other shards count too, which may take a listing. An error means "not known yet".
     fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>>;
 
-    /// Keeps this kind's other reconciles from reserving `resource` until this one ends. 
+    /// Keeps this kind's other reconciles from reserving `resource` until this one ends.
     fn reserve(&self, resource: &str) -> Result<(), Reserved>;
 
     /// The deletion policy that the namespace was last seen to set for this service. An error means "not known yet".

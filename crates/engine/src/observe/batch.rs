@@ -11,8 +11,8 @@ use serde_json::Value;
 use tack_api::description::{Match, Path};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use crate::observe::session::{Pages, filtered, tested_texts};
 use crate::interface::AwsError;
+use crate::observe::session::{Pages, filtered, tested_texts};
 
 /// EC2 takes 200 filter values in a call. Half of that leaves room for other filters and keeps replies small.
 pub(crate) const BATCH_SIZE: usize = 100;

@@ -6,11 +6,11 @@ use futures::future::try_join_all;
 use serde_json::Value;
 use tack_api::description::{Key, Source};
 
-use crate::values::bind::Bindings;
 use crate::observe::export::observed_spec;
 use crate::observe::observation::{Observation, Phase};
 use crate::observe::read::{CallFailure, Reader};
 use crate::observe::session::Session;
+use crate::values::bind::Bindings;
 use crate::{Identity, Reconciler};
 
 /// How many resources are read at once.
@@ -53,8 +53,7 @@ impl<'a> Reconciler<'a> {
 
     /// Every resource of the kind, or an error: never a part of them.
     pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
-        let list =
-            self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
+        let list = self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
         let (reader, bindings) = (Reader { reconciler: *self, session }, Bindings::new(session.scope(), parents));
         let listed = reader.items(&list.read, bindings).await?;
         let mut discovered = Vec::new();

@@ -7,12 +7,12 @@ use futures::future::{join_all, ready};
 use serde_json::Value;
 use tack_api::description::Listing;
 
+use crate::interface::ErrorClass;
 use crate::observe::batch::BATCH_SIZE;
-use crate::values::bind::Bindings;
 use crate::observe::observation::Observation;
 use crate::observe::read::{CallFailure, Reader};
 use crate::observe::session::Session;
-use crate::interface::ErrorClass;
+use crate::values::bind::Bindings;
 use crate::{Identity, Reconciler};
 
 /// How many resources are read at once where each takes calls of its own.

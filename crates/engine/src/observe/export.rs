@@ -4,12 +4,12 @@ use serde_json::{Map, Value};
 use tack_api::description::{Kind, Type};
 
 use crate::Reconciler;
-use crate::values::compare::{is_empty, matches};
+use crate::desired::tags;
 use crate::interface::object::Object;
 use crate::observe::observation::Observation;
-use crate::plan::{gathered, members_of};
 use crate::observe::session::Scope;
-use crate::tags;
+use crate::plan::{gathered, members_of};
+use crate::values::compare::{is_empty, matches};
 use crate::values::text::fill_in;
 
 /// The spec that describes a resource. Without `defaults`, whatever AWS would choose by itself is left out.

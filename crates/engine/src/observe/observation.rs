@@ -4,14 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
-use tack_api::description::{Field, Found, Kind, Node, Path, FieldRead, Type};
+use tack_api::description::{Field, FieldRead, Found, Kind, Node, Path, Type};
 
+use crate::desired::tags::{self, OWNER_KEYS, TagMap};
+use crate::observe::session::Scope;
 use crate::report::Refusal;
 use crate::values::bind::{Bindings, transformed};
 use crate::values::compare::{canonical, tidy};
 use crate::values::schema::for_status;
-use crate::observe::session::Scope;
-use crate::desired::tags::{self, OWNER_KEYS, TagMap};
 use crate::values::text::{fits, items, plain};
 use crate::{Identity, Reconciler};
 

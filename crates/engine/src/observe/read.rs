@@ -4,13 +4,13 @@ use futures::future::{join, try_join_all};
 use serde_json::Value;
 use tack_api::description::{Path, Read, Search, Source};
 
-use crate::values::bind::{Bindings, is_one_of};
 use crate::hooks::Hook;
-use crate::observe::observation::{Observation, Phase};
-use crate::report::redacted;
-use crate::observe::session::{Query, Scope, Session, filtered, tested_texts};
-use crate::values::text::{items, plain};
 use crate::interface::{AwsError, ErrorClass};
+use crate::observe::observation::{Observation, Phase};
+use crate::observe::session::{Query, Scope, Session, filtered, tested_texts};
+use crate::report::redacted;
+use crate::values::bind::{Bindings, is_one_of};
+use crate::values::text::{items, plain};
 use crate::{Identity, Reconciler};
 
 /// A failed call, with the operation that it was.

@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Match, Operation, Path};
 
+use crate::interface::{Aws, AwsError, ErrorClass};
 use crate::observe::batch::Batches;
 use crate::values::text::{items, plain};
-use crate::interface::{Aws, AwsError, ErrorClass};
 
 /// A server that never stops handing out tokens must not keep a reconcile forever.
 const MOST_PAGES: usize = 10_000;
@@ -97,7 +97,9 @@ impl Session {
 /// The texts that `test` looks at in an item.
 pub(crate) fn tested_texts(test: &Match, item: &Value) -> Vec<String> {
     match &test.tag {
-        Some(tag) => crate::desired::tags::read(test.path.get(item).unwrap_or(&Value::Null)).remove(tag).into_iter().collect(),
+        Some(tag) => {
+            crate::desired::tags::read(test.path.get(item).unwrap_or(&Value::Null)).remove(tag).into_iter().collect()
+        }
         None => test.path.all(item).iter().map(|found| plain(found.value).into_owned()).collect(),
     }
 }

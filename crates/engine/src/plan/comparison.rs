@@ -8,14 +8,14 @@ use tack_api::description::{Edit, Path, Route};
 
 use super::{Change, MemberChanges, PlanError};
 use crate::Reconciler;
-use crate::values::bind::Bindings;
-use crate::values::compare::{matches, surely_matches};
 use crate::decide::spelling::Documents;
 use crate::desired::Desired;
 use crate::hooks::Planned;
 use crate::observe::observation::Observation;
 use crate::observe::session::Scope;
 use crate::state::{Sent, State};
+use crate::values::bind::Bindings;
+use crate::values::compare::{matches, surely_matches};
 
 /// The desired and the observed state of one resource. Fields are named by their path in the spec.
 #[derive(Clone, Copy)]

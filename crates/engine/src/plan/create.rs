@@ -4,11 +4,11 @@ use serde_json::{Map, Value};
 use tack_api::description::{Field, Form, Kind, Type};
 
 use super::Step;
-use crate::values::bind::{Bindings, put};
 use crate::desired::Desired;
+use crate::desired::tags::written;
 use crate::observe::observation::{Observation, Phase};
 use crate::observe::session::Scope;
-use crate::desired::tags::written;
+use crate::values::bind::{Bindings, put};
 use crate::values::text::items;
 use crate::{Identity, Reconciler};
 
@@ -42,11 +42,7 @@ fn sent(kind: &Kind, field: &Field, desired: &Desired) -> Option<Value> {
 }
 
 /// What a new resource holds if AWS did as it was asked.
-pub(crate) fn assumed_after_create(
-    kind: &Kind,
-    desired: &Desired,
-    identity: Identity,
-) -> Observation {
+pub(crate) fn assumed_after_create(kind: &Kind, desired: &Desired, identity: Identity) -> Observation {
     let (mut spec, mut record) = (Value::Object(Map::new()), Value::Object(Map::new()));
     for field in &kind.fields {
         let Some(value) = sent(kind, field, desired).or_else(|| field.initial.clone()) else { continue };

@@ -6,10 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Value, json};
 use tack_api::description::{Call, Compare, Members, Node, Path, Source, Type};
 
-use super::{PlanError, Step, Comparison};
+use super::{Comparison, PlanError, Step};
+use crate::hooks::Planned;
 use crate::values::bind::Bindings;
 use crate::values::compare::{canonical, matches};
-use crate::hooks::Planned;
 use crate::values::text::{digest, plain, shown, shown_up_to};
 
 /// How a collection's members differ. Each member that AWS holds comes with what AWS listed for it.

@@ -1,12 +1,13 @@
 //! Planning: a pure function from desired and observed state to an ordered list of AWS calls.
 
+mod comparison;
 mod create;
 mod members;
 mod removals;
 mod setter;
 mod tags;
-mod comparison;
 
+pub use comparison::Comparison;
 pub(crate) use create::{assumed_after_create, create_step};
 pub use members::MemberChanges;
 pub(crate) use members::{gathered, member_id, member_ids, member_name, members_of};
@@ -15,7 +16,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tack_api::description::{Direction, Edit, Kind, Path, Route};
 pub(crate) use tags::untag_step;
-pub use comparison::Comparison;
 
 use crate::hooks::{Hook, Planned};
 use crate::report::{Note, Refusal};
@@ -144,7 +144,8 @@ pub(crate) struct Plan<'k> {
 /// Everything that stands between the observed state and the desired one.
 pub(crate) fn plan<'k>(kind: &'k Kind, comparison: &Comparison<'_>) -> Plan<'k> {
     let mut plan = Plan::default();
-    for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && comparison.differs(field.path.as_str())) {
+    for field in kind.fields.iter().filter(|field| field.edit == Edit::Fixed && comparison.differs(field.path.as_str()))
+    {
         let Change { field: name, from, to } = comparison.change(&field.path);
         let held = if field.read.is_some() { format!(" from {}", shown(&from)) } else { String::new() };
         let message = format!(
@@ -160,7 +161,11 @@ pub(crate) fn plan<'k>(kind: &'k Kind, comparison: &Comparison<'_>) -> Plan<'k> 
     plan
 }
 
-pub(crate) fn plan_routes<'k>(comparison: &Comparison<'_>, plan: &mut Plan<'k>, routes: impl IntoIterator<Item = &'k Route>) {
+pub(crate) fn plan_routes<'k>(
+    comparison: &Comparison<'_>,
+    plan: &mut Plan<'k>,
+    routes: impl IntoIterator<Item = &'k Route>,
+) {
     for route in routes {
         let differing = differing(comparison, route);
         if differing.is_empty() {
@@ -177,10 +182,12 @@ pub(crate) fn plan_routes<'k>(comparison: &Comparison<'_>, plan: &mut Plan<'k>, 
                 steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
                 name_removals(&comparison, &differing, &mut steps);
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
-                let is_read = |path: &Path| comparison.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
+                let is_read =
+                    |path: &Path| comparison.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
                 let none_is_read = !differing.iter().any(is_read);
                 let telling = differing.iter().filter(|path| none_is_read || is_read(path));
-                let changes = telling.map(|path| (path, comparison.observed(path.as_str()), comparison.wanted(path.as_str())));
+                let changes =
+                    telling.map(|path| (path, comparison.observed(path.as_str()), comparison.wanted(path.as_str())));
                 let digest = digest_of(changes, &steps);
                 plan.routes.push(RoutePlan { route: Some(route), paths: differing, steps, digest });
             }
@@ -199,13 +206,20 @@ pub(crate) fn differing(comparison: &Comparison<'_>, route: &Route) -> Vec<Path>
         let rises = size(comparison.wanted(path)) > size(comparison.observed(path));
         route.direction.is_none_or(|direction| rises == (direction == Direction::Up))
     };
-    route.fields.iter().filter(|path| comparison.differs(path.as_str()) && goes_this_way(path.as_str())).cloned().collect()
+    route
+        .fields
+        .iter()
+        .filter(|path| comparison.differs(path.as_str()) && goes_this_way(path.as_str()))
+        .cloned()
+        .collect()
 }
 
 /// What the hints alone plan for a route.
 fn default_steps(comparison: &Comparison<'_>, route: &Route) -> Planned {
     match (&route.action, route.fields.first()) {
-        (Some(tack_api::description::Action::Set(setter)), _) => setter::steps(comparison, setter, &differing(comparison, route)),
+        (Some(tack_api::description::Action::Set(setter)), _) => {
+            setter::steps(comparison, setter, &differing(comparison, route))
+        }
         (Some(tack_api::description::Action::Members(calls)), Some(field)) => members::steps(comparison, calls, field),
         _ => Ok(Vec::new()),
     }

@@ -3,10 +3,10 @@
 use serde_json::Value;
 use tack_api::description::Path;
 
-use super::{MemberChanges, Step, Comparison, member_id, member_name};
-use crate::values::compare::is_empty;
+use super::{Comparison, MemberChanges, Step, member_id, member_name};
 use crate::decide::members::is_collection;
 use crate::report::Note;
+use crate::values::compare::is_empty;
 use crate::values::text::shown_up_to;
 
 pub(super) fn removed(what: &str, from: &Path, was_ours: bool) -> Note {
@@ -47,5 +47,7 @@ fn leaving(comparison: &Comparison<'_>, path: &Path) -> Vec<Note> {
     }
     let held = comparison.observed(path.as_str());
     let is_cleared = comparison.desired.given(kind, path).is_none() && !is_empty(kind.node(path), held);
-    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, comparison.state.applied.fields.contains(path))))
+    Vec::from_iter(
+        is_cleared.then(|| removed(&shown_up_to(held, 400), path, comparison.state.applied.fields.contains(path))),
+    )
 }

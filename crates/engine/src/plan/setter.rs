@@ -5,10 +5,10 @@ use tack_api::description::{Assignment, Path, Removal, Setter};
 
 use super::members::gathered;
 use super::removals::removed_member;
-use super::{MemberChanges, Step, Comparison};
+use super::{Comparison, MemberChanges, Step};
+use crate::hooks::Planned;
 use crate::values::bind::put;
 use crate::values::compare::is_empty;
-use crate::hooks::Planned;
 
 pub(super) fn steps(comparison: &Comparison<'_>, setter: &Setter, differing: &[Path]) -> Planned {
     let (kind, bindings) = (comparison.reconciler.kind, comparison.bindings());
@@ -57,10 +57,15 @@ impl Calls<'_> {
     }
 }
 
-fn add_and_remove(comparison: &Comparison<'_>, assignment: &Assignment, calls: &mut Calls<'_>) -> Result<(), super::PlanError> {
+fn add_and_remove(
+    comparison: &Comparison<'_>,
+    assignment: &Assignment,
+    calls: &mut Calls<'_>,
+) -> Result<(), super::PlanError> {
     let Some(Removal { target, part, wrap }) = &assignment.remove else { return Ok(()) };
     let MemberChanges { added, changed, removed } = MemberChanges::of(comparison, &assignment.field)?;
-    let (node, limit) = (comparison.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
+    let (node, limit) =
+        (comparison.reconciler.kind.node(&assignment.field), assignment.limit.unwrap_or(usize::MAX).max(1));
     let added: Vec<_> = changed.into_iter().map(|(member, _)| member).chain(added).collect();
     for (index, chunk) in added.chunks(limit).enumerate() {
         put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));

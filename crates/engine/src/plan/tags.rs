@@ -5,9 +5,9 @@ use tack_api::description::{Path, Tags};
 use tack_api::names::OWNER_TAG;
 
 use super::removals::removed;
-use super::{Change, RoutePlan, Step, Comparison, digest_of};
-use crate::values::bind::Bindings;
+use super::{Change, Comparison, RoutePlan, Step, digest_of};
 use crate::desired::tags::{TagMap, is_ignored, own_key, written};
+use crate::values::bind::Bindings;
 
 /// Unwanted keys go first. That leaves no gap, makes room under the limit of 50, and works where keys ignore case.
 ///

@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 use tack_api::description::Edit;
 use tack_api::names::annotation::ADOPTED;
 
-use super::{Flow, Reconcile, PreviewAction};
-use crate::desired::controls::Adoption;
+use super::{Flow, PreviewAction, Reconcile};
 use crate::decide::consent;
 use crate::desired::Desired;
+use crate::desired::controls::Adoption;
+use crate::desired::references::resolve;
 use crate::observe::export::observed_spec;
 use crate::observe::observation::Observation;
-use crate::desired::references::resolve;
 use crate::state::{Applied, Sent};
 use crate::values::text::{fill_in, merge_patch};
 

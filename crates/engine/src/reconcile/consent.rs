@@ -31,7 +31,8 @@ impl<'a> Reconcile<'a, '_> {
 
         let planned = whole.routes.iter().flat_map(|planned| &planned.paths);
         let unplanned = whole.errors.iter().flat_map(|(fields, _)| fields);
-        let mut open: BTreeSet<_> = planned.chain(unplanned).chain(&desired.unknown).chain(desired.held.keys()).collect();
+        let mut open: BTreeSet<_> =
+            planned.chain(unplanned).chain(&desired.unknown).chain(desired.held.keys()).collect();
         // Lifting one of these annotations later is no consent.
         let is_ignored = |path: &&Path| self.controls.ignored.iter().any(|ignored| path.below(ignored).is_some());
         open.extend(kind.fields.iter().map(|field| &field.path).filter(is_ignored));

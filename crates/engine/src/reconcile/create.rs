@@ -6,18 +6,18 @@ use tack_api::description::{Edit, Path};
 use tack_api::names::annotation::PAUSED;
 
 use super::update::overlaps;
-use super::{Flow, Reconcile, PreviewAction, UNKNOWN};
+use super::{Flow, PreviewAction, Reconcile, UNKNOWN};
 use crate::Identity;
-use crate::values::bind::Bindings;
 use crate::decide::applied;
 use crate::desired::Desired;
+use crate::desired::references::field_filled_by;
+use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, name_of};
 use crate::plan::{Change, assumed_after_create, create_step};
-use crate::desired::references::field_filled_by;
 use crate::report::{Note, Problem};
 use crate::state::{Intent, Sent};
+use crate::values::bind::Bindings;
 use crate::values::text::plain;
-use crate::interface::ErrorClass;
 
 impl Reconcile<'_, '_> {
     pub(super) fn can_create(&self, desired: &Desired) -> bool {
@@ -116,7 +116,8 @@ impl Reconcile<'_, '_> {
                 return self.writer.record(&self.state).await.map(|()| None);
             }
         };
-        let assigned = self.request().identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
+        let assigned =
+            self.request().identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
         let Some(identity) = assigned.or(named) else {
             return Err(Problem::Failed(format!("{operation} succeeded, but its reply holds no ID")).into());
         };

@@ -92,7 +92,8 @@ impl Reconcile<'_, '_> {
         if self.writer.is_orphan && !self.writer.status_shows_resource() {
             return Ok(());
         }
-        let dependants = self.writer.cluster.dependants(&self.writer.object).await.map_err(|cause| Problem::Busy(cause.0))?;
+        let dependants =
+            self.writer.cluster.dependants(&self.writer.object).await.map_err(|cause| Problem::Busy(cause.0))?;
         let names: Vec<_> = dependants.iter().map(ToString::to_string).collect();
         if names.is_empty() {
             return Ok(());

@@ -8,17 +8,17 @@ use tack_api::description::Action;
 
 use super::quota::{Attempt, Next};
 use super::{Flow, Reconcile};
-use crate::values::bind::{Bindings, SECRET, is_one_of};
 use crate::decide::errors;
 use crate::desired::Desired;
-use crate::observe::observation::{Observation, with_reasons};
-use crate::plan::{RoutePlan, Step};
-use crate::observe::read::CallFailure;
 use crate::desired::references::cross_namespace_refusal;
+use crate::interface::ErrorClass;
+use crate::observe::observation::{Observation, with_reasons};
+use crate::observe::read::CallFailure;
+use crate::plan::{RoutePlan, Step};
 use crate::report::{Note, Problem};
 use crate::state::{Pending, PendingWrite};
+use crate::values::bind::{Bindings, SECRET, is_one_of};
 use crate::values::text::fits;
-use crate::interface::ErrorClass;
 
 /// A step that is ready to be sent.
 pub(super) struct Sendable<'s> {
@@ -53,11 +53,7 @@ impl Reconcile<'_, '_> {
                 return Err(Problem::Refused(cross_namespace_refusal("secret", own, namespace, name)));
             }
             // Secrets are not watched, so one that is yet to come is waited for by retrying.
-            let secret = self
-                .writer
-                .cluster
-                .secret(namespace, name, part("key").unwrap_or_default())
-.await?;
+            let secret = self.writer.cluster.secret(namespace, name, part("key").unwrap_or_default()).await?;
             *place = secret.as_str().into();
             secrets.push(secret);
         }
@@ -162,7 +158,10 @@ impl Reconcile<'_, '_> {
         let Some(path) = planned.paths.first().filter(|_| adds_members && !before.is_assumed) else { return Ok(true) };
         let observed = self.observe_again(before).await?;
         let observed = self.reader().widen(observed, |field| field == path).await?;
-        Ok(self.comparison(desired, &observed).difference(path.as_str()).is_ok_and(|difference| difference.added.is_empty()))
+        Ok(self
+            .comparison(desired, &observed)
+            .difference(path.as_str())
+            .is_ok_and(|difference| difference.added.is_empty()))
     }
 
     /// Notes that a write goes on after its reply, if that is what the reply says. A delete has no route.
@@ -193,13 +192,12 @@ impl Reconcile<'_, '_> {
         };
         let status = follow.status.texts(&reply).next().unwrap_or_default();
         let is = |names: &[String]| names.iter().any(|name| fits(name, status));
-        Ok(match () {
-            () if is(&follow.done) => Progress::Done,
-            () if is(&follow.failed) => Progress::Failed(format!(
-                "{pending} ended {}",
-                with_reasons(status, &follow.reason, &reply)
-            )),
-            () => Progress::Running,
+        Ok(if is(&follow.done) {
+            Progress::Done
+        } else if is(&follow.failed) {
+            Progress::Failed(format!("{pending} ended {}", with_reasons(status, &follow.reason, &reply)))
+        } else {
+            Progress::Running
         })
     }
 }

@@ -2,16 +2,16 @@
 
 use tack_api::description::Search;
 
-use super::{Flow, Reconcile, EarlyExit, UNKNOWN};
+use super::{EarlyExit, Flow, Reconcile, UNKNOWN};
 use crate::Identity;
-use crate::values::bind::Bindings;
-use crate::desired::controls::Adoption;
 use crate::decide::consent;
 use crate::decide::ownership::{Claim, Rival};
 use crate::desired::Desired;
+use crate::desired::controls::Adoption;
 use crate::hooks::Hook;
 use crate::observe::observation::{Observation, Phase, name_of};
 use crate::report::Problem;
+use crate::values::bind::Bindings;
 use crate::values::text::fill_in;
 
 pub(super) enum Located {

@@ -7,10 +7,10 @@ use tack_api::names::annotation::STATE;
 use super::writer::ObjectWriter;
 use super::{Outcome, run_to_the_end};
 use crate::Reconciler;
-use crate::state::memory::Memory;
+use crate::interface::Cluster;
 use crate::interface::object::Object;
 use crate::state::State;
-use crate::interface::Cluster;
+use crate::state::memory::Memory;
 
 impl Reconciler<'_> {
     /// Carries out the deletion policy of an orphan.

@@ -70,7 +70,11 @@ pub(super) async fn conclude(
             Err(_) => report.add(Problem::Failed(ClusterError::Conflict.to_string())),
         }
     }
-    let orphan = match findings.state.filter(|state| findings.sent_create && state.is_bound()).filter(|_| early == Some(Verdict::Released)) {
+    let orphan = match findings
+        .state
+        .filter(|state| findings.sent_create && state.is_bound())
+        .filter(|_| early == Some(Verdict::Released))
+    {
         Some(state) => Some(Box::new(orphan(writer, report, &state))),
         None => (writer.is_orphan && early != Some(Verdict::Released)).then(|| Box::new(writer.object.clone())),
     };
@@ -141,4 +145,3 @@ async fn announce(writer: &ObjectWriter<'_>, report: &Report, status_changed: bo
         writer.cluster.publish(&writer.object, event).await;
     }
 }
-

@@ -5,14 +5,14 @@ use tack_api::description::Source;
 
 use super::{Flow, Reconcile};
 use crate::Identity;
-use crate::values::bind::last_segment;
-use crate::desired::controls::Controls;
 use crate::decide::ownership::{self, Claim, Found, Recorded, Rival, Tag, Taking};
 use crate::desired::Desired;
+use crate::desired::controls::Controls;
 use crate::interface::object::Object;
 use crate::observe::observation::Observation;
 use crate::report::{ALREADY_EXISTS, Problem};
 use crate::state::{State, recorded_identity, resource_key, verified_identity};
+use crate::values::bind::last_segment;
 use crate::values::text::plain;
 
 impl Reconcile<'_, '_> {
@@ -98,11 +98,14 @@ impl Reconcile<'_, '_> {
     }
 
     async fn refusal_to_take(&mut self, observed: &Observation, rival: &Rival) -> Flow<Option<String>> {
-        let taking = match () {
-            () if !self.controls.take_ownership || self.writer.object.is_deleting() => Taking::NotAsked,
-            () if !self.reconciler.settings.adoption_gate => Taking::Forbidden,
-            () if self.state.took_ownership => Taking::Spent,
-            () => Taking::Asked,
+        let taking = if !self.controls.take_ownership || self.writer.object.is_deleting() {
+            Taking::NotAsked
+        } else if !self.reconciler.settings.adoption_gate {
+            Taking::Forbidden
+        } else if self.state.took_ownership {
+            Taking::Spent
+        } else {
+            Taking::Asked
         };
         let name = observed.name();
         if let Some(refusal) = ownership::refusal_to_take(&name, rival, taking) {
@@ -134,7 +137,8 @@ impl Reconcile<'_, '_> {
     /// The other objects that manage the resource.
     async fn holders(&self, observed: &Observation, everywhere: bool) -> Flow<Vec<Object>> {
         let (kind, key) = (self.reconciler.kind, resource_key(&self.state.account, &observed.identity));
-        let mut holders = self.writer.cluster.holders(&key, everywhere).await.map_err(|cause| Problem::Busy(cause.0))?;
+        let mut holders =
+            self.writer.cluster.holders(&key, everywhere).await.map_err(|cause| Problem::Busy(cause.0))?;
         let is_global = observed.arn(kind).is_some_and(|arn| arn.split(':').nth(3) == Some(""));
         let names_it = |state: State| {
             let is_same = match state.unique_id.zip(observed.unique_id(kind)) {

@@ -50,7 +50,12 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub(super) fn of(flow: Flow<()>, writer: &ObjectWriter<'_>, mut report: Report, intended: Option<PreviewAction>) -> Self {
+    pub(super) fn of(
+        flow: Flow<()>,
+        writer: &ObjectWriter<'_>,
+        mut report: Report,
+        intended: Option<PreviewAction>,
+    ) -> Self {
         let released = matches!(flow, Err(EarlyExit::Released));
         if let Err(EarlyExit::Problem(problem)) = flow {
             report.add(problem);

@@ -3,17 +3,17 @@
 use tack_api::description::{Action, Field, Path};
 
 use super::{Flow, Reconcile};
-use crate::values::bind::is_one_of;
 use crate::decide::fields::value_digest;
 use crate::decide::quota::{FailedAdd, Response, after_calls, after_edit, after_read, respond};
 use crate::desired::Desired;
+use crate::interface::ErrorClass;
 use crate::observe::observation::Observation;
-use crate::plan::RoutePlan;
 use crate::observe::read::CallFailure;
+use crate::plan::RoutePlan;
 use crate::report::{Problem, redacted};
 use crate::state::Room;
+use crate::values::bind::is_one_of;
 use crate::values::text::shortened;
-use crate::interface::ErrorClass;
 
 /// Where a route stands when one of its adds fails.
 pub(super) struct Attempt<'s> {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Flow, Reconcile};
-use crate::desired::controls::Adoption;
 use crate::decide::consent::{inherited_message, spec_digest};
 use crate::decide::loops::after_death;
+use crate::desired::controls::Adoption;
 use crate::observe::observation::Observation;
 use crate::report::Problem;
 use crate::state::FirstContact;
@@ -34,8 +34,9 @@ impl Reconcile<'_, '_> {
             let (wait, count) = (Duration::from_secs(due - now), self.state.deaths.count);
             remains.iter().for_each(|remains| self.note(remains));
             self.save().await?;
-            let message =
-                format!("{name} {what_happened}; {count} in a row have gone soon after they were made, so the next waits");
+            let message = format!(
+                "{name} {what_happened}; {count} in a row have gone soon after they were made, so the next waits"
+            );
             return Err(Problem::Looping(message, wait).into());
         }
         // Until the status forgets the old resource, it would vouch for a new one of the same name.

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::writer::ObjectWriter;
 use super::{Findings, run};
 use crate::Reconciler;
-use crate::state::memory::Memory;
-use crate::interface::object::Object;
-use crate::report::Report;
-use crate::observe::session::Session;
-use crate::observe::drift_check::{Listed, Settled};
 use crate::interface::Cluster;
+use crate::interface::object::Object;
+use crate::observe::drift_check::{Listed, Settled};
+use crate::observe::session::Session;
+use crate::report::Report;
+use crate::state::memory::Memory;
 
 impl Reconciler<'_> {
     /// Goes through a reconcile without writing, with `listed` in place of its reads. If that reconcile would have nothing to

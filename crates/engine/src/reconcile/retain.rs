@@ -18,8 +18,8 @@ const UNTAG_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Lets the object go and keeps the owner tag, by which it finds its resource if it is applied again.
 pub(super) async fn retain_for_crd(writer: &mut ObjectWriter<'_>, report: &mut Report) -> Flow<()> {
-    let name =
-        recorded_identity(&writer.reconciler.kind.kind, &writer.object).map_or("the resource".into(), |it| name_of(&it));
+    let name = recorded_identity(&writer.reconciler.kind.kind, &writer.object)
+        .map_or("the resource".into(), |it| name_of(&it));
     report.problems.clear();
     report
         .notes

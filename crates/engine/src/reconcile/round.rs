@@ -9,10 +9,10 @@ use super::{Flow, Reconcile};
 use crate::decide::fields::has_clearing_call;
 use crate::decide::writes::{self, History, Write};
 use crate::desired::Desired;
-use crate::state::memory::Earlier;
 use crate::observe::observation::Observation;
 use crate::plan::{Plan, RoutePlan};
 use crate::report::Problem;
+use crate::state::memory::Earlier;
 use crate::state::{Quota, Room, Sent};
 use crate::values::text::digest;
 

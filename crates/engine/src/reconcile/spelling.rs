@@ -5,8 +5,8 @@ use tack_api::description::Path;
 use super::Reconcile;
 use crate::decide::spelling::{Documents, accept, is_document};
 use crate::desired::Desired;
-use crate::observe::observation::Observation;
 use crate::interface::peer::Readiness;
+use crate::observe::observation::Observation;
 
 impl Reconcile<'_, '_> {
     fn documents(&self, path: &Path, desired: &Desired, observed: &Observation) -> Option<Documents> {

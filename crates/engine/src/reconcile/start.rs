@@ -33,7 +33,12 @@ fn read_controls(writer: &ObjectWriter<'_>, report: &mut Report) -> Result<Contr
     Ok(controls)
 }
 
-pub(super) async fn run(writer: &mut ObjectWriter<'_>, report: &mut Report, memory: &mut Memory, findings: &mut Findings) -> Flow<()> {
+pub(super) async fn run(
+    writer: &mut ObjectWriter<'_>,
+    report: &mut Report,
+    memory: &mut Memory,
+    findings: &mut Findings,
+) -> Flow<()> {
     // A reconcile that finds nothing to record makes no version check, and would report from a state that is out of date.
     if memory.object_in_doubt {
         writer.object = writer.cluster.get(&writer.object).await?;
@@ -129,15 +134,20 @@ async fn proceed(
 }
 
 /// Chooses the account and region, and checks them against where the resource is known to live.
-async fn prepare(writer: &mut ObjectWriter<'_>, report: &mut Report, controls: &Controls) -> Flow<(Arc<Session>, State)> {
+async fn prepare(
+    writer: &mut ObjectWriter<'_>,
+    report: &mut Report,
+    controls: &Controls,
+) -> Flow<(Arc<Session>, State)> {
     let (reconciler, object) = (writer.reconciler, &writer.object);
     let stored = State::of(reconciler.kind, object)?;
     let pinned = |name: &str| object.status["ackResourceMetadata"][name].as_str().filter(|text| !text.is_empty());
-    let placement = writer.cluster.place(object, pinned("ownerAccountID")).await.map_err(|unplaced| match unplaced {
-        Unplaced::RoleUnavailable(cause) => Problem::RoleUnavailable(cause),
-        Unplaced::Refused(cause) => Problem::Refused(cause),
-        Unplaced::Failed(cause) => Problem::Failed(cause),
-    })?;
+    let placement =
+        writer.cluster.place(object, pinned("ownerAccountID")).await.map_err(|unplaced| match unplaced {
+            Unplaced::RoleUnavailable(cause) => Problem::RoleUnavailable(cause),
+            Unplaced::Refused(cause) => Problem::Refused(cause),
+            Unplaced::Failed(cause) => Problem::Failed(cause),
+        })?;
     report.role_selected = placement.role_selected;
     let scope = placement.session.scope();
     let bound = stored.filter(State::is_bound);
@@ -156,4 +166,3 @@ async fn prepare(writer: &mut ObjectWriter<'_>, report: &mut Report, controls: &
     (state.account, state.region) = (scope.account.clone(), scope.region.clone());
     Ok((placement.session, state))
 }
-

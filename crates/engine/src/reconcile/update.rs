@@ -14,10 +14,10 @@ use crate::decide::consent::spec_digest;
 use crate::decide::fields::has_clearing_call;
 use crate::desired::Desired;
 use crate::observe::export::late_initialized;
-use crate::state::memory::Earlier;
 use crate::observe::observation::{Observation, Phase};
 use crate::plan::{Plan, differing};
 use crate::report::{Problem, redacted};
+use crate::state::memory::Earlier;
 use crate::state::{Held, PendingWrite, Sent};
 
 /// How often one reconcile plans. Further work goes to the next, so that no object keeps a worker for long.
@@ -192,9 +192,9 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         self.state.digests.remove(path);
         let field = kind.field(path).filter(|field| field.read.is_none());
-        self.state
-            .digests
-            .extend(field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), Sent::Value(digest))));
+        self.state.digests.extend(
+            field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), Sent::Value(digest))),
+        );
     }
 
     fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {
@@ -222,12 +222,7 @@ impl Reconcile<'_, '_> {
     }
 
     /// Makes the on-demand reads of the routes that have work.
-    pub(super) async fn read_for(
-        &self,
-        routes: &[&Route],
-        desired: &Desired,
-        observed: &mut Observation,
-    ) -> Flow<()> {
+    pub(super) async fn read_for(&self, routes: &[&Route], desired: &Desired, observed: &mut Observation) -> Flow<()> {
         if observed.is_assumed && self.writer.dry_run || routes.iter().all(|route| route.needs.is_empty()) {
             return Ok(());
         }

@@ -4,14 +4,14 @@ use serde_json::{Map, Value, json};
 use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
 
-use super::{Flow, EarlyExit};
+use super::{EarlyExit, Flow};
 use crate::Reconciler;
-use crate::state::memory::Memory;
 use crate::interface::object::Object;
+use crate::interface::{Cluster, ClusterError};
 use crate::report::{Problem, Report};
+use crate::state::memory::Memory;
 use crate::state::{State, verified_identity};
 use crate::values::text::digest;
-use crate::interface::{Cluster, ClusterError};
 
 /// How often a write is tried again while others keep changing the object.
 const ATTEMPTS: usize = 5;

@@ -7,8 +7,8 @@ use tack_api::common::Condition;
 use tack_api::names::condition::*;
 
 use super::{ALREADY_EXISTS, Problem, Report, redacted};
-use crate::interface::object::Object;
 use crate::desired::references::Remedy;
+use crate::interface::object::Object;
 use crate::values::text::shortened;
 
 const LONGEST_MESSAGE: usize = 4096;

@@ -1,8 +1,8 @@
 //! The Events that tell what a reconcile did.
 
 use super::{Problem, Report, redacted};
-use crate::values::text::shortened;
 use crate::interface::Event;
+use crate::values::text::shortened;
 
 /// The API server's limit for an Event's message, in bytes, less room for an ellipsis.
 const LONGEST_EVENT: usize = 1000;
@@ -28,7 +28,8 @@ impl Announcement {
     /// Nothing is returned unless the reconcile wrote to AWS or failed. A refusal that stands is not repeated:
     /// `status_changed` says whether the status has changed.
     pub fn of(report: &Report, is_deleting: bool, status_changed: bool) -> Option<Self> {
-        let is_fresh = status_changed || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
+        let is_fresh =
+            status_changed || report.write_failed || report.has(|problem| matches!(problem, Problem::Failed(_)));
         let failures: Vec<_> = report.problems.iter().filter(|problem| is_fresh && problem.is_failure()).collect();
         let mut calls: Vec<_> = report.steps.iter().map(|step| step.operation.as_str()).collect();
         calls.dedup();
@@ -37,10 +38,10 @@ impl Announcement {
         let mut sentences = Vec::from_iter((!calls.is_empty()).then(|| format!("called {}", calls.join(", "))));
         sentences.extend(failures.iter().map(|problem| problem.message().to_owned()));
         sentences.extend(warnings.iter().chain(&notes).map(|note| note.text.clone()));
-        let reason = match () {
-            () if !failures.is_empty() => "Failed",
-            () if is_deleting => "Deleted",
-            () => "Applied",
+        let reason = match (failures.is_empty(), is_deleting) {
+            (false, _) => "Failed",
+            (true, true) => "Deleted",
+            (true, false) => "Applied",
         };
         let sentences: Vec<_> = sentences.iter().map(|sentence| redacted(sentence)).collect();
         (!sentences.is_empty()).then_some(Self {

@@ -12,10 +12,10 @@ pub use events::Note;
 pub(crate) use redact::{redact, redacted};
 use serde_json::{Map, Value};
 
+use crate::desired::references::Blocked;
 use crate::interface::Unanswered;
 use crate::observe::read::CallFailure;
 use crate::plan::{Change, PlanError, Step};
-use crate::desired::references::Blocked;
 
 pub(crate) const ALREADY_EXISTS: &str = "Resource already exists";
 

@@ -15,8 +15,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use applied::Applied;
 pub(crate) use first_contact::{AdoptedField, FirstContact};
 pub(crate) use pending::{Pending, PendingWrite};
-pub(crate) use sent::Sent;
 pub(crate) use quota::{Quota, Room};
+pub(crate) use sent::Sent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub(crate) use spelling::{Spelling, Spellings};
@@ -24,9 +24,9 @@ use tack_api::description::{Kind, Path, is_default};
 use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
 
-use crate::report::Refusal;
 use crate::Identity;
 use crate::interface::object::Object;
+use crate::report::Refusal;
 
 const VERSION: u32 = 2;
 
@@ -141,7 +141,9 @@ impl State {
             Some(1) => version_1::migrate(stored, kind, object),
             Some(version) if version == u64::from(VERSION) => serde_json::from_value(stored),
             Some(version) => {
-                return Err(Refusal(format!("annotation {STATE} has format {version}, which this release does not know")));
+                return Err(Refusal(format!(
+                    "annotation {STATE} has format {version}, which this release does not know"
+                )));
             }
             None => return Err(damaged("it has no version".into())),
         };

@@ -18,9 +18,13 @@ pub(crate) struct Pending {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PendingWrite {
     /// It is tried again if it fails.
-    Update { difference: String },
+    Update {
+        difference: String,
+    },
     /// It replaces machines, so if it fails it waits for an edit.
-    Rollout { difference: String },
+    Rollout {
+        difference: String,
+    },
     Delete,
 }
 

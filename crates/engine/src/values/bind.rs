@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 use tack_api::description::{Call, ErrorPattern, Form, Path, Pattern, Source, Target, Transform};
 
 use crate::Identity;
+use crate::interface::AwsError;
 use crate::observe::session::Scope;
 use crate::values::text::{fits, items, plain};
-use crate::interface::AwsError;
 
 /// Marks a Secret's reference in a planned input. The value is put in just before the call, so no plan holds it.
 pub(crate) const SECRET: &str = "$secret";

@@ -52,7 +52,11 @@ impl Aws for Fake {
                 *self.past.lock() = self.account.lock().clone();
             }
             let reply = if timing.from_past { &self.past } else { &self.account }.lock().answer(operation, &input);
-            reply.map_err(|code| AwsError { code: code.into(), message: input.to_string(), class: ErrorClass::Rejected })
+            reply.map_err(|code| AwsError {
+                code: code.into(),
+                message: input.to_string(),
+                class: ErrorClass::Rejected,
+            })
         }))
     }
 

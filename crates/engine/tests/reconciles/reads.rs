@@ -25,7 +25,12 @@ async fn estate(world: &World, kind: &str, size: usize) -> Vec<Arc<Settled>> {
 }
 
 /// The positions of what needs a reconcile, and how often each of `operations` was called.
-async fn check_drift(world: &World, kind: &str, settled: &[Arc<Settled>], operations: [&str; 2]) -> (Vec<usize>, [usize; 2]) {
+async fn check_drift(
+    world: &World,
+    kind: &str,
+    settled: &[Arc<Settled>],
+    operations: [&str; 2],
+) -> (Vec<usize>, [usize; 2]) {
     let unchanged = world.reconciler(kind).check_drift(&world.session, settled).await;
     assert!(world.aws.tape.entries().iter().all(|entry| entry.channel == Channel::AwsRead));
     let calls = world.take(Channel::AwsRead);
@@ -74,7 +79,10 @@ async fn an_edit_does_not_join_the_batch_of_a_drift_check() {
     let world = World::new();
     let settled = estate(&world, "Network", 30).await;
     let (reconciler, edited) = (world.reconciler("Network"), world.ready("Network", "edited", json!({})).await);
-    tokio::join!(reconciler.check_drift(&world.session, &settled), URGENT.scope((), world.reconcile(&edited, Trigger::Change)));
+    tokio::join!(
+        reconciler.check_drift(&world.session, &settled),
+        URGENT.scope((), world.reconcile(&edited, Trigger::Change))
+    );
     let entries = world.aws.tape.entries();
     let mut sizes: Vec<_> =
         entries.iter().map(|it| it.input["filters"][0]["values"].as_array().unwrap().len()).collect();
@@ -108,7 +116,10 @@ async fn a_drift_check_by_filter_finds_drift_and_a_missing_id_does_not_fail_its_
     world.meddle("net-140", json!({"tags": {"stray": "tag"}}));
     world.account().resources.remove("net-60");
     // Batches of 100 and 50 IDs, in pages of 40.
-    assert_eq!(check_drift(&world, "Network", &settled, ["DescribeNetworks", "GetRole"]).await, (vec![6, 59, 139], [5, 0]));
+    assert_eq!(
+        check_drift(&world, "Network", &settled, ["DescribeNetworks", "GetRole"]).await,
+        (vec![6, 59, 139], [5, 0])
+    );
 }
 
 #[tokio::test(start_paused = true)]

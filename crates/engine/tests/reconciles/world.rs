@@ -11,7 +11,7 @@ use tack_engine::{
     Memory, Object, ObjectKey, Outcome, Preview, Reconciler, Scope, Session, Settings, Trigger, Verdict,
 };
 
-use crate::cluster::{Store, ClusterView, key_of};
+use crate::cluster::{ClusterView, Store, key_of};
 use crate::fake::{Account, Fake};
 use crate::tape::{Channel, Entry, Fault, Point};
 

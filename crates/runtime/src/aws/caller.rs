@@ -89,7 +89,9 @@ impl Caller {
                 // A read that timed out has used up all the patience that the operator allowed.
                 (ErrorClass::Unknown, _) => purpose.is_read() && error.code != "Timeout",
                 (ErrorClass::NotSent, _) => purpose.is_read() && error.code == "ConnectionFailed",
-                (ErrorClass::Rejected, has_stale_credentials) => purpose.is_read() && has_stale_credentials && attempt == 1,
+                (ErrorClass::Rejected, has_stale_credentials) => {
+                    purpose.is_read() && has_stale_credentials && attempt == 1
+                }
             };
             if !may_repeat || attempt == ATTEMPTS {
                 return Err(failure);
@@ -187,7 +189,9 @@ mod tests {
         for _ in 0..5 {
             let began = tokio::time::Instant::now();
             for result in futures::future::join_all((0..64).map(|_| caller.call("Write", &Value::Null))).await {
-                assert!(matches!(result, Err(AwsError { code, class: ErrorClass::Throttled, .. }) if code == "Failure"));
+                assert!(
+                    matches!(result, Err(AwsError { code, class: ErrorClass::Throttled, .. }) if code == "Failure")
+                );
             }
             assert!(began.elapsed() < Duration::from_secs(6));
         }

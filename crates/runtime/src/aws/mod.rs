@@ -25,6 +25,7 @@ use self::credentials::{Cached, CredentialCache, not_sent};
 use self::limiter::Limiters;
 use crate::Controller;
 use crate::config::Config;
+use crate::config::values::BadValue;
 use crate::fence::Fence;
 use crate::sdk::{CallError, SdkConfig};
 
@@ -45,13 +46,13 @@ pub struct RoleArn {
 }
 
 impl RoleArn {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, BadValue> {
         let is_account = |part: &str| part.len() == 12 && part.bytes().all(|byte| byte.is_ascii_digit());
         match text.trim().splitn(6, ':').collect::<Vec<_>>()[..] {
             ["arn", _, "iam", _, account, resource] if is_account(account) && resource.starts_with("role/") => {
                 Ok(Self { arn: text.trim().into(), account: account.into() })
             }
-            _ => Err(format!("{text:?} is not a role's ARN")),
+            _ => Err(BadValue(format!("{text:?} is not a role's ARN"))),
         }
     }
 }

@@ -36,7 +36,8 @@ pub async fn run(
     let mut listings: FuturesUnordered<_> = service.kinds.iter().filter(is_wanted).map(list).collect();
     let mut code = ExitCode::SUCCESS;
     while let Some((kind, found)) = listings.next().await {
-        let (resources, failure) = found.map_or_else(|cause| (Vec::new(), Some(cause.to_string())), |found| (found, None));
+        let (resources, failure) =
+            found.map_or_else(|cause| (Vec::new(), Some(cause.to_string())), |found| (found, None));
         if failure.is_some() {
             code = ExitCode::FAILURE;
         }

@@ -13,9 +13,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use tack_api::description::{Path, Service, TargetKind};
 use tack_engine::{
-    Reserved, Unanswered,
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler,
-    Settings, Unplaced, recorded_resource,
+    Reserved, Settings, Unanswered, Unplaced, recorded_resource,
 };
 use tokio::sync::OnceCell;
 
@@ -189,7 +188,9 @@ impl Cluster for ReadOnly<'_> {
     }
 
     fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {
-        Box::pin(async { self.world.api.find(&self.resource, namespace, name).await.map_err(|error| Unanswered(error.message)) })
+        Box::pin(async {
+            self.world.api.find(&self.resource, namespace, name).await.map_err(|error| Unanswered(error.message))
+        })
     }
 
     fn holders<'a>(&'a self, resource: &'a str, _: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>> {

@@ -12,6 +12,7 @@ pub use flags::{Flags, go_style};
 use tack_api::description::{Kind, Service};
 use tack_engine::Settings;
 use tracing::Level;
+use values::BadValue;
 
 const RESYNC_SECONDS: u32 = 600;
 /// A preview reads each object by itself, in an account that another controller is busy in.
@@ -265,7 +266,7 @@ impl Default for Gates {
 }
 
 impl Gates {
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, BadValue> {
         let mut gates = Self::default();
         let mut by_name = BTreeMap::from([
             ("ResourceAdoption", &mut gates.adoption),
@@ -278,7 +279,8 @@ impl Gates {
         let known = by_name.keys().copied().collect::<Vec<_>>().join(", ");
         for entry in values::entries(text) {
             let (name, value) = values::pair(entry)?;
-            **by_name.get_mut(name).ok_or_else(|| format!("{name:?} is not one of {known}"))? = values::boolean(value)?;
+            **by_name.get_mut(name).ok_or_else(|| BadValue(format!("{name:?} is not one of {known}")))? =
+                values::boolean(value)?;
         }
         Ok(gates)
     }
@@ -287,7 +289,7 @@ impl Gates {
 fn parse<T>(
     flag: &'static str,
     text: &Option<String>,
-    parser: impl FnOnce(&str) -> Result<T, String>,
+    parser: impl FnOnce(&str) -> Result<T, BadValue>,
 ) -> Result<Option<T>, BadFlag> {
     named(flag, text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(parser).transpose())
 }
@@ -296,8 +298,8 @@ fn switch(flag: &'static str, text: &Option<String>, default: bool) -> Result<bo
     Ok(parse(flag, text, values::boolean)?.unwrap_or(default))
 }
 
-fn named<T>(flag: &'static str, parsed: Result<T, String>) -> Result<T, BadFlag> {
-    parsed.map_err(|problem| BadFlag { flag, problem })
+fn named<T>(flag: &'static str, parsed: Result<T, BadValue>) -> Result<T, BadFlag> {
+    parsed.map_err(|BadValue(problem)| BadFlag { flag, problem })
 }
 
 fn seconds(count: u32) -> Duration {

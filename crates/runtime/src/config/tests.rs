@@ -136,7 +136,7 @@ proptest! {
     #[test]
     fn a_duration_is_parsed_or_refused_by_name(text in "[-+0-9.hmsuµné]{0,40}|(9{1,20}(\\.9{0,9})?[hms]){1,5}") {
         if let Err(error) = values::go_duration(&text) {
-            prop_assert!(error.contains("not a duration"));
+            prop_assert!(error.0.contains("not a duration"));
         }
     }
 

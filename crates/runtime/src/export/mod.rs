@@ -20,7 +20,7 @@ use tracing::warn;
 use self::delivery::{Problem, Spec};
 use crate::config::Config;
 use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch};
-use crate::schedule::{Trigger, Priority, Scheduler};
+use crate::schedule::{Priority, Scheduler, Trigger};
 use crate::tasks::Tasks;
 use crate::worker::Workers;
 

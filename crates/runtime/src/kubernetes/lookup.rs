@@ -3,10 +3,10 @@
 use k8s_openapi::api::core::v1::Secret;
 use kube::Api;
 use kube::api::ListParams;
-use tack_engine::{ClusterError, Metadata, Object};
+use tack_engine::{ClusterError, Metadata, Object, Unanswered};
 
 use super::names::{is_dns_label, is_object_name};
-use super::{ApiError, ApiServer, Resource, RawObject};
+use super::{ApiError, ApiServer, RawObject, Resource};
 
 const PAGE_SIZE: u32 = 200;
 
@@ -60,19 +60,20 @@ impl ApiServer {
     }
 
     /// One key of an opaque Secret. The error never holds any of its data.
-    pub(crate) async fn secret(&self, namespace: &str, name: &str, key: &str) -> Result<String, String> {
-        let missing = |cause: &str| format!("kubernetes secret not found: {namespace}/{name}: {cause}");
+    pub(crate) async fn secret(&self, namespace: &str, name: &str, key: &str) -> Result<String, Unanswered> {
+        let missing = |cause: &str| Unanswered(format!("kubernetes secret not found: {namespace}/{name}: {cause}"));
         if !is_dns_label(namespace) || !is_object_name(name) {
             return Err(missing("no Secret can have this name"));
         }
         let secrets = Api::<Secret>::namespaced(self.0.client.clone(), namespace);
         let secret = self.read(|| secrets.get(name)).await.map_err(|error| missing(&error.message))?;
         if secret.type_.is_some_and(|found| found != "Opaque") {
-            return Err(format!("only opaque secrets can be used: {namespace}/{name}"));
+            return Err(Unanswered(format!("only opaque secrets can be used: {namespace}/{name}")));
         }
         let bytes =
             secret.data.unwrap_or_default().remove(key).ok_or_else(|| missing(&format!("it has no key {key:?}")))?;
-        String::from_utf8(bytes.0).map_err(|_| format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text"))
+        String::from_utf8(bytes.0)
+            .map_err(|_| Unanswered(format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text")))
     }
 
     /// The UID of `kube-system`, which lasts as long as the cluster.

@@ -6,11 +6,11 @@ pub(crate) mod install;
 mod lease;
 mod lookup;
 pub mod names;
+mod raw_object;
 mod received;
 #[cfg(test)]
 mod stand_in;
 mod watch;
-mod raw_object;
 mod writes;
 
 use std::sync::Arc;
@@ -23,12 +23,12 @@ use kube::Api;
 use kube::api::{PatchParams, PostParams};
 pub(crate) use lease::Lease;
 pub use names::{Name, Resource};
+pub use raw_object::RawObject;
 use received::Received;
 use serde::de::DeserializeOwned;
 use tack_api::description::Service;
 use tokio::sync::{Semaphore, broadcast};
 pub use watch::{Update, Watch};
-pub use raw_object::RawObject;
 
 use crate::fence::Fence;
 

@@ -7,7 +7,7 @@ use kube::api::ObjectMeta;
 use kube::core::DynamicResourceScope;
 use serde::Deserialize;
 
-use super::{Resource, RawObject};
+use super::{RawObject, Resource};
 
 /// With `METADATA_ONLY`, the API server is asked to leave out the spec and the status.
 #[derive(Clone, Debug, Deserialize)]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tack_api::description::Path;
 use tack_engine::{ClusterError, Metadata};
 
-use super::{ApiError, ApiServer, Name, Resource, RawObject};
+use super::{ApiError, ApiServer, Name, RawObject, Resource};
 
 impl ApiServer {
     /// Applies a merge patch to whichever object has this name.

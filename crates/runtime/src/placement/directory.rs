@@ -15,7 +15,7 @@ use tracing::warn;
 use super::mapping::{ACCOUNT_MAP, Known, ListState, Mapping, Namespace, TEAM_MAP, Texts};
 use super::selector::Selector;
 use crate::config::Config;
-use crate::kubernetes::{ApiServer, Name, Resource, Update, Watch, RawObject};
+use crate::kubernetes::{ApiServer, Name, RawObject, Resource, Update, Watch};
 use crate::observed::Observed;
 use crate::tasks::Tasks;
 
@@ -162,6 +162,6 @@ fn entries(config_map: Object) -> Option<Texts> {
 
 fn selector(object: Object) -> Option<Selector> {
     Selector::parse(&object)
-        .inspect_err(|problem| warn!(name = object.metadata.name, problem, "this IAMRoleSelector is ignored"))
+        .inspect_err(|problem| warn!(name = object.metadata.name, %problem, "this IAMRoleSelector is ignored"))
         .ok()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tack_api::description::Service;
 use tack_api::names::annotation;
-use tack_engine::{Absence, Metadata, Unplaced};
+use tack_engine::{Absence, Metadata, Unanswered, Unplaced};
 
 use super::selector::Selector;
 use crate::aws::RoleArn;
@@ -39,7 +39,7 @@ pub enum Role {
     /// Only the object's status names an account. Unless that is the controller's own, it needs the map's entry.
     OfAccount {
         account: String,
-        mapped: Result<Selected, String>,
+        mapped: Result<Selected, Unanswered>,
     },
 }
 
@@ -78,11 +78,11 @@ impl<T> Known<T> {
         Self { items: BTreeMap::new(), listing: if is_watched { ListState::Awaited } else { ListState::Complete } }
     }
 
-    fn all(&self, what: &str) -> Result<&BTreeMap<String, T>, String> {
+    fn all(&self, what: &str) -> Result<&BTreeMap<String, T>, Unanswered> {
         match &self.listing {
             ListState::Complete => Ok(&self.items),
-            ListState::Awaited => Err(format!("{what} has not been read yet")),
-            ListState::Failed(why) => Err(format!("{what} {why}")),
+            ListState::Awaited => Err(Unanswered(format!("{what} has not been read yet"))),
+            ListState::Failed(why) => Err(Unanswered(format!("{what} {why}"))),
         }
     }
 }
@@ -102,11 +102,8 @@ impl Mapping {
 
     pub fn choose(&self, kind: &str, object: &Metadata, status_account: Option<&str>) -> Result<Choice, Unplaced> {
         let unheeded = Namespace::default();
-        let namespace = if self.heeds(&object.namespace) {
-            self.namespace(&object.namespace).map_err(Unplaced::RoleUnavailable)?
-        } else {
-            &unheeded
-        };
+        let namespace =
+            if self.heeds(&object.namespace) { self.namespace(&object.namespace).map_err(no_role)? } else { &unheeded };
         let refuse = |name: &'static str| move |problem| Unplaced::Refused(format!("annotation {name}: {problem}"));
         let region = match (set(&object.annotations, annotation::REGION), set(&namespace.annotations, DEFAULT_REGION)) {
             (Some(region), _) => values::region(region).map_err(refuse(annotation::REGION))?,
@@ -120,7 +117,7 @@ impl Mapping {
         let role = if self.config.accounts.role_selectors {
             self.role_by_selector(kind, object, namespace)?
         } else if self.config.accounts.role_maps {
-            self.role_by_map(namespace, status_account).map_err(Unplaced::RoleUnavailable)?
+            self.role_by_map(namespace, status_account).map_err(no_role)?
         } else {
             Role::Own
         };
@@ -128,7 +125,7 @@ impl Mapping {
     }
 
     /// See [`Cluster::namespace_deletion_policy`](tack_engine::Cluster::namespace_deletion_policy).
-    pub fn deletion_policy(&self, namespace: &str) -> Result<Option<String>, String> {
+    pub fn deletion_policy(&self, namespace: &str) -> Result<Option<String>, Unanswered> {
         if !self.heeds(namespace) && self.namespaces.listing == ListState::Failed(Absence::Forbidden) {
             return Ok(None);
         }
@@ -156,13 +153,13 @@ impl Mapping {
             || (accounts.role_maps && shard.namespaces.len() != 1 && !SYSTEM_NAMESPACES.contains(&namespace))
     }
 
-    fn namespace(&self, name: &str) -> Result<&Namespace, String> {
+    fn namespace(&self, name: &str) -> Result<&Namespace, Unanswered> {
         let what = format!("namespace {name}");
-        self.namespaces.all(&what)?.get(name).ok_or_else(|| format!("{what} has not been seen yet"))
+        self.namespaces.all(&what)?.get(name).ok_or_else(|| Unanswered(format!("{what} has not been seen yet")))
     }
 
     fn role_by_selector(&self, kind: &str, object: &Metadata, namespace: &Namespace) -> Result<Role, Unplaced> {
-        let selectors = self.selectors.all("IAMRoleSelector").map_err(Unplaced::RoleUnavailable)?;
+        let selectors = self.selectors.all("IAMRoleSelector").map_err(no_role)?;
         let matches = |selector: &Selector| selector.matches(&self.service.group, kind, object, &namespace.labels);
         match selectors.iter().filter(|(_, selector)| matches(selector)).collect::<Vec<_>>()[..] {
             [] => Ok(Role::Own),
@@ -181,7 +178,7 @@ impl Mapping {
         }
     }
 
-    fn role_by_map(&self, namespace: &Namespace, status_account: Option<&str>) -> Result<Role, String> {
+    fn role_by_map(&self, namespace: &Namespace, status_account: Option<&str>) -> Result<Role, Unanswered> {
         let of_account = |account| self.look_up(&self.account_map, ACCOUNT_MAP, account);
         let team = set(&namespace.annotations, TEAM).filter(|_| self.config.accounts.team_level);
         match (team, set(&namespace.annotations, OWNER_ACCOUNT), status_account) {
@@ -194,23 +191,32 @@ impl Mapping {
         }
     }
 
-    fn look_up(&self, map: &Known<Texts>, map_name: &str, id: &str) -> Result<Selected, String> {
-        let find = || -> Result<Selected, String> {
-            let entries = map.all("CARM configmap")?.get(map_name).ok_or("CARM configmap not found")?;
+    fn look_up(&self, map: &Known<Texts>, map_name: &str, id: &str) -> Result<Selected, Unanswered> {
+        let find = || -> Result<Selected, Unanswered> {
+            let entries = map
+                .all("CARM configmap")?
+                .get(map_name)
+                .ok_or_else(|| Unanswered("CARM configmap not found".into()))?;
             let for_service = entries.get_key_value(&format!("{}.{id}", self.service.name));
             let for_service = for_service.filter(|(_, arn)| self.config.accounts.service_level && !arn.is_empty());
-            let (key, arn) = for_service.or(entries.get_key_value(id)).ok_or("key not found in CARM configmap")?;
+            let (key, arn) = for_service
+                .or(entries.get_key_value(id))
+                .ok_or_else(|| Unanswered("key not found in CARM configmap".into()))?;
             if arn.is_empty() {
-                return Err("role value is empty in CARM configmap".into());
+                return Err(Unanswered("role value is empty in CARM configmap".into()));
             }
-            let role = RoleArn::parse(arn)?;
+            let role = RoleArn::parse(arn).map_err(|bad| Unanswered(bad.0))?;
             let reason = format!("roleARN: {}, configMap: {map_name}, key: {key}", role.arn);
             Ok((role, reason))
         };
         find().map_err(|cause| {
-            format!("retrieving role ARN for account/team ID {id:?} from {map_name:?} configmap: {cause}")
+            Unanswered(format!("retrieving role ARN for account/team ID {id:?} from {map_name:?} configmap: {cause}"))
         })
     }
+}
+
+pub(super) fn no_role(cause: Unanswered) -> Unplaced {
+    Unplaced::RoleUnavailable(cause.0)
 }
 
 /// An empty annotation counts as unset.

@@ -36,7 +36,7 @@ impl Placer {
             Role::OfAccount { account, .. } if account == self.sessions.identity().await.map_err(failed)?.account => {
                 None
             }
-            Role::OfAccount { mapped, .. } => Some(mapped.map_err(Unplaced::RoleUnavailable)?),
+            Role::OfAccount { mapped, .. } => Some(mapped.map_err(mapping::no_role)?),
         };
         let (role, role_selected) = selected.unzip();
         let session = self.sessions.session(&Destination { role, region, endpoint }).await.map_err(failed)?;

@@ -8,6 +8,7 @@ use tack_engine::{Metadata, Object};
 
 use super::mapping::Texts;
 use crate::aws::RoleArn;
+use crate::config::values::BadValue;
 
 #[derive(Debug, PartialEq)]
 pub struct Selector {
@@ -47,19 +48,19 @@ struct LabelTest {
 }
 
 impl Selector {
-    pub fn parse(object: &Object) -> Result<Self, String> {
-        let spec = Spec::deserialize(&object.spec).map_err(|error| error.to_string())?;
+    pub fn parse(object: &Object) -> Result<Self, BadValue> {
+        let spec = Spec::deserialize(&object.spec).map_err(|error| BadValue(error.to_string()))?;
         if has_blank_or_repeat(&spec.namespace_selector.names) {
-            return Err("a namespace name is empty or repeated".into());
+            return Err(BadValue("a namespace name is empty or repeated".into()));
         }
         if has_blank_or_repeat(&spec.resource_type_selector) {
-            return Err("a resource type is empty or repeated".into());
+            return Err(BadValue("a resource type is empty or repeated".into()));
         }
         if [&spec.namespace_selector.label_selector, &spec.resource_label_selector]
             .iter()
             .any(|test| test.match_labels.contains_key(""))
         {
-            return Err("a label key is empty".into());
+            return Err(BadValue("a label key is empty".into()));
         }
         Ok(Self { role: RoleArn::parse(&spec.arn)?, version: object.metadata.resource_version.clone(), spec })
     }

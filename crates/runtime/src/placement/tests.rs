@@ -49,7 +49,7 @@ fn role(mapping: &Mapping) -> Result<Option<String>, Unplaced> {
     })
 }
 
-fn selector(spec: Value) -> Result<Selector, String> {
+fn selector(spec: Value) -> Result<Selector, crate::config::values::BadValue> {
     Selector::parse(&Object { spec, ..Object::default() })
 }
 

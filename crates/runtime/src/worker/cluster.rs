@@ -9,16 +9,15 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
 use tack_engine::{
-    Reserved, Unanswered,
-    Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Unplaced,
-    recorded_resource,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Reserved,
+    Unanswered, Unplaced, recorded_resource,
 };
 use tokio::time::timeout;
 
 use super::cache::{StatusSummary, revision};
 use super::{Shared, Worker};
 use crate::digest;
-use crate::kubernetes::{Name, Resource, RawObject};
+use crate::kubernetes::{Name, RawObject, Resource};
 use crate::relations::Key;
 
 /// How long a reconcile waits for its kind's first list, before it reports that and gives up its slot.
@@ -87,7 +86,12 @@ impl Cluster for ClusterView<'_> {
         Box::pin(self.shared.events.publish(&self.worker.kind.kind, &object.metadata, event))
     }
 
-    fn secret<'a>(&'a self, namespace: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
+    fn secret<'a>(
+        &'a self,
+        namespace: &'a str,
+        name: &'a str,
+        key: &'a str,
+    ) -> BoxFuture<'a, Result<String, Unanswered>> {
         Box::pin(self.shared.api.secret(namespace, name, key))
     }
 
@@ -116,7 +120,9 @@ impl Cluster for ClusterView<'_> {
     }
 
     fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {
-        Box::pin(async { self.shared.api.find(&self.worker.resource, namespace, name).await.map_err(|it| Unanswered(it.message)) })
+        Box::pin(async {
+            self.shared.api.find(&self.worker.resource, namespace, name).await.map_err(|it| Unanswered(it.message))
+        })
     }
 
     fn holders<'a>(&'a self, resource: &'a str, everywhere: bool) -> BoxFuture<'a, Result<Vec<Object>, Unanswered>> {
@@ -130,7 +136,10 @@ impl Cluster for ClusterView<'_> {
                 match self.shared.api.search(&worker.resource, holds).await {
                     // A controller that is confined to its namespaces has only its own objects to go by.
                     Err(error) if error.is_forbidden() => {}
-                    found => return found.map_err(|error| Unanswered(format!("{} cannot be listed: {error}", worker.resource))),
+                    found => {
+                        return found
+                            .map_err(|error| Unanswered(format!("{} cannot be listed: {error}", worker.resource)));
+                    }
                 }
             }
             if timeout(LIST_PATIENCE, worker.unlisted.until(HashSet::is_empty)).await.is_err() {
@@ -166,7 +175,8 @@ impl Cluster for ClusterView<'_> {
                 Err(error) if error.is_forbidden() => self.namespace_deletion_policy(namespace)?,
                 Err(error) => return Err(Unanswered(format!("namespace {namespace} cannot be read: {error}"))),
             };
-            let crd_is_going = crd.map_err(|error| Unanswered(format!("CRD {} cannot be read: {error}", self.worker.resource)))?;
+            let crd_is_going =
+                crd.map_err(|error| Unanswered(format!("CRD {} cannot be read: {error}", self.worker.resource)))?;
             Ok(DeletionContext { namespace_policy, crd_is_going })
         })
     }

@@ -11,7 +11,7 @@ use tokio::task::AbortHandle;
 use super::Worker;
 use crate::kubernetes::Name;
 use crate::metrics::{METRICS, labels};
-use crate::schedule::{Trigger, Priority};
+use crate::schedule::{Priority, Trigger};
 use crate::system;
 
 /// Keeps kinds and clusters that started together from checking together.
@@ -36,7 +36,9 @@ impl Worker {
             }
             running.retain(|_, task| task.as_ref().is_some_and(|task| !task.is_finished()));
             for (session, drift_check) in self.drift_checks() {
-                running.entry(session).or_insert_with(|| self.shared.tasks.spawn(self.clone().check_drift(drift_check)));
+                running
+                    .entry(session)
+                    .or_insert_with(|| self.shared.tasks.spawn(self.clone().check_drift(drift_check)));
             }
             for name in self.names(|_, entry| entry.settled.is_none() && !entry.awaits_listing) {
                 self.recheck(&name);
@@ -60,8 +62,10 @@ impl Worker {
 
     async fn check_drift(self: Arc<Self>, DriftCheck { session, names, settled }: DriftCheck) {
         // After a panic no object counts as unchanged, and each gets a reconcile.
-        let unchanged =
-            AssertUnwindSafe(self.reconciler().check_drift(&session, &settled)).catch_unwind().await.unwrap_or_default();
+        let unchanged = AssertUnwindSafe(self.reconciler().check_drift(&session, &settled))
+            .catch_unwind()
+            .await
+            .unwrap_or_default();
         let mut suspects = 0;
         for (index, (name, checked)) in names.iter().zip(&settled).enumerate() {
             // An object that has had a reconcile meanwhile was compared with what it no longer is.

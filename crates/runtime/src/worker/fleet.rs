@@ -13,7 +13,7 @@ use super::{Shared, Worker};
 use crate::kubernetes::{Name, RawObject};
 use crate::metrics::{METRICS, labels};
 use crate::relations::{Key, Wake};
-use crate::schedule::{Trigger, Scheduler};
+use crate::schedule::{Scheduler, Trigger};
 
 /// How long changes are gathered for an object that would otherwise get a reconcile for each of thousands of dependants.
 const GATHER: Duration = Duration::from_secs(1);

@@ -2,12 +2,12 @@
 
 mod cache;
 mod cluster;
+mod drift_check;
 mod fleet;
 mod orphans;
 mod packing;
 mod reconcile;
 mod restart;
-mod drift_check;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -20,15 +20,15 @@ use tack_engine::{Absence, Hooks, Object, Reconciler, Settings};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-use self::cache::{Cache, CacheUpdate, Entry, Assignment};
+use self::cache::{Assignment, Cache, CacheUpdate, Entry};
 use crate::config::Config;
 use crate::digest;
 use crate::export::Exports;
-use crate::kubernetes::{ApiServer, Events, Name, Resource, Update, Watch, RawObject};
+use crate::kubernetes::{ApiServer, Events, Name, RawObject, Resource, Update, Watch};
 use crate::observed::Observed;
 use crate::placement::{Choice, Placer, Role};
 use crate::relations::{Relations, Shape};
-use crate::schedule::{Trigger, Priority, Scheduler};
+use crate::schedule::{Priority, Scheduler, Trigger};
 use crate::tasks::Tasks;
 
 /// How many objects are unpacked before other tasks get a turn.
@@ -193,7 +193,8 @@ impl Worker {
     }
 
     fn wake_after(&self, name: &Name, delay: Duration) {
-        if let Some((lane, at)) = self.with_entry(name, |entry| entry.assignment.lane).zip(Instant::now().checked_add(delay))
+        if let Some((lane, at)) =
+            self.with_entry(name, |entry| entry.assignment.lane).zip(Instant::now().checked_add(delay))
         {
             self.scheduler.update(|queue| queue.wake_at(name, lane, at));
         }
@@ -205,7 +206,9 @@ impl Worker {
             for name in batch {
                 let Some(raw) = self.unpack(name) else { continue };
                 let assignment = self.assignment(&raw.decode_without_spec());
-                if self.with_entry(name, |entry| std::mem::replace(&mut entry.assignment, assignment)) != Some(assignment) {
+                if self.with_entry(name, |entry| std::mem::replace(&mut entry.assignment, assignment))
+                    != Some(assignment)
+                {
                     self.wake(name, None, Trigger::Wake);
                 }
             }

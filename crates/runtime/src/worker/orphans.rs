@@ -28,7 +28,8 @@ struct CleanUp {
 impl Worker {
     /// Looks at the cached copy of an object that has just gone.
     pub(super) fn notice_orphan(self: &Arc<Self>, name: &Name) {
-        let memory = self.with_entry(name, |entry| (entry.status != StatusSummary::Deleting).then(|| entry.memory.take()));
+        let memory =
+            self.with_entry(name, |entry| (entry.status != StatusSummary::Deleting).then(|| entry.memory.take()));
         let Some(memory) = memory.flatten().filter(|_| self.scheduler.is_active() && !self.shared.config.observe_only)
         else {
             return;

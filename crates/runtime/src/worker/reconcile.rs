@@ -18,7 +18,7 @@ use super::cluster::ClusterView;
 use crate::aws::limiter::URGENT;
 use crate::kubernetes::{Name, RawObject};
 use crate::metrics::{METRICS, labels};
-use crate::schedule::{Trigger, Job, Priority};
+use crate::schedule::{Job, Priority, Trigger};
 use crate::{digest, system};
 
 const AFTER_PANIC: Duration = Duration::from_secs(60);
@@ -47,14 +47,15 @@ impl Worker {
         let view = ClusterView::new(self, name, &object.metadata);
         // An edit may have slipped in between the job's start and this task's.
         let trigger = if due_for == Some(view.revision()) { *trigger } else { Trigger::Change };
-        let outcome = match AssertUnwindSafe(self.reconcile(&view, name, object, &mut memory, trigger)).catch_unwind().await {
-            Ok(outcome) => outcome,
-            Err(_) => {
-                *memory = Memory::default();
-                self.report_panic(&view, name).await;
-                Outcome { next: Some(AFTER_PANIC), verdict: Verdict::Failed, settled: None, orphan: None }
-            }
-        };
+        let outcome =
+            match AssertUnwindSafe(self.reconcile(&view, name, object, &mut memory, trigger)).catch_unwind().await {
+                Ok(outcome) => outcome,
+                Err(_) => {
+                    *memory = Memory::default();
+                    self.report_panic(&view, name).await;
+                    Outcome { next: Some(AFTER_PANIC), verdict: Verdict::Failed, settled: None, orphan: None }
+                }
+            };
         self.count(&outcome, began.elapsed());
 
         let Outcome { next, settled, orphan, .. } = outcome;
@@ -69,13 +70,22 @@ impl Worker {
             })
         });
         match (revision.flatten(), next) {
-            (Some(revision), _) if revision != view.revision() => self.wake(name, Some(Priority::Live), Trigger::Change),
+            (Some(revision), _) if revision != view.revision() => {
+                self.wake(name, Some(Priority::Live), Trigger::Change)
+            }
             (Some(_), Some(delay)) => self.wake_after(name, delay),
             _ => {}
         }
     }
 
-    async fn reconcile(&self, view: &ClusterView<'_>, name: &Name, object: Object, memory: &mut Memory, trigger: Trigger) -> Outcome {
+    async fn reconcile(
+        &self,
+        view: &ClusterView<'_>,
+        name: &Name,
+        object: Object,
+        memory: &mut Memory,
+        trigger: Trigger,
+    ) -> Outcome {
         if !self.shared.config.observe_only {
             return Box::pin(self.reconciler().reconcile(view, object, memory, trigger)).await;
         }

@@ -21,7 +21,11 @@ impl Worker {
             entry.awaits_listing = can_be_listed && entry.status == StatusSummary::Ready;
             entry.awaits_listing
         });
-        if awaits_listing == Some(true) { self.listing_due.notify_one() } else { self.wake(name, None, Trigger::Change) }
+        if awaits_listing == Some(true) {
+            self.listing_due.notify_one()
+        } else {
+            self.wake(name, None, Trigger::Change)
+        }
     }
 
     pub(super) async fn list_when_due(self: Arc<Self>) {

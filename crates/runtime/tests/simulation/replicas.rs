@@ -81,7 +81,7 @@ impl Replicas {
             };
             let task = tokio::spawn(async move {
                 let ended = replica.serve(stop.map(drop)).await;
-                world.lock().check(ended);
+                world.lock().check(ended.map_err(|failure| failure.to_string()));
             });
             self.running.push(Running { process, task, sigterm });
         }

@@ -229,16 +229,12 @@ impl<'m> Field<'m> {
                     || ["definition", "eventPattern"].contains(&self.name.as_str())
             }
         };
-        match () {
-            () if self.ty.kind() != Type::String
-                || self.read.is_none()
-                || self.is_key
-                || !self.slot.values().is_empty() =>
-            {
-                None
-            }
-            () if POLICIES.contains(&self.name.as_str()) => Some("policy"),
-            () => is_json.then_some("document"),
+        if self.ty.kind() != Type::String || self.read.is_none() || self.is_key || !self.slot.values().is_empty() {
+            None
+        } else if POLICIES.contains(&self.name.as_str()) {
+            Some("policy")
+        } else {
+            is_json.then_some("document")
         }
     }
 

@@ -24,6 +24,7 @@ use self::resource::Resource;
 use self::search::Searches;
 use self::states::States;
 use self::tags::Tagging;
+use super::skip::Skip;
 use super::yaml::Map;
 use crate::model::{Model, Operation};
 use crate::naming::kind_name;
@@ -41,8 +42,7 @@ pub struct Draft<'m> {
 }
 
 impl<'m> Draft<'m> {
-    /// An error says why the resource is skipped.
-    pub fn infer(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, String> {
+    pub fn infer(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, Skip> {
         let resource = Resource::find(model, noun, create)?;
         let tagging = resource.tagging();
         let searches = resource.searches(tagging.as_ref().is_some_and(|tagging| tagging.created.is_some()))?;

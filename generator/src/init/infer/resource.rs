@@ -3,6 +3,7 @@
 use tack_api::description::Type;
 
 use super::meaning::{Handle, Meaning, Noun, Slot, slots};
+use crate::init::skip::Skip;
 use crate::model::{Model, Operation};
 use crate::resolve::Ty;
 
@@ -93,9 +94,9 @@ pub fn listed<'m>(reply: &Ty<'m>) -> Option<Slot<'m>> {
 
 impl<'m> Resource<'m> {
     /// An error says why the resource cannot be managed.
-    pub fn find(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, String> {
+    pub fn find(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, Skip> {
         let name = &noun.0;
-        let delete = deleting(model, noun).ok_or("no operation deletes it")?;
+        let delete = deleting(model, noun).ok_or(Skip::NoDelete)?;
         let singles = [
             "Describe{}Summary",
             "Describe{}",
@@ -128,7 +129,7 @@ impl<'m> Resource<'m> {
                 Err(problem) => reason = reason.or(Some(problem)),
             }
         }
-        Err(reason.unwrap_or_else(|| "no operation reads it".into()))
+        Err(reason.unwrap_or(Skip::NoRead))
     }
 
     pub fn created(&self) -> Vec<Slot<'m>> {
@@ -147,7 +148,7 @@ impl<'m> Resource<'m> {
     }
 
     /// The record is the part of the reply that is most like what was created.
-    fn find_record(&mut self) -> Result<(), String> {
+    fn find_record(&mut self) -> Result<(), Skip> {
         let reply = self.record.clone();
         let created = self.created();
         let likeness = |ty: &Ty<'m>| {
@@ -159,7 +160,7 @@ impl<'m> Resource<'m> {
         };
         let inner = if self.many {
             let list = listed(&reply).filter(|list| list.ty.innermost().kind() == Type::Object);
-            Some(list.ok_or_else(|| format!("no operation reads it: {} gives no details", self.read.name))?)
+            Some(list.ok_or_else(|| Skip::NoDetails { listing: self.read.name.clone() })?)
         } else {
             let parts = slots(&reply).into_iter().filter(|slot| slot.ty.innermost().kind() == Type::Object);
             let is_alone = slots(&reply).len() == 1;
@@ -178,7 +179,7 @@ impl<'m> Resource<'m> {
         Ok(())
     }
 
-    fn find_keys(&mut self) -> Result<(), String> {
+    fn find_keys(&mut self) -> Result<(), Skip> {
         let (read, delete) = (input(self.model, self.read), input(self.model, self.delete));
         let is_own = |slot: &&Slot<'m>| slot.takes_text() && slot.meaning(&self.noun).of.is_none();
         let mut parents = Vec::new();
@@ -199,11 +200,7 @@ impl<'m> Resource<'m> {
             match key {
                 Some(key) if slot.is_needed() || is_scope && key.created.is_none() => parents.push(key),
                 None if slot.is_needed() && operation.name == self.read.name => {
-                    return Err(format!(
-                        "its identity is unclear: nothing gives `{}` of {}",
-                        slot.key(),
-                        operation.name
-                    ));
+                    return Err(Skip::KeyNotGiven { member: slot.key().into(), read: operation.name.clone() });
                 }
                 _ => {}
             }
@@ -220,18 +217,14 @@ impl<'m> Resource<'m> {
         if let Some(key) = parents.pop_if(is_natural) {
             choices.push(Some(Key { meaning: Meaning { of: None, handle: Handle::Natural }, ..key }));
         }
-        let mut reason = format!(
-            "its identity is unclear: nothing that {} takes or gives names it to {}",
-            self.create.name, self.read.name
-        );
+        let mut reason = Skip::NotNamed { create: self.create.name.clone(), read: self.read.name.clone() };
         for key in choices {
             self.keys = parents.iter().cloned().chain(key).collect();
             let delete = self.call(self.delete, true).map(|call| self.with_observed(call));
             match delete.as_ref().and_then(|call| call.rest.iter().find(|slot| slot.is_needed())) {
-                _ if self.keys.is_empty() => return Err("it has no identity: there is one for each account".into()),
+                _ if self.keys.is_empty() => return Err(Skip::OnePerAccount),
                 Some(slot) => {
-                    reason =
-                        format!("its delete needs more than the record has: `{}` of {}", slot.key(), self.delete.name)
+                    reason = Skip::DeleteNeedsMore { member: slot.key().into(), delete: self.delete.name.clone() }
                 }
                 None if delete.is_some() && self.main_read().is_some() => return Ok(()),
                 None => {}

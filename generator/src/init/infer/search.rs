@@ -3,6 +3,7 @@
 use super::calls::{Call, fill};
 use super::meaning::{Handle, Slot, slots};
 use super::resource::{Resource, listed, of_plural, operation, output};
+use crate::init::skip::Skip;
 use crate::init::yaml::Map;
 use crate::resolve::Ty;
 
@@ -45,7 +46,7 @@ impl<'m> Resource<'m> {
         (is_told && call.is_complete()).then(|| call.hints().with("items", ".").with("key", held))
     }
 
-    pub fn searches(&self, is_tagged_at_create: bool) -> Result<Searches<'m>, String> {
+    pub fn searches(&self, is_tagged_at_create: bool) -> Result<Searches<'m>, Skip> {
         let listing = self.listing();
         let mut searches = Searches { list: listing.as_ref().map(|(hints, _)| hints.clone()), ..Searches::default() };
         if self.keys.iter().all(|key| key.created.is_none()) {
@@ -71,7 +72,7 @@ impl<'m> Resource<'m> {
             }
             _ if can_scan => searches.by_owner_tag = true,
             _ if has_token => {}
-            _ => return Err("a lost create reply could leak it: it has no name, token or tag to be found by".into()),
+            _ => return Err(Skip::CouldLeak),
         }
         Ok(searches)
     }

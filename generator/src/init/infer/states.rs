@@ -52,27 +52,18 @@ fn phase(state: &str) -> Phase {
     let moves = has(&["progress", "queued", "requested", "submitted"])
         || words.iter().any(|word| word.ends_with("ing") && *word != "running");
     let ends = has(&["delet", "terminat", "deprovision", "deregist"]);
-    match () {
-        () if has(&["fail", "error"]) && !moves => {
-            if has(&["updat", "modif", "rollback"]) {
-                Phase::Impaired
-            } else {
-                Phase::Failed
-            }
-        }
-        () if ends => {
-            if moves {
-                Phase::Deleting
-            } else {
-                Phase::Gone
-            }
-        }
-        () if moves => Phase::Busy,
-        () if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"]) => {
-            Phase::Impaired
-        }
-        () if words.iter().any(|word| READY.contains(word)) => Phase::Ready,
-        () => Phase::Resting,
+    if has(&["fail", "error"]) && !moves {
+        if has(&["updat", "modif", "rollback"]) { Phase::Impaired } else { Phase::Failed }
+    } else if ends {
+        if moves { Phase::Deleting } else { Phase::Gone }
+    } else if moves {
+        Phase::Busy
+    } else if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"]) {
+        Phase::Impaired
+    } else if words.iter().any(|word| READY.contains(word)) {
+        Phase::Ready
+    } else {
+        Phase::Resting
     }
 }
 

@@ -230,11 +230,9 @@ pub(crate) fn document(text: &str) -> Result<Value, Refusal> {
     if text.len() > LARGEST_DOCUMENT {
         return Err(Refusal(format!("is larger than {LARGEST_DOCUMENT} bytes")));
     }
-    serde_json::from_str(text)
-        .or_else(|_| serde_saphyr::from_str(text))
-        .map_err(|error| {
-            Refusal(format!("is neither JSON nor YAML: {}", error.to_string().lines().next().unwrap_or_default()))
-        })
+    serde_json::from_str(text).or_else(|_| serde_saphyr::from_str(text)).map_err(|error| {
+        Refusal(format!("is neither JSON nor YAML: {}", error.to_string().lines().next().unwrap_or_default()))
+    })
 }
 
 /// Why a policy or document somewhere in `value` cannot be read, if one cannot.

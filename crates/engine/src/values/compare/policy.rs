@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::report::Refusal;
 use super::{LARGEST_DOCUMENT, as_set};
+use crate::report::Refusal;
 use crate::values::text::{items, plain};
 
 /// With the code that IAM would answer, on which users' alerts are built.

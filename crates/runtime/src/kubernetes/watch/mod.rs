@@ -16,7 +16,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use self::health::{Health, Trouble};
-use super::{ApiError, ApiServer, Name, Received, Resource, RawObject};
+use super::{ApiError, ApiServer, Name, RawObject, Received, Resource};
 use crate::system;
 
 const PAGE: u32 = 100;
