@@ -44,20 +44,10 @@ fn read_from(kind: &Kind, path: &Path) -> String {
 }
 
 fn calls(route: &Route) -> Vec<String> {
-    let calls = match &route.action {
-        Some(Action::Set(setter)) => [Some(&setter.call), setter.clear.as_ref()].into_iter().flatten().collect(),
-        Some(Action::Members(it)) => {
-            [Some(&it.add), it.replace.as_ref(), it.swap.as_ref(), Some(&it.remove)].into_iter().flatten().collect()
-        }
-        None => Vec::new(),
-    };
+    let calls = route.action.iter().flat_map(Action::calls);
     let hook = route.hook.iter().map(|hook| format!("hook {hook}"));
     let gap = matches!(&route.action, Some(Action::Members(members)) if members.remove_first);
-    let warnings = [(route.rollout, "replaces nodes"), (gap, "with a gap")]
-        .into_iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, text)| text.to_owned());
-    calls.into_iter().map(|call| call.operation.clone()).chain(hook).chain(warnings).collect()
+    calls.map(|call| call.operation.clone()).chain(hook).chain(gap.then(|| "with a gap".into())).collect()
 }
 
 fn field(kind: &Kind, crd: &Crd, field: &Field) -> ExplainedField {

@@ -19,6 +19,7 @@ pub mod explain;
 pub mod hints;
 pub mod init;
 mod input;
+pub mod migrate;
 pub mod model;
 pub mod naming;
 pub mod output;

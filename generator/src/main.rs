@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use tack_generate::project::{Overrides, Project};
 use tack_generate::render::Templates;
-use tack_generate::{Error, diagnostics, explain, hints, init, output, survey};
+use tack_generate::{Error, diagnostics, explain, hints, init, migrate, output, survey};
 
 /// Generates Kubernetes controllers from AWS API models and hints.
 #[derive(Parser)]
@@ -30,6 +30,11 @@ enum Command {
     Check(Selection),
     /// Shows where each field of a kind is read from, and what an edit calls
     Explain { service: String, kind: String },
+    /// Rewrites hints of format 1 in the present format, and says which hooks are then to be written
+    Migrate {
+        /// The services to rewrite [default: all]
+        services: Vec<String>,
+    },
     /// Prints the JSON Schema of the hints
     Schema,
     /// Tries `init` and generation on every pinned model, without writing or compiling
@@ -81,6 +86,7 @@ fn run(cli: Cli) -> Result<String, Error> {
             }
         },
         Command::Explain { service, kind } => explain::text(&Project::open(&cli.root)?.check(&service)?, &kind),
+        Command::Migrate { services } => migrate::run(&Project::open(&cli.root)?, &services),
         Command::Schema => Ok(format!("{:#}\n", hints::json_schema())),
     }
 }

@@ -73,7 +73,8 @@ impl Project {
         if self.is_workspace { Path::new("services").join(service) } else { PathBuf::new() }
     }
 
-    fn services(&self, named: &[String]) -> Result<Vec<String>, Error> {
+    /// The named services, or all.
+    pub fn services(&self, named: &[String]) -> Result<Vec<String>, Error> {
         if !self.is_workspace {
             return Ok(vec![named.first().cloned().unwrap_or_default()]);
         }

@@ -10,7 +10,7 @@ use tack_generate::hints::{Document, LARGEST_HINTS};
 use tack_generate::model::{self, ModelSource};
 use tack_generate::resolve::{Lock, resolve};
 
-const HINTS: &str = r#"format: 1
+const HINTS: &str = r#"format: 2
 service: iam
 sdk: 1.145.1
 errors: {notFound: [NoSuchEntity]}
@@ -70,7 +70,7 @@ impl Folder {
     fn run(&self, arguments: &[&str]) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tack-generate"));
         command.current_dir(self.0.path()).args(arguments);
-        if arguments[0] != "explain" {
+        if !["explain", "migrate"].contains(&arguments[0]) {
             command.arg("--runtime").arg(workspace());
         }
         let output = command.output().unwrap();
@@ -149,7 +149,7 @@ fn a_resource_that_could_not_be_found_again_is_refused() {
 
 #[test]
 fn files_that_are_not_hints_are_refused_with_the_cause() {
-    assert_says(&refusal(&[("format: 1", "format: 2")]), &["format 1, not 2"]);
+    assert_says(&refusal(&[("format: 2", "format: 3")]), &["format 1 and 2, not 3"]);
     assert_says(&refusal(&[("service: iam", "service: iam\nservice: iam")]), &["duplicate", "generator.yaml:3:1"]);
     assert_says(&refusal(&[("service: iam", "service: iamm")]), &["did you mean `iam`?"]);
     assert_says(&refusal(&[(HINTS, "")]), &["expected a mapping"]);
@@ -278,7 +278,7 @@ fn the_users_text_stays_text() {
     let crd: serde_json::Value = serde_saphyr::from_str(&folder.read(CRD)).unwrap();
     let spec = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
     assert_eq!(spec["properties"]["description"]["description"], text);
-    assert_says(&refusal(&[("set: UpdateRole", r#"hook: "a)); evil(""#)]), &["is not the path of a function"]);
+    assert_says(&refusal(&[("set: UpdateRole", r#"hook: "a)); evil(""#)]), &["is not the name of a method"]);
 }
 
 #[test]
@@ -333,13 +333,72 @@ fn mangled_hints_are_either_resolved_or_reported_at_a_place_in_the_file() {
 }
 
 #[test]
-fn hints_and_a_lock_of_the_first_release_open_unchanged() {
+fn hints_and_a_lock_of_the_first_release_open_after_one_command() {
     let (hints, lock) = (include_str!("fixtures/eb02c1e/generator.yaml"), include_str!("fixtures/eb02c1e/fields.lock"));
     let folder = Folder::with(hints);
     folder.write("fields.lock", lock);
+    assert_says(&folder.run(&["generate"]).unwrap_err(), &["tack-generate migrate"]);
+    assert_says(&folder.run(&["migrate"]).unwrap(), &["Policy::new_version: move the function `policy::new_version`"]);
+    let expected =
+        hints.replace("format: 1", "format: 2").replace(" policy::", " ").replace(" service_linked_role::", " ");
     folder.run(&["generate"]).unwrap();
-    assert_eq!((folder.read("generator.yaml"), folder.read("fields.lock")), (hints.into(), lock.into()));
+    assert_eq!((folder.read("generator.yaml"), folder.read("fields.lock")), (expected, lock.into()));
     assert_says(&folder.run(&["explain", "iam", "Role"]).unwrap(), &["empty once removed"]);
+}
+
+#[test]
+fn hints_of_format_1_that_need_no_hook_open_as_they_are() {
+    let folder =
+        Folder::with(&HINTS.replace("format: 2", "format: 1").replace("DeleteRole}", "DeleteRole, untangle: []}"));
+    folder.run(&["generate"]).unwrap();
+    assert_eq!(folder.read(CRD), Folder::generated().read(CRD));
+}
+
+#[test]
+fn a_key_that_has_become_a_hook_is_replaced_by_that_hook_and_comments_stay() {
+    let old = HINTS
+        .replace("format: 2", "format: 1 # the first")
+        .replace("set: UpdateRole}", "needsReady: true, set: UpdateRole, rollout: true}")
+        .replace(
+            "    spec:\n",
+            "    refuse:\n      - {spec: {name: root}, message: no}\n    # The fields.\n    spec:\n",
+        );
+    let folder = Folder::with(&old);
+    let tasks = ["Role::update_0: return `Ok(calls.into_iter().map(Call::rollout)", "Role::adjust: while"];
+    assert_says(&folder.run(&["migrate"]).unwrap(), &tasks);
+    let written =
+        ["format: 2 # the first", "# The fields.", "set: UpdateRole, hook: update_0}", "    hooks: {adjust: adjust}\n"];
+    assert_says(&folder.read("generator.yaml"), &written);
+    folder.run(&["generate"]).unwrap();
+    assert_says(&folder.read("src/generated/kinds/role.rs"), &["fn update_0(", "fn adjust("]);
+}
+
+#[test]
+fn a_migration_that_cannot_keep_the_layout_keeps_the_old_file() {
+    let old =
+        HINTS.replace("format: 2", "format: 1").replace("{default: \"\"}", "&both {default: '', permanent: region}");
+    let old = old.replace("    status:", "      path: *both\n    status:");
+    let folder = Folder::with(&old);
+    assert_says(&folder.run(&["migrate"]).unwrap(), &["generator.yaml.format-1"]);
+    assert_eq!(folder.read("generator.yaml.format-1"), old);
+    assert_says(&folder.read("generator.yaml"), &["keep: keep_description", "keep: keep_path"]);
+}
+
+#[test]
+fn a_secret_keeps_its_members_however_often_it_is_generated() {
+    let folder = Folder::with(&HINTS.replace("{default: \"\"}", "{secret: true}"));
+    let generate = || folder.run(&["generate"]).map(|_| folder.read(CRD)).unwrap();
+    let first = generate();
+    assert_says(&first, &["The key that holds the value."]);
+    assert_eq!(generate(), first);
+}
+
+#[test]
+fn another_create_call_must_take_the_owner_tag() {
+    let create = "{operation: CreateRole, hook: choose, alternatives: [CreateServiceLinkedRole]}";
+    let tagged = "    tags: {add: TagRole, remove: UntagRole}\n    update:";
+    let message = refusal(&[("{operation: CreateRole}", create), ("    update:", tagged)]);
+    assert_says(&message, &["CreateServiceLinkedRole's input", "`tags`"]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: ec2
 sdk: 1.291.0
 # EC2 uses these on the caller's behalf: for instance profiles, transit gateways, encrypted volumes, flow logs, and
@@ -78,7 +78,7 @@ kinds:
         required: true
         create: cidrBlock
         read: blocks.cidrBlock
-        permanent: observed.cidrBlock
+        keep: keep_primary_block
         compare: cidr
         neverCleared: true
       enableDNSSupport: {read: dnsSupport.enableDNSSupport.value, default: true}
@@ -120,9 +120,9 @@ kinds:
       - {fields: [enableDNSSupport], set: ModifyVpcAttribute, direction: down, after: [enableDNSHostnames]}
       - {fields: [instanceTenancy], set: ModifyVpcTenancy}
       - fields: [amazonProvidedIPv6CIDRBlock, ipv6CIDRBlock, ipv6CIDRBlockNetworkBorderGroup, ipv6IPAMPoolID, ipv6NetmaskLength, ipv6Pool]
-        hook: vpc::add_ipv6_block
+        hook: add_ipv6_block
         versioned: true
-      - {fields: [disallowSecurityGroupDefaultRules], hook: vpc::revoke_default_rules}
+      - {fields: [disallowSecurityGroupDefaultRules], hook: revoke_default_rules}
     delete:
       operation: DeleteVpc
       blockers:
@@ -139,7 +139,8 @@ kinds:
           names: [egressOnlyInternetGatewayID]
     errors: {notFound: [InvalidVpcID.NotFound]}
     hooks:
-      observe: vpc::observe
+      operations: [RevokeSecurityGroupIngress, RevokeSecurityGroupEgress]
+      observe: observe
       provides:
         blocks: list of VpcCidrBlockAssociation
         ipv6: list of VpcIpv6CidrBlockAssociation
@@ -184,8 +185,7 @@ kinds:
       routeTables:
         type: list of string
         description: The route table that the subnet uses. With `[]`, it uses the VPC's main table.
-        read: tables.associations.routeTableID
-        only: {subnetID: {is: id}}
+        read: tableAssociations.routeTableID
         except: [{associationState.state: *ended}]
         ref: RouteTable
     status:
@@ -213,8 +213,8 @@ kinds:
         add: {operation: AssociateSubnetCidrBlock, input: {ipv6CIDRBlock: item}}
         remove: {operation: DisassociateSubnetCidrBlock, input: {associationID: current.associationID}}
         removeFirst: true
-        hook: subnet::change_ipv6_block
-      - {<<: *needIPv6, direction: up, after: [ipv6CIDRBlock], needsReady: true}
+        hook: change_ipv6_block
+      - {<<: *needIPv6, direction: up, after: [ipv6CIDRBlock], hook: once_block_is_there}
       - fields: [mapPublicIPOnLaunch, hostnameType, enableResourceNameDNSARecord]
         set: ModifySubnetAttribute
         each: true
@@ -233,6 +233,7 @@ kinds:
       blockers:
         network interface: {read: {operation: DescribeNetworkInterfaces, match: [{path: subnetID, is: id, filter: subnet-id}]}, names: *interfaces}
     errors: {notFound: [InvalidSubnetID.NotFound]}
+    hooks: {observe: own_associations, provides: {tableAssociations: list of RouteTableAssociation}}
 
   RouteTable:
     description: A route table of a VPC.
@@ -257,7 +258,7 @@ kinds:
           - {gatewayID: [local, VpcLattice]}
           - {origin: [EnableVgwRoutePropagation, Advertisement]}
           - {destinationPrefixListID: pl-*, gatewayID: vpce-*}
-        normalise: route_table::one_target
+        normalise: one_target
       routes.destinationCIDRBlock: {compare: cidr}
       routes.destinationIPv6CIDRBlock: {compare: cidr}
       routes.gatewayID: {ref: InternetGateway}
@@ -274,7 +275,7 @@ kinds:
         replace: ReplaceRoute
         remove: DeleteRoute
         makeRoomOn: [RouteLimitExceeded]
-        hook: route_table::redirect_local_routes
+        hook: redirect_local_routes
     delete:
       operation: DeleteRouteTable
       blockers:
@@ -302,8 +303,7 @@ kinds:
       routeTables:
         type: list of string
         description: The route table for traffic that comes in through the gateway.
-        read: tables.associations.routeTableID
-        only: {gatewayID: {is: id}}
+        read: tableAssociations.routeTableID
         except: [{associationState.state: *ended}]
         ref: RouteTable
     status: {attachments, internetGatewayID, ownerID}
@@ -332,6 +332,7 @@ kinds:
           names: *interfaces
       drain: [routeTables, vpc]
     errors: {notFound: [InvalidInternetGatewayID.NotFound]}
+    hooks: {observe: own_associations, provides: {tableAssociations: list of RouteTableAssociation}}
 
   EgressOnlyInternetGateway:
     description: A gateway for outbound IPv6 traffic.
@@ -355,9 +356,6 @@ kinds:
     create: {operation: CreateNatGateway}
     read: {operation: DescribeNatGateways, filter: nat-gateway-id}
     findByOwnerTag: filter
-    refuse:
-      - spec: {availabilityMode: regional, connectivityType: private}
-        message: a regional NAT gateway cannot have connectivityType private; AWS would make it public
     spec:
       allocationID:
         read: natGatewayAddresses.allocationID
@@ -376,6 +374,7 @@ kinds:
     state: {path: state, ready: [available], deleting: [deleting], gone: [deleted, failed], reason: [failureCode, failureMessage]}
     delete: {operation: DeleteNatGateway}
     errors: {notFound: [NatGatewayNotFound, InvalidNatGatewayID.NotFound], terminal: [InvalidSubnet]}
+    hooks: {adjust: refuse_private_regional}
     cloudFormation:
       differences:
         - in: [spec.availabilityZoneAddresses]
@@ -463,7 +462,7 @@ kinds:
       ingressRules: &rules
         description: The inbound rules. While this is set, any other is revoked.
         read: ipPermissions
-        normalise: security_group::one_source_each
+        normalise: one_source_each
         key: [ipProtocol, fromPort, toPort, ipRanges.cidrIP, ipv6Ranges.cidrIPv6, prefixListIDs.prefixListID, userIDGroupPairs.groupID]
         compare: exact
         marks:
@@ -494,13 +493,13 @@ kinds:
         replace: {operation: UpdateSecurityGroupRuleDescriptionsIngress, input: *permissions}
         remove: {operation: RevokeSecurityGroupIngress, input: *permissions}
         makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
-        hook: security_group::name_as_stored
+        hook: name_as_stored
       - fields: [egressRules]
         add: {operation: AuthorizeSecurityGroupEgress, input: *permissions}
         replace: {operation: UpdateSecurityGroupRuleDescriptionsEgress, input: *permissions}
         remove: {operation: RevokeSecurityGroupEgress, input: *permissions}
         makeRoomOn: [RulesPerSecurityGroupLimitExceeded]
-        hook: security_group::name_as_stored
+        hook: name_as_stored
     delete:
       operation: DeleteSecurityGroup
       blockers:
@@ -513,7 +512,6 @@ kinds:
             operation: DescribeSecurityGroups
             match: [{path: ipPermissionsEgress.userIDGroupPairs.groupID, is: id, filter: egress.ip-permission.group-id}]
           names: [groupID]
-      untangle: [ingressRules, egressRules]
     errors: {notFound: [InvalidGroup.NotFound, InvalidSecurityGroupID.NotFound]}
 
   NetworkACL:
@@ -534,9 +532,8 @@ kinds:
       entries:
         key: [egress, ruleNumber]
         except: [{ruleNumber: [32767, 32768]}]
-        normalise: network_acl::meaningful_parts
+        normalise: meaningful_parts
         compare: exact
-      entries.egress: {absent: false}
       entries.cidrBlock: {compare: cidr}
       entries.ipv6CIDRBlock: {compare: cidr}
       entries.protocol: {compare: protocol}
@@ -552,7 +549,7 @@ kinds:
         replace: ReplaceNetworkAclEntry
         remove: DeleteNetworkAclEntry
         makeRoomOn: [NetworkAclEntryLimitExceeded]
-      - {fields: [associations], hook: network_acl::move_subnets, needs: [neighbours], after: [entries]}
+      - {fields: [associations], hook: move_subnets, needs: [neighbours], after: [entries]}
     delete: {operation: DeleteNetworkAcl, drain: [associations]}
     errors: {notFound: [InvalidNetworkAclID.NotFound]}
     hooks: {operations: [ReplaceNetworkAclAssociation]}
@@ -562,7 +559,7 @@ kinds:
     notes:
       - Entries change a hundred at a time. The list grows before they do, and shrinks after.
     identity: [{name: id}]
-    create: {operation: CreateManagedPrefixList}
+    create: {operation: CreateManagedPrefixList, hook: first_entries}
     read: {operation: DescribeManagedPrefixLists, filter: prefix-list-id}
     reads:
       entries: {operation: GetManagedPrefixListEntries}
@@ -572,7 +569,7 @@ kinds:
       name: {create: prefixListName}
       addressFamily: *fixed
       maxEntries:
-      entries: {key: [cidr], compare: exact, createLimit: 100}
+      entries: {key: [cidr], compare: exact}
       entries.cidr: {compare: cidr}
     status: {id: prefixListID, ownerID, state, stateMessage, version}
     columns: [{name: ID, path: status.id}, {name: STATE, path: status.state}, {name: VERSION, path: status.version}]
@@ -591,7 +588,7 @@ kinds:
       - {fields: [maxEntries], set: ModifyManagedPrefixList, direction: up}
       - fields: [entries]
         set: {operation: ModifyManagedPrefixList, input: {currentVersion: observed.version}}
-        members: {entries: {add: addEntries, remove: removeEntries, removeBy: cidr, limit: 100}}
+        members: {entries: {add: addEntries, remove: removeEntries, limit: 100}}
         after: [maxEntries]
         versioned: true
       - {fields: [maxEntries], set: ModifyManagedPrefixList, direction: down, after: [entries]}
@@ -644,7 +641,7 @@ kinds:
     update:
       - fields: [subnetIDs, routeTableIDs, securityGroupIDs, privateDNSEnabled, ipAddressType, dnsOptions]
         set: ModifyVpcEndpoint
-        hook: vpc_endpoint::keep_resolver_option
+        hook: keep_resolver_option
         members:
           subnetIDs: &subnetChanges {add: addSubnetIDs, remove: removeSubnetIDs}
           routeTableIDs: {add: addRouteTableIDs, remove: removeRouteTableIDs}
@@ -674,7 +671,7 @@ kinds:
       supportedRegions:
         read: supportedRegions.region
         except: [{serviceState: [Deleting, Deleted, Failed, Closed]}]
-        implied: region
+        keep: keep_own_region
         lateInit: true
       allowedPrincipals:
         type: list of string
@@ -767,7 +764,7 @@ kinds:
       - fields: [requesterPeeringConnectionOptions, accepterPeeringConnectionOptions]
         set: ModifyVpcPeeringConnectionOptions
         each: true
-        needsReady: true
+        hook: once_active
     delete: {operation: DeleteVpcPeeringConnection}
     errors: {notFound: [InvalidVpcPeeringConnectionID.NotFound], busy: [InvalidStateTransition]}
     cloudFormation:
@@ -914,7 +911,7 @@ kinds:
       capacityReservationSpecification: {default: {capacityReservationPreference: open}}
       cpuOptions: {omit: [amdSevSnp]}
       creditSpecification: {read: credits}
-      iamInstanceProfile: {normalise: instance::profile_by_name, default: {}}
+      iamInstanceProfile: {normalise: profile_by_name, default: {}}
       maintenanceOptions:
       maintenanceOptions.autoRecovery: {default: default}
       metadataOptions:
@@ -946,7 +943,7 @@ kinds:
         set: ModifyInstanceAttribute
         each: true
         members: {securityGroupIDs: groups, sourceDestCheckEnabled: sourceDestCheck}
-        hook: instance::on_primary_interface
+        hook: on_primary_interface
       - fields: [disableAPITermination, disableAPIStop, instanceInitiatedShutdownBehavior, instanceType, userData, ebsOptimized,
           kernelID, ramDiskID]
         set: ModifyInstanceAttribute
@@ -958,7 +955,7 @@ kinds:
       - fields: [creditSpecification.cpuCredits]
         set: {operation: ModifyInstanceCreditSpecification, input: {instanceCreditSpecifications.instanceID: id}}
         members: {creditSpecification.cpuCredits: instanceCreditSpecifications.cpuCredits}
-      - {fields: [iamInstanceProfile], hook: instance::change_profile, needs: [profiles]}
+      - {fields: [iamInstanceProfile], hook: change_profile, needs: [profiles]}
       - {fields: [maintenanceOptions.autoRecovery], set: ModifyInstanceMaintenanceOptions}
       - fields: [metadataOptions.httpEndpoint, metadataOptions.httpProtocolIPv6, metadataOptions.httpPutResponseHopLimit,
           metadataOptions.httpTokens, metadataOptions.instanceMetadataTags]
@@ -971,7 +968,7 @@ kinds:
     delete:
       operation: TerminateInstances
       applyFirst: [disableAPITermination, disableAPIStop]
-      hook: instance::cancel_spot_request
+      hook: cancel_spot_request
       needs: [spotRequests]
     errors: {notFound: [InvalidInstanceID.NotFound], busy: [IncorrectInstanceState]}
     hooks:
@@ -1081,8 +1078,6 @@ kinds:
       resourceID: {type: string, create: resourceIDs, read: resourceID, fixed: true}
       resourceType:
         fixed: true
-        read: resourceID
-        means: {vpc-*: VPC, subnet-*: Subnet, eni-*: NetworkInterface, nat-*: RegionalNatGateway, tgw-*: TransitGateway, tgw-attach-*: TransitGatewayAttachment}
       deliverLogsPermissionARN: {fixed: true, ref: iam/Role}
       logGroupName: {fixed: true, ref: {to: cloudwatchlogs/LogGroup, value: spec.name}}
       destinationOptions: *fixed
@@ -1105,6 +1100,7 @@ kinds:
     state: {path: flowLogStatus, ready: [ACTIVE], impairedIf: [{deliverLogsStatus: FAILED}], reason: [deliverLogsStatus, deliverLogsErrorMessage]}
     delete: {operation: DeleteFlowLogs}
     errors: {notFound: [InvalidFlowLogId.NotFound]}
+    hooks: {observe: resource_type, provides: {resourceType: string}}
     cloudFormation:
       differences:
         - in: [autoscaling:DescribeTags, networkmanager:GetCoreNetwork]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: ecr
 sdk: 1.138.0
 # ECR uses these on the caller's behalf, for a repository that is encrypted with a KMS key.
@@ -34,7 +34,7 @@ kinds:
       imageScanningConfiguration: {default: {scanOnPush: false}, lateInit: true}
       imageTagMutability: {default: MUTABLE, lateInit: true}
       imageTagMutabilityExclusionFilters:
-      lifecyclePolicy: {read: lifecycle.lifecyclePolicyText, compare: document, normalise: repository::rules_by_priority}
+      lifecyclePolicy: {read: lifecycle.lifecyclePolicyText, compare: document, normalise: rules_by_priority}
       policy: {read: access.policyText, compare: policy}
     status: {createdAt, repositoryURI}
     columns:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: eks
 sdk: 1.160.0
 # EKS checks these on the caller's behalf, when it is handed roles, subnets, launch templates and keys.
@@ -119,7 +119,7 @@ kinds:
       kubernetesNetworkConfig:
       kubernetesNetworkConfig.ipFamily: {fixed: true, default: ipv4, lateInit: true}
       kubernetesNetworkConfig.serviceIPv4CIDR: {fixed: true, compare: cidr, lateInit: true}
-      logging: {normalise: cluster::enabled_logs, default: {clusterLogging: []}}
+      logging: {normalise: enabled_logs, default: {clusterLogging: []}}
       outpostConfig: {fixed: true}
       remoteNetworkConfig: {compare: exact, default: {remoteNodeNetworks: [], remotePodNetworks: []}}
       remoteNetworkConfig.remoteNodeNetworks.cidrs: {compare: cidr}
@@ -148,23 +148,23 @@ kinds:
     follow: {<<: *follow, input: {updateID: item}}
     update:
       - {fields: [deletionProtection], set: UpdateClusterConfig}
-      - {fields: [logging], hook: cluster::switch_logs}
+      - {fields: [logging], hook: switch_logs}
       - fields: &endpoints
           - resourcesVPCConfig.endpointPublicAccess
           - resourcesVPCConfig.endpointPrivateAccess
           - resourcesVPCConfig.publicAccessCIDRs
         set: UpdateClusterConfig
         carry: [resourcesVPCConfig.endpointPublicAccess, resourcesVPCConfig.endpointPrivateAccess]
-        hook: cluster::keep_access_list
+        hook: keep_access_list
       - fields: &network [resourcesVPCConfig.subnetIDs, resourcesVPCConfig.securityGroupIDs]
         set: UpdateClusterConfig
         carry: *network
-      - {fields: [accessConfig.authenticationMode], hook: cluster::step_authentication_mode}
+      - {fields: [accessConfig.authenticationMode], hook: step_authentication_mode}
       - {fields: [upgradePolicy], set: UpdateClusterConfig}
-      - {fields: [encryptionConfig], set: {operation: AssociateEncryptionConfig, input: {clusterName: id}}, hook: cluster::encrypt_once}
-      - {fields: [version], hook: cluster::step_version}
+      - {fields: [encryptionConfig], set: {operation: AssociateEncryptionConfig, input: {clusterName: id}}, hook: encrypt_once}
+      - {fields: [version], hook: step_version}
       - fields: [computeConfig, storageConfig, kubernetesNetworkConfig.elasticLoadBalancing]
-        hook: cluster::switch_auto_mode
+        hook: switch_auto_mode
       - {fields: [zonalShiftConfig, controlPlaneScalingConfig, remoteNetworkConfig], set: UpdateClusterConfig, each: true}
       - {fields: [kubeAPIServerConfig, kubeSchedulerConfig, kubeControllerManagerConfig], set: UpdateClusterConfig}
     delete:
@@ -209,7 +209,7 @@ kinds:
       remoteAccess: *locked
       remoteAccess.sourceSecurityGroups: {ref: *group}
       scalingConfig: {lateInit: true}
-      scalingConfig.desiredSize: {autoscaled: {unless: {eks.services.k8s.aws/desired-size-managed-by: ack-eks-controller}}}
+      scalingConfig.desiredSize: {autoscaled: true}
       subnets: {<<: *locked, ref: *subnet}
       taints: {key: [key, effect], compare: exact}
       updateConfig: {default: {maxUnavailable: 1}, lateInit: true}
@@ -233,11 +233,12 @@ kinds:
       - fields: [scalingConfig, updateConfig, labels, taints]
         set: UpdateNodegroupConfig
         members:
-          labels: {add: labels.addOrUpdateLabels, remove: labels.removeLabels, removeBy: key}
-          taints: {add: taints.addOrUpdateTaints, remove: taints.removeTaints, separately: true}
-      - {fields: [version, releaseVersion, launchTemplate.version], hook: nodegroup::roll_out, rollout: true}
+          labels: {add: labels.addOrUpdateLabels, remove: labels.removeLabels}
+          taints: {add: taints.addOrUpdateTaints, remove: taints.removeTaints}
+        hook: remove_taints_later
+      - {fields: [version, releaseVersion, launchTemplate.version], hook: roll_out}
     delete: {operation: DeleteNodegroup}
-    hooks: {adjust: nodegroup::adjust, operations: [UpdateNodegroupVersion]}
+    hooks: {adjust: adjust, operations: [UpdateNodegroupVersion]}
     cloudFormation:
       differences:
         - {in: [spec.launchTemplate.id, spec.launchTemplate.name], because: UpdateNodegroupVersion takes only other versions of the same template.}
@@ -280,7 +281,7 @@ kinds:
         set: UpdateAddon
         carry: [serviceAccountRoleARN, resolveConflicts]
         omitToClear: [serviceAccountRoleARN]
-        hook: addon::update
+        hook: update
     delete: {operation: DeleteAddon}
     cloudFormation:
       differences:
@@ -341,7 +342,7 @@ kinds:
         set: UpdateAccessEntry
         carry: *names
         omitToClear: [username]
-        hook: access_entry::leave_defaults
+        hook: leave_defaults
     delete: {operation: DeleteAccessEntry}
 
   PodIdentityAssociation:
@@ -423,5 +424,5 @@ kinds:
     follow: *follow
     update:
       - {fields: [roleARN, deletePropagationPolicy, configuration.argoCD.networkAccess], set: UpdateCapability}
-      - {fields: [configuration.argoCD.rbacRoleMappings], hook: capability::map_roles}
+      - {fields: [configuration.argoCD.rbacRoleMappings], hook: map_roles}
     delete: {operation: DeleteCapability}

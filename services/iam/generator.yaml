@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: iam
 sdk: 1.145.1
 permissions: [iam:PassRole]
@@ -193,14 +193,14 @@ kinds:
     update:
       - fields: [policyDocument]
         set: {operation: CreatePolicyVersion, input: {setAsDefault: true}}
-        hook: policy::new_version
+        hook: new_version
         needs: [versions]
         versioned: true
     delete:
       operation: DeletePolicy
       blockers:
         its use by: {read: {operation: ListEntitiesForPolicy}, names: [policyRoles.roleName, policyUsers.userName, policyGroups.groupName]}
-      hook: policy::drop_old_versions
+      hook: drop_old_versions
       needs: [versions]
     hooks: {operations: [DeletePolicyVersion]}
 
@@ -280,8 +280,9 @@ kinds:
       failed: [FAILED]
       reason: [reason.reason, reason.roleUsageList.resources]
     hooks:
-      identify: service_linked_role::identify
-      observe: service_linked_role::observe
+      operations: [ListRoles]
+      identify: identify
+      observe: observe
       provides: {awsServiceName: string, customSuffix: string}
     cloudFormation:
       differences:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: sns
 sdk: 1.128.0
 permissions: [iam:GetRole, iam:PassRole]
@@ -14,7 +14,6 @@ errors:
 shared:
   role: &role {default: "", ref: iam/Role}
   off: &off {default: "false", omitDefault: true, compare: ignoreCase}
-  attribute: &attribute {name: attributeName, value: attributeValue}
   arn: &arn {name: ARN, path: status.ackResourceMetadata.arn, wide: true}
 
 kinds:
@@ -71,9 +70,9 @@ kinds:
         set: &policy {operation: SetTopicAttributes, input: {attributeName: {value: Policy}}}
         members: {policy: attributeValue}
         clear: *policy
-        hook: topic::restore_default_policy
+        hook: restore_default_policy
       - set: SetTopicAttributes
-        attribute: *attribute
+        each: true
         fields:
           - contentBasedDeduplication
           - deliveryPolicy
@@ -134,10 +133,10 @@ kinds:
       pendingConfirmation: attributes.PendingConfirmation
     columns: [*arn]
     update:
-      - {fields: [filterPolicyScope, filterPolicy], hook: subscription::set_filter}
+      - {fields: [filterPolicyScope, filterPolicy], hook: set_filter}
       - set: SetSubscriptionAttributes
-        attribute: *attribute
+        each: true
         fields: [deliveryPolicy, rawMessageDelivery, redrivePolicy, subscriptionRoleARN]
         omitToClear: [redrivePolicy]
-    delete: {operation: Unsubscribe, expiresOn: ["InvalidParameter: pending confirmation"]}
-    hooks: {observe: subscription::check_listed}
+    delete: {operation: Unsubscribe, hook: leave_unconfirmed}
+    hooks: {observe: check_listed, operations: [ListSubscriptionsByTopic]}

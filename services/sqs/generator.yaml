@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../generator/hints.schema.json
-format: 1
+format: 2
 service: sqs
 sdk: 1.126.0
 
@@ -55,7 +55,7 @@ kinds:
     tags: {add: TagQueue, remove: UntagQueue, read: tagged.tags}
     update:
       - set: SetQueueAttributes
-        hook: queue::keep_encrypted
+        hook: keep_encrypted
         fields:
           - contentBasedDeduplication
           - deduplicationScope
@@ -78,4 +78,4 @@ kinds:
           - attributes.ApproximateNumberOfMessages
           - attributes.ApproximateNumberOfMessagesDelayed
           - attributes.ApproximateNumberOfMessagesNotVisible
-    hooks: {adjust: queue::prefer_key}
+    hooks: {adjust: prefer_key}

@@ -1,42 +1,54 @@
-//! What a service's hooks are written against.
+//! Hooks as the engine calls them: on JSON whose members are spelled as in the CRD.
 //!
-//! A hook is a plain function that the hints name. It never writes: it returns calls, or a reason to wait or refuse.
-//! Values are JSON with members spelled as in the CRD; [`Comparison::spec`] gives the typed spec.
+//! Nobody writes against these by hand. `tack_runtime::hooks` has the typed form, and generated code joins the two.
 
 use std::collections::BTreeMap;
 
 use futures::future::BoxFuture;
-pub use serde_json::{Value, json};
+use serde_json::Value;
+use tack_api::description::Path;
 
+use crate::Identity;
 pub use crate::observe::read::{CallFailure, Reader};
-pub use crate::observe::session::Scope;
-pub use crate::plan::{Comparison as View, Comparison, PlanError as Halt, PlanError, Step};
-pub use crate::values::compare::net;
-pub use crate::{Identity, UNKNOWN};
+use crate::observe::session::Scope;
+use crate::plan::{PlanError, Step};
+use crate::report::Refusal;
 
-/// A service's hooks, by the names that its hints use.
+/// A service's hooks, by the names that its description uses.
 pub type Hooks = &'static [(&'static str, Hook)];
 
 /// What a planning hook returns. No steps means that there is nothing to do after all.
 pub type Planned = Result<Vec<Step>, PlanError>;
 
 /// What a hook that reads AWS returns.
-pub type Reading<'a, T> = BoxFuture<'a, Result<T, CallFailure>>;
+pub type Lookup<'a, T> = BoxFuture<'a, Result<T, CallFailure>>;
 
 /// A hook, by the place that the hints give it.
 #[derive(Clone, Copy)]
 pub enum Hook {
     /// Finds the resources that a spec could stand for, while their identity is unknown.
-    Identify(for<'a> fn(Reader<'a>, &'a Value) -> Reading<'a, Vec<Identity>>),
-    /// Adds to a record what no single read gives. Making it null says that the resource is missing after all.
-    Observe(for<'a> fn(Reader<'a>, &'a mut Value) -> Reading<'a, ()>),
-    /// Puts a field's value, from the spec or from AWS, into the form that is compared and sent.
-    /// On a list it must treat each item on its own.
-    Normalise(fn(Value, Subject<'_>) -> Result<Value, String>),
+    Identify(for<'a> fn(Reader<'a>, &'a Value) -> Lookup<'a, Vec<Identity>>),
+    /// Gives the members to add to a record, or nothing if the resource is missing after all.
+    Observe(for<'a> fn(Reader<'a>, &'a Identity, &'a Value) -> Lookup<'a, Option<Value>>),
+    /// Puts a field's value into the form that is compared and sent. On a list it must treat each item on its own.
+    Normalise(fn(Value, Side, Subject<'_>) -> Result<Value, Refusal>),
+    /// Gives the members that a list is to hold, from those that are wanted and the record.
+    Keep(fn(Value, &Value, Subject<'_>) -> Result<Value, Refusal>),
     /// Validates the desired spec, and may change the controller's copy of it.
-    Adjust(fn(Adjustment<'_>) -> Result<(), String>),
-    /// Plans one route, or what must go before the delete.
-    Plan(fn(&Comparison<'_>) -> Planned),
+    Adjust(fn(Adjustment<'_>) -> Result<(), Refusal>),
+    /// Gives the create call, from the one that the hints plan.
+    Create(fn(Creation<'_>, Step) -> Result<Step, PlanError>),
+    /// Gives the calls of one route or of the delete, from those that the hints plan.
+    Plan(fn(Facts<'_>, Vec<Step>) -> Planned),
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    /// A user wrote it.
+    Spec,
+    /// AWS returned it.
+    Aws,
 }
 
 /// The resource that a value belongs to. Its identity is empty until it exists.
@@ -50,27 +62,31 @@ pub struct Subject<'a> {
 pub struct Adjustment<'a> {
     /// The desired spec, with references resolved.
     pub spec: &'a mut Value,
+    /// The same, still with the fields that are left to an autoscaler.
+    pub written: &'a Value,
     /// What AWS holds, in the spec's shape. Nothing before the resource is created.
     pub observed: Option<&'a Value>,
     pub annotations: &'a BTreeMap<String, String>,
 }
 
-/// A list's items, a lone value, or nothing.
-pub fn items(value: &Value) -> &[Value] {
-    crate::values::text::items(value)
+/// What a create hook sees.
+pub struct Creation<'a> {
+    pub scope: &'a Scope,
+    pub spec: &'a Value,
+    pub annotations: &'a BTreeMap<String, String>,
 }
 
-/// A string, or the empty one for any other value.
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// Takes a member out of an object, if it is there.
-pub fn remove(value: &mut Value, member: &str) {
-    value.as_object_mut().and_then(|members| members.remove(member));
-}
-
-/// An object with only the named members of `value`.
-pub fn only(value: &Value, names: &[&str]) -> Value {
-    names.iter().filter_map(|name| Some(((*name).to_owned(), value.get(name)?.clone()))).collect()
+/// What a planning hook sees of a resource that exists.
+pub struct Facts<'a> {
+    pub subject: Subject<'a>,
+    pub annotations: &'a BTreeMap<String, String>,
+    /// What each managed field should become.
+    pub wanted: Value,
+    /// What AWS holds for each field, or its default.
+    pub observed: Value,
+    /// The wanted value of each managed field, and the observed one of every other.
+    pub outcome: Value,
+    pub record: Value,
+    /// The managed fields for which AWS does not hold what is wanted.
+    pub differing: Vec<&'a Path>,
 }

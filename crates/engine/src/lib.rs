@@ -33,12 +33,13 @@ use std::collections::BTreeMap;
 pub use desired::controls::LARGEST_ANNOTATION;
 pub use desired::limits;
 pub use hooks::{Hook, Hooks};
+use hooks::{Side, Subject};
 pub use interface::object::{Metadata, Object, ObjectKey};
 pub use interface::peer::{Peer, Readiness, declared_references, referenced_by};
 pub use interface::settings::Settings;
 pub use interface::{
-    Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, ErrorClass, Event, Placement, Reserved, Unanswered,
-    Unplaced,
+    Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, ErrorClass, Event, Placement, Reserved, Secret,
+    Unanswered, Unplaced,
 };
 pub use observe::discover::{DiscoverError, Discovered};
 pub use observe::drift_check::{Listed, Settled};
@@ -53,6 +54,7 @@ pub use state::{recorded_identity, recorded_resource};
 use tack_api::description::{Field, Kind, Operation, Service};
 pub use values::compare;
 pub use values::schema::check_schema;
+pub use values::text::{items, text};
 
 /// What names a resource in its account and region, by the keys of `adoption-fields`.
 pub type Identity = BTreeMap<String, String>;
@@ -76,10 +78,13 @@ impl<'a> Reconciler<'a> {
         self.service.operations.get(name)
     }
 
-    fn normalise(&self, field: &Field, value: Value, scope: &Scope, identity: &Identity) -> Result<Value, Refusal> {
+    /// `value` as the field's hook would have it, in tidy form.
+    fn normalise(&self, field: &Field, value: &Value, side: Side, subject: Subject<'_>) -> Result<Value, Refusal> {
+        let node = self.kind.node(&field.path);
+        let tidied = compare::tidy(node, value);
         match self.hook(&field.normalise) {
-            Some(Hook::Normalise(normalise)) => normalise(value, hooks::Subject { scope, identity }).map_err(Refusal),
-            _ => Ok(value),
+            Some(Hook::Normalise(hook)) if !tidied.is_null() => Ok(compare::tidy(node, &hook(tidied, side, subject)?)),
+            _ => Ok(tidied),
         }
     }
 

@@ -15,6 +15,7 @@ mod commands;
 pub mod config;
 mod export;
 mod fence;
+pub mod hooks;
 pub mod kubernetes;
 mod logging;
 mod metrics;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 
 pub use commands::protocol;
 pub use system::Allocator;
-pub use tack_engine::{self as engine, hooks};
+pub use tack_engine as engine;
 pub use {futures, k8s_openapi, kube, serde, serde_json, tack_api as api};
 
 /// What a generated service crate hands to the runtime.

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tack_api::description::{Edit, Kind, KindHooks, Service};
-use tack_engine::hooks::{items, text};
+use tack_api::description::{Edit, Kind, Service};
 use tack_engine::{Object, ObjectKey, declared_references, referenced_by};
+use tack_engine::{items, text};
 use tack_runtime::Controller;
 
 use crate::cluster::{NAMESPACE, merge};
@@ -69,10 +69,7 @@ fn keyed(manifest: Value) -> (ObjectKey, Value) {
 
 /// Another service's hooks are not linked, so a kind that has any gets only its create call.
 fn do_without_hooks(kind: &mut Kind) {
-    if kind.hooks != KindHooks::default()
-        || kind.routes.iter().any(|route| route.hook.is_some())
-        || kind.fields.iter().any(|field| field.normalise.is_some())
-    {
+    if kind.hook_names().next().is_some() {
         kind.routes.clear();
         kind.fields.iter_mut().for_each(|field| field.edit = Edit::Option);
     }

@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
-    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Reserved, Session,
-    Unanswered, Unplaced, declared_references, recorded_resource, referenced_by,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Reserved, Secret,
+    Session, Unanswered, Unplaced, declared_references, recorded_resource, referenced_by,
 };
 
 use crate::tape::{Channel, Fault, Tape};
@@ -190,8 +190,9 @@ impl Cluster for ClusterView<'_> {
         })
     }
 
-    fn secret<'a>(&'a self, _: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
+    fn secret<'a>(&'a self, _: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<Secret, Unanswered>> {
         let value = self.store.lock().secrets.get(&(name.into(), key.into())).cloned();
+        let value = value.map(|value| Secret { uid: format!("uid-of-{name}"), value });
         Box::pin(async move { value.ok_or_else(|| Unanswered(format!("Secret {name} has no key {key}"))) })
     }
 

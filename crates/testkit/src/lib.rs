@@ -4,6 +4,8 @@
 //! kind's example and lifecycle case give its phases: create, each edit, and delete. `docs/guarantees.md` says what
 //! is checked.
 //!
+//! A [`HookTest`] needs none of that: it plans from a spec and a record.
+//!
 //! | Variable | Effect |
 //! |---|---|
 //! | `TACK_FAULTS=all` | Try every fault point, not a share |
@@ -17,6 +19,7 @@ mod cases;
 mod cluster;
 mod emulator;
 mod evidence;
+mod hook_test;
 mod outside;
 mod plans;
 mod respelling;
@@ -31,6 +34,7 @@ use parking_lot::Mutex;
 use tack_runtime::Controller;
 
 use crate::cases::Catalog;
+pub use crate::hook_test::HookTest;
 use crate::stage::Stage;
 
 /// Each lane has a Python process of its own.

@@ -56,7 +56,7 @@ async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Resul
 fn foretells(planned: &Value, sent: &Value) -> bool {
     match (planned, sent) {
         (Value::String(text), _) if text.contains(UNKNOWN) => true,
-        (Value::Object(members), Value::String(_)) => members.contains_key("$secret"),
+        (Value::String(text), Value::String(_)) if text.starts_with("(key ") && text.contains(" of Secret ") => true,
         (Value::Object(planned), Value::Object(sent)) => {
             planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(|(it, sent)| foretells(it, sent))
         }

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use tack_api::description::{Kind, Service};
 use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
 use tack_api::names::condition::SYNCED;
-use tack_engine::hooks::text;
 use tack_engine::{
     Aws, AwsError, Hooks, Identity, Memory, Object, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Step,
     Trigger, UNKNOWN, Verdict, recorded_identity,
@@ -24,6 +23,7 @@ use crate::emulator::{Emulator, Unlinked, scope};
 use crate::outside::Surroundings;
 use crate::respelling::respell;
 use crate::tape::{Channel, Tape, Timing};
+use tack_engine::text;
 
 /// So many reconciles come on time. Later ones come late, as any may, so that waiting out a doubt takes few calls.
 const PUNCTUAL_RECONCILES: usize = 12;

@@ -80,16 +80,7 @@ pub enum Allowed {
     Boolean(bool),
     Integer(i64),
     Text(String),
-    Source(SameAsHints),
     AnyOf(Vec<Allowed>),
-}
-
-hint! {
-    pub struct SameAsHints {
-        required {
-            pub is: String,
-        }
-    }
 }
 
 hint! {
@@ -182,10 +173,8 @@ hint! {
         pub set: Option<Short<CallHints>>,
         /// Input members of `set` for fields that have another name there.
         pub members: BTreeMap<String, Short<DeltaHints>>,
-        /// `set` takes one field in a call.
+        /// `set` takes one field in a call: as an attribute, if it has `attributeName` and `attributeValue`.
         pub each: bool,
-        /// `set` takes one field in a call, as an attribute's name and value in these members.
-        pub attribute: Option<AttributeHints>,
         /// Fields that are sent even when they do not differ, since leaving them out would reset them.
         pub carry: Vec<String>,
         /// Fields that `set` empties by leaving them out.
@@ -203,7 +192,7 @@ hint! {
         pub remove_first: bool,
         /// Errors of `add` after which the removals go first.
         pub make_room_on: Vec<String>,
-        /// A hook that plans the route. It can ask what the other hints would plan.
+        /// A hook that plans the route. It is handed the calls that the other hints plan.
         pub hook: Option<String>,
         /// Extra reads that only this route uses.
         pub needs: Vec<String>,
@@ -211,12 +200,8 @@ hint! {
         pub after: Vec<String>,
         /// The route takes only changes in this direction.
         pub direction: Option<Direction>,
-        /// The resource must be ready, not merely impaired.
-        pub needs_ready: bool,
         /// Each call makes a version, so one that changes nothing is not repeated.
         pub versioned: bool,
-        /// It replaces running machines.
-        pub rollout: bool,
     }
 }
 
@@ -226,28 +211,16 @@ hint! {
         required {
             pub add: String,
         }
+        /// It gets the keys of a map, or of items that it cannot take whole.
         pub remove: Option<String>,
-        /// `remove` takes only this member of each item.
-        pub remove_by: Option<String>,
         /// The most items that one call takes.
         pub limit: Option<usize>,
-        /// Removals go in a later call than additions.
-        pub separately: bool,
     }
 }
 
 impl From<String> for DeltaHints {
     fn from(add: String) -> Self {
         Self { add, ..Self::default() }
-    }
-}
-
-hint! {
-    pub struct AttributeHints {
-        required {
-            pub name: String,
-            pub value: String,
-        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! Hints about the fields of a spec and a status.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 use tack_api::description::{Compare, Transform};
 
@@ -26,8 +24,6 @@ hint! {
         pub create: Option<String>,
         /// It is applied after the create, although that call has a member of its name.
         pub not_at_create: bool,
-        /// The most items that the create call takes.
-        pub create_limit: Option<usize>,
         /// The create call refuses the field's default, so that is not sent.
         pub omit_default: bool,
         /// The create call takes only one of this field and that one, which is then the one sent.
@@ -36,8 +32,6 @@ hint! {
         pub attribute: Option<String>,
         /// Where the record has it.
         pub read: Option<String>,
-        /// Only list items that fit count.
-        pub only: PatternHints,
         /// List items that are left alone, in AWS and in the spec.
         pub except: Vec<PatternHints>,
         /// The members of each item that make this map's keys and values.
@@ -46,13 +40,11 @@ hint! {
         pub true_if: Vec<String>,
         /// AWS returns the text percent-encoded.
         pub encoded: bool,
-        /// The field's value for each pattern of what AWS returns. The longest pattern that fits counts.
-        pub means: BTreeMap<String, String>,
         /// The field is this part of what AWS returns.
         pub via: Option<Transform>,
         /// AWS never returns it.
         pub write_only: bool,
-        /// Its value is a key of a Secret. AWS never returns it.
+        /// Its value is a key of a Secret. AWS never returns it, nor a list that it lies in.
         pub secret: bool,
 
         /// AWS cannot change it, so an edit is refused.
@@ -73,23 +65,19 @@ hint! {
         pub late_init: bool,
         /// AWS's choice cannot be told from the user's, so `import` leaves it out.
         pub not_imported: bool,
-        /// A member that cannot be removed.
-        pub permanent: Option<String>,
-        /// A member that AWS adds by itself.
-        pub implied: Option<String>,
         /// Members that another manager marks as its own. They are never removed or imported.
         pub marks: Vec<PatternHints>,
         /// Something else moves it, so it is sent only at creation and when it is edited.
-        pub autoscaled: Option<AutoscaledHints>,
+        pub autoscaled: bool,
 
         /// When two values mean the same.
         pub compare: Option<Compare>,
         /// The members that identify an item of this list.
         pub key: Vec<String>,
-        /// What it means when this member of a list's item is absent.
-        pub absent: Option<Value>,
         /// A hook that puts the spec's value and AWS's into one form.
         pub normalise: Option<String>,
+        /// A hook that adds to this list the members that are AWS's own, so that they are not removed.
+        pub keep: Option<String>,
     }
 }
 
@@ -105,17 +93,9 @@ impl FieldHints {
             r#ref: self.r#ref.clone(),
             compare: self.compare,
             key: self.key.clone(),
-            absent: self.absent.clone(),
             ..Self::default()
         };
         *self != of_any_member
-    }
-}
-
-hint! {
-    pub struct AutoscaledHints {
-        /// Annotations, each with the value under which drift is repaired after all.
-        pub unless: BTreeMap<String, String>,
     }
 }
 

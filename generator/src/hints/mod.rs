@@ -4,8 +4,10 @@
 
 mod calls;
 mod fields;
+pub mod format_1;
 mod limits;
 mod parse;
+mod rewrite;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -19,7 +21,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 /// The version of the hint format.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// Declares a mapping of the hint file. Its members are optional, but for those marked `required`.
 macro_rules! hint {
@@ -42,7 +44,7 @@ hint! {
     /// Hints for one AWS service.
     pub struct Hints {
         required {
-            /// The version of this format: 1.
+            /// The version of this format: 2.
             pub format: u32,
             /// The service's short name. The API group is `<service>.services.k8s.aws`.
             pub service: String,
@@ -122,8 +124,6 @@ hint! {
         pub state: Option<StateHints>,
         /// What errors mean, beyond the service's.
         pub errors: ErrorHints,
-        /// Specs that are refused before the resource is created.
-        pub refuse: Vec<RefusalHints>,
         /// Records of resources that AWS manages, which `import` skips.
         pub aws_managed: Vec<PatternHints>,
         /// A resource that has gone is never made again.
@@ -193,6 +193,12 @@ hint! {
         pub starts_empty: bool,
         /// AWS never makes a second resource from the same input.
         pub unique: bool,
+        /// The input member that makes a repeat harmless, if the model marks none and none is named `clientToken`.
+        pub token: Option<String>,
+        /// A hook that is handed the call's input, and gives the call to make.
+        pub hook: Option<String>,
+        /// Other operations that the hook may choose, such as one that restores a snapshot.
+        pub alternatives: Vec<String>,
     }
 }
 
@@ -208,13 +214,9 @@ hint! {
         pub apply_first: Vec<String>,
         /// Fields that are emptied first, in order.
         pub drain: Vec<String>,
-        /// Fields that are emptied only to get out of a cycle of resources that are all being deleted.
-        pub untangle: Vec<String>,
         /// What the resource stores, by what a message calls it, and where the record counts or lists it.
         pub data: BTreeMap<String, Vec<String>>,
-        /// Errors of the call that mean that only AWS can remove the resource, which it does in time.
-        pub expires_on: Vec<String>,
-        /// A hook that plans whatever else must go first.
+        /// A hook that is handed the call, and gives the calls to make. The last is the one that deletes.
         pub hook: Option<String>,
         /// Extra reads that only `data` and the hook use.
         pub needs: Vec<String>,
@@ -284,15 +286,6 @@ hint! {
 }
 
 hint! {
-    pub struct RefusalHints {
-        required {
-            pub spec: PatternHints,
-            pub message: String,
-        }
-    }
-}
-
-hint! {
     pub struct ColumnHints {
         required {
             pub name: String,
@@ -305,7 +298,7 @@ hint! {
 }
 
 hint! {
-    /// Hooks, each as `module::function` under `src/hooks`.
+    /// Hooks on the whole resource. Here and elsewhere, a hook's name is a method of the kind's trait `Hooks`.
     pub struct HookHints {
         /// Finds the resources that a spec could stand for.
         pub identify: Option<String>,
@@ -315,7 +308,7 @@ hint! {
         pub provides: BTreeMap<String, String>,
         /// Validates or changes the desired spec.
         pub adjust: Option<String>,
-        /// Every operation that this kind's hooks call and no other hint names.
+        /// Every operation that this kind's hooks call and that none of its routes names.
         pub operations: Vec<String>,
     }
 }

@@ -1,5 +1,6 @@
 //! Reads a hint file, keeping where each key and value stands.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -7,6 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_saphyr::{Location, Spanned};
 
+use super::format_1::Migration;
 use super::{FORMAT, Hints, json_schema, limits, validate};
 use crate::diagnostics::{At, Diagnostic, Diagnostics};
 
@@ -25,14 +27,38 @@ enum Tree {
 impl Document {
     /// The document, and its hints if they have the right shape. Every mistake goes to `diagnostics`.
     pub fn parse(text: &str, diagnostics: &Diagnostics) -> (Self, Option<Hints>) {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-        let root = only_document(&text).map_err(|(location, message)| {
-            let span = location.map(|location| bytes(&text, &location));
-            diagnostics.push(Diagnostic { at: At::root(), span, message, help: None });
+        let document = Self::read(text).unwrap_or_else(|(document, diagnostic)| {
+            diagnostics.push(*diagnostic);
+            *document
         });
-        let document = Self { root: root.ok(), text };
-        let hints = document.root.as_ref().and_then(|root| typed(root.value.plain(), diagnostics));
+        let hints = document.root.as_ref().and_then(|_| typed(document.value(), diagnostics));
         (document, hints)
+    }
+
+    /// Reads the YAML alone. With a mistake comes a document that has only its text.
+    pub fn read(text: &str) -> Result<Self, (Box<Self>, Box<Diagnostic>)> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+        match only_document(&text) {
+            Ok(root) => Ok(Self { root: Some(root), text }),
+            Err((location, message)) => {
+                let span = location.map(|location| bytes(&text, &location));
+                Err((
+                    Box::new(Self { root: None, text }),
+                    Box::new(Diagnostic { at: At::root(), span, message, help: None }),
+                ))
+            }
+        }
+    }
+
+    pub fn value(&self) -> Value {
+        self.root.as_ref().map_or(Value::Null, |root| root.value.plain())
+    }
+
+    /// The keys of the mapping at `path`, each with the byte at which it starts.
+    pub(super) fn keys(&self, path: &[String]) -> Option<BTreeMap<&String, usize>> {
+        let node = path.iter().try_fold(self.root.as_ref()?, |node, segment| Some(node.value.child(segment)?.1))?;
+        let Tree::Map(entries) = &node.value else { return None };
+        Some(entries.iter().map(|(key, _)| (&key.value, bytes(&self.text, &key.defined).start)).collect())
     }
 
     pub fn text(&self) -> &str {
@@ -44,16 +70,7 @@ impl Document {
         let Some(mut node) = self.root.as_ref() else { return 0..0 };
         let (mut name, mut complete) = (None, true);
         for segment in at.segments() {
-            let inner = match &node.value {
-                Tree::Map(entries) => {
-                    entries.iter().find(|(key, _)| key.value == *segment).map(|(key, value)| (Some(key), value))
-                }
-                Tree::List(items) => {
-                    segment.parse().ok().and_then(|index: usize| items.get(index)).map(|item| (None, item))
-                }
-                Tree::Scalar(_) => None,
-            };
-            let Some((key, value)) = inner else {
+            let Some((key, value)) = node.value.child(segment) else {
                 complete = false;
                 break;
             };
@@ -97,9 +114,20 @@ fn typed(mut value: Value, diagnostics: &Diagnostics) -> Option<Hints> {
     if !limits::hold(&value, diagnostics) {
         return None;
     }
+    if value["format"] == 1 {
+        let migration = Migration::of(value);
+        if !migration.tasks.is_empty() {
+            let help = "`tack-generate migrate` rewrites the file, and says what to write in Rust";
+            diagnostics.advise(&At::root().at("format"), "these hints of format 1 need hooks of the new form", help);
+            return None;
+        }
+        value = migration.hints;
+    }
     if let Some(format) = value["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
-        diagnostics
-            .error(&At::root().at("format"), format!("this release reads hints of format {FORMAT}, not {format}"));
+        diagnostics.error(
+            &At::root().at("format"),
+            format!("this release reads hints of format 1 and {FORMAT}, not {format}"),
+        );
         return None;
     }
     // Without what is wrong in it, the rest of the file can still be checked against the model in the same run.
@@ -108,6 +136,17 @@ fn typed(mut value: Value, diagnostics: &Diagnostics) -> Option<Hints> {
 }
 
 impl Tree {
+    /// A mapping's key and value, or a list's item.
+    fn child(&self, segment: &str) -> Option<(Option<&Spanned<String>>, &Spanned<Tree>)> {
+        match self {
+            Self::Map(entries) => {
+                entries.iter().find(|(key, _)| key.value == segment).map(|(key, value)| (Some(key), value))
+            }
+            Self::List(items) => Some((None, items.get(segment.parse::<usize>().ok()?)?)),
+            Self::Scalar(_) => None,
+        }
+    }
+
     fn plain(&self) -> Value {
         match self {
             Self::Scalar(value) => value.clone(),

@@ -21,7 +21,7 @@ pub fn escape_keyword(identifier: &str) -> String {
 
 /// A field's name: `subnetIDs` gives `subnet_ids`, and `type_` gives `r#type`.
 pub fn rust_field(key: &str) -> String {
-    let name = super::snake(&key.replace("IPv", "Ipv"));
+    let name = super::snake(&key.replace("IPv", "Ipv").replace("ACLID", "AclID"));
     match name.chars().next() {
         None => "field".to_owned(),
         Some(first) if first.is_ascii_digit() => format!("field_{name}"),

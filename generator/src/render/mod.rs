@@ -1,9 +1,9 @@
 //! Lays a checked description out as files, in memory. Every decision is made here or before; templates only loop.
 
 mod crd;
+mod hooks;
 mod rust;
 mod templates;
-mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -96,7 +96,7 @@ fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<
         "version": VERSION,
         "kinds": service.kinds.iter().map(|it| json!({"kind": it.kind, "plural": it.plural})).collect::<Value>(),
         "targets": targets.iter().map(|(group, plurals)| json!({"group": group, "plurals": plurals})).collect::<Value>(),
-        "secrets": service.kinds.iter().flat_map(|kind| &kind.fields).any(|field| field.secret),
+        "secrets": service.kinds.iter().any(|kind| kind.spec.holds_secret()),
     });
     let file = |(name, text): (&str, &str)| match name.strip_suffix(".tera") {
         Some(rendered) => {

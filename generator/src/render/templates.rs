@@ -44,7 +44,10 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "service/main.rs.tera",
     "service/mod.rs.tera",
     "service/reference.md.tera",
-    "service/types.rs.tera",
+    "service/kind.rs.tera",
+    "service/kinds.rs.tera",
+    "service/shapes.rs.tera",
+    "service/structs.rs.tera",
 ];
 
 pub struct Templates {

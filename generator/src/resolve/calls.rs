@@ -80,11 +80,7 @@ fn by_model_names<'a>(root: &Ty<'a>, dotted: &str) -> Option<(Path, Ty<'a>)> {
 }
 
 pub(super) fn errors<'t>(texts: impl IntoIterator<Item = &'t String>) -> Vec<ErrorPattern> {
-    let pattern = |text: &String| match text.split_once(": ") {
-        Some((code, message)) => ErrorPattern { code: code.into(), message: Some(message.into()) },
-        None => ErrorPattern { code: text.clone(), message: None },
-    };
-    texts.into_iter().map(pattern).collect()
+    texts.into_iter().map(|text| text.as_str().into()).collect()
 }
 
 fn type_of<'a>(value: &Value) -> Ty<'a> {
@@ -262,12 +258,12 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn pattern(&self, hints: &PatternHints, of: &Ty<'a>, at: &At) -> Pattern {
-        if hints.is_empty() && at.segments().last().is_some_and(|last| last != "only") {
+        if hints.is_empty() {
             self.diagnostics.error(at, "an empty pattern fits everything");
         }
         let resolve = |(path, allowed): (&String, &Allowed)| {
             of.find(&Path::new(path), "the item", &at.at(path).key(), self.diagnostics)?;
-            Some((Path::new(path), self.allowed(allowed, &at.at(path))))
+            Some((Path::new(path), Self::allowed(allowed)))
         };
         hints.iter().filter_map(resolve).collect()
     }
@@ -276,19 +272,14 @@ impl<'a> Resolver<'a> {
         hints.iter().enumerate().map(|(index, pattern)| self.pattern(pattern, of, &at.at(index))).collect()
     }
 
-    fn allowed(&self, allowed: &Allowed, at: &At) -> Vec<Source> {
+    fn allowed(allowed: &Allowed) -> Vec<Source> {
         let constant = |value: Value| vec![Source::Value(value)];
         match allowed {
             Allowed::Absent(()) => constant(Value::Null),
             Allowed::Boolean(value) => constant((*value).into()),
             Allowed::Integer(value) => constant((*value).into()),
             Allowed::Text(value) => constant(value.as_str().into()),
-            Allowed::Source(same) => {
-                self.path_source(&same.is, &self.about_resource(), &at.at("is")).map(|it| it.0).into_iter().collect()
-            }
-            Allowed::AnyOf(all) => {
-                all.iter().enumerate().flat_map(|(index, allowed)| self.allowed(allowed, &at.at(index))).collect()
-            }
+            Allowed::AnyOf(all) => all.iter().flat_map(Self::allowed).collect(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Autoscaled, Edit, Field, FieldRead, Form, Path, Target, Type};
+use tack_api::description::{Edit, Field, FieldRead, Path, Target, Type};
 
 use super::Resolver;
 use super::schema::Schema;
@@ -77,22 +77,14 @@ impl Resolver<'_> {
         } else {
             Edit::Update
         };
-        let member = |text: &Option<String>, name: &str| {
-            let (source, _) = self.path_source(text.as_ref()?, &self.about_resource(), &at.at(name))?;
-            Some(source)
-        };
+        let is_unread = rules.write_only || rules.option || schema.node().holds_secret();
         let field = Field {
             path: path.clone(),
             edit,
-            create: self.create_target(path, schema, &rules, &at),
-            create_limit: rules.create_limit,
+            create: self.create_target(path, schema, &at),
             omit_default: rules.omit_default,
             yields_to: rules.yields_to.as_ref().map(Path::new),
-            read: if rules.write_only || rules.secret || rules.option {
-                None
-            } else {
-                self.reading(path, schema, &rules, &at)
-            },
+            read: if is_unread { None } else { self.reading(path, schema, &rules, &at) },
             default: rules.default.clone(),
             initial: rules.initial.clone(),
             exclusive: rules.exclusive,
@@ -101,23 +93,21 @@ impl Resolver<'_> {
             one_way: rules.one_way,
             late_init: rules.late_init,
             not_imported: rules.not_imported,
-            secret: rules.secret,
-            permanent: member(&rules.permanent, "permanent"),
-            implied: member(&rules.implied, "implied"),
             marks: self.patterns(&rules.marks, &self.member_type(path), &at.at("marks")),
-            autoscaled: rules.autoscaled.as_ref().map(|hints| Autoscaled { unless: hints.unless.clone() }),
-            normalise: rules.normalise.clone(),
+            autoscaled: rules.autoscaled,
+            normalise: self.hook_name(&rules.normalise),
+            keep: self.hook_name(&rules.keep),
         };
         self.check_rules(&field, schema, &rules, &at);
         Some(field)
     }
 
-    fn create_target(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<Target> {
+    fn create_target(&self, path: &Path, schema: &Schema, at: &At) -> Option<Target> {
         let created = self.created(path)?;
         let target = schema.ty().target(&created).map_err(|misfit| {
             self.diagnostics.error(&at.key(), format!("for {}, `{path}` {misfit}", self.hints.create.operation));
         });
-        target.ok().map(|target| if rules.secret { Target { form: Form::Secret, ..target } } else { target })
+        target.ok()
     }
 
     fn reading(&self, path: &Path, schema: &Schema, rules: &FieldHints, at: &At) -> Option<FieldRead> {
@@ -157,11 +147,7 @@ impl Resolver<'_> {
             let help = "`omit` that member, give it rules of its own, or mark the field `writeOnly`";
             self.diagnostics.advise(&at.key(), format!("as it is read from `{source}`, `{path}` {misfit}"), help);
         }
-        let mut means: Vec<_> = rules.means.clone().into_iter().collect();
-        means.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
         Some(FieldRead {
-            means,
-            only: self.pattern(&rules.only, &item, &at.at("only")),
             except: self.patterns(&rules.except, &item, &at.at("except")),
             path: source,
             entries,
@@ -172,8 +158,11 @@ impl Resolver<'_> {
     }
 
     fn check_rules(&self, field: &Field, schema: &Schema, rules: &FieldHints, at: &At) {
-        let (unread, updated, is_list) =
-            (rules.write_only || rules.secret || rules.option, field.edit == Edit::Update, schema.r#type == Type::List);
+        let (unread, updated, is_list) = (
+            rules.write_only || rules.option || schema.node().holds_secret(),
+            field.edit == Edit::Update,
+            schema.r#type == Type::List,
+        );
         let source = field.read.as_ref().and_then(|reading| self.hints.reads.get(reading.path.segments().next()?));
         let is_read_when_used = source.is_some_and(|read| read.when_used);
         let without_effect = [
@@ -194,16 +183,10 @@ impl Resolver<'_> {
                 !rules.marks.is_empty() && !(updated && (is_list || schema.r#type == Type::Map)),
                 "no member of the field is ever removed",
             ),
-            ("autoscaled", rules.autoscaled.is_some() && (unread || !updated), "the field's drift is never repaired"),
+            ("autoscaled", rules.autoscaled && (unread || !updated), "the field's drift is never repaired"),
             ("neverCleared", rules.never_cleared && rules.exclusive, "an exclusive field is always cleared"),
             ("oneWay", rules.one_way && schema.r#type != Type::Boolean, "the field is not a boolean"),
-            ("permanent", rules.permanent.is_some() && !is_list, "the field is not a list"),
-            ("implied", rules.implied.is_some() && !is_list, "the field is not a list"),
-            (
-                "createLimit",
-                rules.create_limit.is_some() && !(is_list && field.create.is_some()),
-                "the create call takes no such list",
-            ),
+            ("keep", rules.keep.is_some() && !(is_list && updated), "the field is not a list that a route changes"),
             ("omitDefault", rules.omit_default && rules.default.is_none(), "the field has no `default`"),
             (
                 "yieldsTo",

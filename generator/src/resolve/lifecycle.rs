@@ -1,11 +1,11 @@
 //! Creating, states, deleting and errors, and the checks that a kind can keep the promises.
 
 use tack_api::description::{
-    Blocker, Call, Create, Delete, Edit, Errors, Follow, Path, Purpose, Read, Refusal, Source, States, Type,
+    Blocker, Call, Create, Delete, Edit, Errors, Follow, Path, Purpose, Read, Reference, Source, States, Type,
 };
 
 use super::Resolver;
-use super::calls::{Context, errors};
+use super::calls::{Context, Signature, errors};
 use super::reads::mentions;
 use super::types::Ty;
 use crate::diagnostics::At;
@@ -30,10 +30,6 @@ impl Resolver<'_> {
             retry: both(|it| &it.retry),
             terminal: both(|it| &it.terminal),
         };
-        for (index, refusal) in hints.refuse.iter().enumerate() {
-            let spec = self.pattern(&refusal.spec, &self.crd.spec.ty(), &at.at("refuse").at(index).at("spec"));
-            self.kind.refuse.push(Refusal { spec, message: refusal.message.clone() });
-        }
         self.kind.aws_managed = self.patterns(&hints.aws_managed, &self.record, &at.at("awsManaged"));
         (self.kind.one_at_a_time, self.kind.never_recreate) =
             (hints.one_at_a_time || hints.follow.is_some(), hints.never_recreate);
@@ -41,20 +37,6 @@ impl Resolver<'_> {
         self.crd.description = hints.description.clone().unwrap_or_else(usual);
         (self.crd.notes, self.crd.short_names) = (hints.notes.clone(), hints.short_names.clone());
         self.check_everything_is_used();
-    }
-
-    fn resolve_hooks(&mut self) {
-        let (hints, at) = (&self.hints.hooks, self.at.at("hooks"));
-        self.kind.hooks.identify = self.hook(&hints.identify, "Identify", &at.at("identify"));
-        self.kind.hooks.observe = self.hook(&hints.observe, "Observe", &at.at("observe"));
-        self.kind.hooks.adjust = self.hook(&hints.adjust, "Adjust", &at.at("adjust"));
-        for (index, name) in hints.operations.iter().enumerate() {
-            let reads = ["Describe", "Get", "List", "BatchGet", "Search"].iter().any(|verb| name.starts_with(verb));
-            self.declare(name, if reads { Purpose::Get } else { Purpose::Update }, &at.at("operations").at(index));
-        }
-        if !hints.provides.is_empty() && hints.observe.is_none() {
-            self.diagnostics.error(&at.at("provides").key(), "`provides` has no effect without `observe`");
-        }
     }
 
     fn create(&mut self, at: &At) -> Option<Create> {
@@ -67,11 +49,12 @@ impl Resolver<'_> {
             );
         }
         let (call, signature) = self.call(&call, Purpose::Create, &Context { spec: true, ..Context::default() }, at)?;
+        let token = self.token(&signature, at);
         let fields = self.kind.fields.iter().filter_map(|field| Some(field.create.as_ref()?.member.clone()));
         let broken = self.broken.iter().map(|path| self.create_path(path));
         let filled: Vec<_> = fields
             .chain(broken)
-            .chain(signature.token())
+            .chain(token.clone())
             .chain(self.kind.tags.as_ref().and_then(|tags| tags.create.clone()))
             .collect();
         self.require(&call, &signature, &filled, at);
@@ -80,7 +63,7 @@ impl Resolver<'_> {
             || !self.hints.find.is_empty()
             || self.hints.find_by_owner_tag.is_some()
             || self.kind.hooks.identify.is_some();
-        if !findable && signature.token().is_none() {
+        if !findable && (token.is_none() || !hints.alternatives.is_empty()) {
             let help = "give the kind `findByOwnerTag` or `find`, or its key an `arn`";
             self.diagnostics.advise(
                 &self.at.at("identity").key(),
@@ -88,7 +71,38 @@ impl Resolver<'_> {
                 help,
             );
         }
-        Some(Create { call, starts_empty: hints.starts_empty, unique: hints.unique || named })
+        self.declare_alternatives(at);
+        let (hook, alternatives) = (self.hook_name(&hints.hook), hints.alternatives.clone());
+        Some(Create { call, starts_empty: hints.starts_empty, unique: hints.unique || named, hook, alternatives })
+    }
+
+    /// The create call's client token: the member that the hints name, or else the usual one.
+    fn token(&mut self, signature: &Signature<'_>, at: &At) -> Option<Path> {
+        let Some(member) = self.hints.create.token.as_deref().map(Path::new) else { return signature.token() };
+        signature.input.find(&member, &signature.input_name(), &at.at("token"), self.diagnostics);
+        self.gathered.operations.get_mut(&signature.operation.name)?.token = Some(member.clone());
+        Some(member)
+    }
+
+    /// Whichever call makes the resource must take the owner tag, and tell the identity, as the usual one does.
+    fn declare_alternatives(&mut self, at: &At) {
+        let hints = &self.hints.create;
+        if !hints.alternatives.is_empty() && hints.hook.is_none() {
+            self.diagnostics.error(&at.at("alternatives").key(), "`alternatives` has no effect without `hook`");
+        }
+        for (index, name) in hints.alternatives.iter().enumerate() {
+            let at = at.at("alternatives").at(index);
+            let Some(signature) = self.declare(name, Purpose::Create, &at) else { continue };
+            let unindexed = |path: &Path| Path::new(path.as_str().replace(".0", ""));
+            if let Some(tags) = self.kind.tags.as_ref().and_then(|tags| tags.create.as_ref()) {
+                signature.input.find(&unindexed(tags), &signature.input_name(), &at, self.diagnostics);
+            }
+            for created in
+                self.kind.identity.iter().filter(|_| !self.kind.is_named()).filter_map(|key| key.created.as_ref())
+            {
+                signature.output.find(created, &signature.reply_name(), &at, self.diagnostics);
+            }
+        }
     }
 
     fn delete(&mut self, at: &At) -> Option<Delete> {
@@ -112,19 +126,23 @@ impl Resolver<'_> {
             }
             fields
         };
-        let (apply_first, drain, untangle) = (
-            routed(&hints.apply_first, "applyFirst"),
-            routed(&hints.drain, "drain"),
-            routed(&hints.untangle, "untangle"),
-        );
+        let (apply_first, drain) = (routed(&hints.apply_first, "applyFirst"), routed(&hints.drain, "drain"));
+        // Only deferred references can form a cycle.
+        let in_cycles = |field: &Path| {
+            let defers = |reference: &Reference| reference.deferred && reference.path.below(field).is_some();
+            self.kind.references.iter().any(defers)
+        };
+        let routed_fields = self.kind.routes.iter().flat_map(|route| &route.fields);
+        let untangle = routed_fields.filter(|field| in_cycles(field)).cloned().collect();
         let needs = self.needs(&hints.needs, &at.at("needs"));
-        let hook = self.hook(&hints.hook, "Plan", &at.at("hook"));
+        let hook = self.hook_name(&hints.hook);
         let stored = |(what, paths): (&String, &Vec<String>)| {
             (what.clone(), self.paths(paths, &self.record, "the record", &at.at("data").at(what)))
         };
         let data = hints.data.iter().map(stored).collect();
         let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
-        let (call, signature) = self.call(&call, Purpose::Delete, &self.about_resource(), at)?;
+        let (call, signature) =
+            self.call(&call, Purpose::Delete, &Context { spec: true, ..self.about_resource() }, at)?;
         self.require(&call, &signature, &[], at);
         let names_it = |key: &str| {
             call.input.iter().any(|(_, source)| mentions(source, key) || matches!(source, Source::Observed(_)))
@@ -137,17 +155,7 @@ impl Resolver<'_> {
                 "name the member that takes it under `input`, or in the key's `as`",
             );
         }
-        Some(Delete {
-            call,
-            blockers,
-            apply_first,
-            drain,
-            untangle,
-            data,
-            expires_on: errors(&hints.expires_on),
-            hook,
-            needs,
-        })
+        Some(Delete { call, blockers, apply_first, drain, untangle, data, hook, needs })
     }
 
     fn states(&self, hints: &StateHints, at: &At) -> States {
@@ -187,8 +195,7 @@ impl Resolver<'_> {
             return;
         }
         let described = serde_json::to_string(&self.kind).unwrap_or_default();
-        let has_hooks =
-            self.kind.hooks != Default::default() || self.kind.routes.iter().any(|route| route.hook.is_some());
+        let has_hooks = self.kind.hook_names().next().is_some();
         for read in self.kind.reads.iter().filter(|read| !read.on_demand && !has_hooks) {
             // Once as the read's own name, and once more wherever a path starts with it.
             if described.matches(&format!("\"{}\"", read.name)).count()

@@ -75,7 +75,11 @@ impl Resolver<'_> {
             );
             spec.chain(accepted).any(|named| named.below(path).is_some())
         };
-        let members = schema.descendants(&root).into_iter().map(|(path, _)| path);
+        // The members of a reference to a Secret are ours, not the model's, so the lock does not list them.
+        let is_of_model = |path: &Path| {
+            !path.parent().below(&root).and_then(|it| schema.at(&it)).is_some_and(|it| it.innermost().is_secret())
+        };
+        let members = schema.descendants(&root).into_iter().map(|(path, _)| path).filter(is_of_model);
         let new: Vec<_> =
             members.filter(|path| is_accepted(&path.parent()) && !is_accepted(path) && !is_named(path)).collect();
         for path in new {

@@ -5,6 +5,7 @@
 
 mod calls;
 mod fields;
+mod hooks;
 mod identity;
 mod lifecycle;
 mod lock;
@@ -19,6 +20,7 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use hooks::{HookTrait, Role, RustType};
 pub use lock::Lock;
 pub use schema::Schema;
 use tack_api::description::{self, Kind, Operation, Path, Service};
@@ -36,8 +38,8 @@ pub struct Checked {
     pub service: Service,
     /// In the order of the service's kinds.
     pub crds: Vec<Crd>,
-    /// Each hook's name, and its variant of `Hook`.
-    pub hooks: BTreeMap<String, &'static str>,
+    /// One for each kind that has hooks.
+    pub hooks: Vec<HookTrait>,
     pub lock: Lock,
     /// What the model has that the CRDs leave out, where that is news.
     pub notes: Vec<String>,
@@ -66,7 +68,7 @@ pub struct Column {
 #[derive(Default)]
 struct Gathered {
     operations: BTreeMap<String, Operation>,
-    hooks: BTreeMap<String, &'static str>,
+    hooks: Vec<HookTrait>,
     lock: Lock,
     notes: Vec<String>,
 }
@@ -219,23 +221,8 @@ impl Resolver<'_> {
         self.resolve_bulk();
         self.resolve_lifecycle();
         self.resolve_columns();
+        self.gathered.hooks.extend(self.hook_trait());
         self.record_lock();
         (self.kind.spec, self.kind.status) = (self.crd.spec.node(), self.crd.status.node());
-    }
-
-    /// Notes a hook, and returns its name.
-    fn hook(&mut self, name: &Option<String>, variant: &'static str, at: &At) -> Option<String> {
-        let name = name.clone()?;
-        let is_identifier = |part: &str| spec::is_name(part) && naming::rust_field(part) == part;
-        if !name.split("::").all(is_identifier) {
-            self.diagnostics.advise(
-                at,
-                format!("`{name}` is not the path of a function"),
-                "name it from `src/hooks`, as in `policy::new_version`",
-            );
-        } else if self.gathered.hooks.insert(name.clone(), variant).is_some_and(|other| other != variant) {
-            self.diagnostics.error(at, format!("hook `{name}` is used in two places that call it differently"));
-        }
-        Some(name)
     }
 }

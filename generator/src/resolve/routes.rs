@@ -1,15 +1,22 @@
 //! The routes by which edits are applied, and the proof that every field has one or is refused.
 
 use tack_api::description::{
-    Action, Assignment, Call, Direction, Edit, Field, Form, Members, Path, Purpose, Removal, Route, Setter, Source,
-    Target, Type,
+    Action, Assignment, Call, Direction, Edit, Field, Members, Path, Purpose, Removal, Route, Setter, Source, Type,
 };
 
 use super::Resolver;
 use super::calls::{Context, Signature, errors, is_bound};
-use super::types::Ty;
+use super::types::{Reached, Ty};
 use crate::diagnostics::At;
 use crate::hints::{CallHints, ConstantHints, DeltaHints, RouteHints, Short, SourceHints};
+
+const ATTRIBUTE_NAME: &str = "attributeName";
+const ATTRIBUTE_VALUE: &str = "attributeValue";
+
+/// Whether a route's call takes each field as an attribute's name and value.
+fn takes_attribute(hints: &RouteHints, input: &Ty<'_>) -> bool {
+    hints.each && input.has(ATTRIBUTE_NAME) && input.has(ATTRIBUTE_VALUE)
+}
 
 impl<'a> Resolver<'a> {
     /// The fields that `names` stand for. The name of a structure that is cut stands for those of its members that
@@ -41,20 +48,14 @@ impl<'a> Resolver<'a> {
             let omitted = self.named_fields(&hints.omit_to_clear, &at.at("omitToClear"));
             self.check_route(hints, &fields, &at);
             let route = Route {
-                hook: self.hook(&hints.hook, "Plan", &at.at("hook")),
+                hook: self.hook_name(&hints.hook),
                 after: self.named_fields(&hints.after, &at.at("after")),
                 needs: self.needs(&hints.needs, &at.at("needs")),
                 direction: hints.direction,
-                needs_ready: hints.needs_ready,
                 versioned: hints.versioned,
-                rollout: hints.rollout,
                 ..Route::default()
             };
-            let groups = if hints.each || hints.attribute.is_some() {
-                fields.chunks(1).map(<[_]>::to_vec).collect()
-            } else {
-                vec![fields]
-            };
+            let groups = if hints.each { fields.chunks(1).map(<[_]>::to_vec).collect() } else { vec![fields] };
             for fields in groups.into_iter().filter(|fields| !fields.is_empty()) {
                 let action = match &hints.set {
                     Some(set) => {
@@ -68,7 +69,6 @@ impl<'a> Resolver<'a> {
         }
         for field in self.kind.fields.clone() {
             let at = self.field_at(&field.path);
-            self.hook(&field.normalise, "Normalise", &at.at("normalise"));
             let directions: Vec<_> = self
                 .kind
                 .routes
@@ -106,10 +106,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_route(&self, hints: &RouteHints, fields: &[Path], at: &At) {
-        let (sets, adds, one_field) =
-            (hints.set.is_some(), hints.add.is_some(), fields.len() <= 1 || hints.each || hints.attribute.is_some());
-        let about_set =
-            !hints.members.is_empty() || !hints.carry.is_empty() || hints.clear.is_some() || hints.attribute.is_some();
+        let (sets, adds, one_field) = (hints.set.is_some(), hints.add.is_some(), fields.len() <= 1 || hints.each);
+        let about_set = !hints.members.is_empty() || !hints.carry.is_empty() || hints.clear.is_some();
         let about_add =
             hints.replace.is_some() || hints.swap.is_some() || hints.remove_first || !hints.make_room_on.is_empty();
         let mistakes = [
@@ -117,7 +115,7 @@ impl<'a> Resolver<'a> {
             (!sets && !adds && hints.hook.is_none(), "a route needs `set`, or `add` and `remove`, or a `hook`"),
             (sets && adds, "a route has either `set` or `add`"),
             (adds != hints.remove.is_some(), "`add` and `remove` go together"),
-            (about_set && !sets, "`members`, `carry`, `clear` and `attribute` have no effect without `set`"),
+            (about_set && !sets, "`members`, `carry` and `clear` have no effect without `set`"),
             (about_add && !adds, "`replace`, `swap`, `removeFirst` and `makeRoomOn` have no effect without `add`"),
             ((adds || hints.clear.is_some()) && !one_field, "a route with `add` or `clear` has one field"),
         ];
@@ -172,9 +170,11 @@ impl<'a> Resolver<'a> {
 
     fn setter(&mut self, hints: &RouteHints, mut set: CallHints, fields: &[Path], at: &At) -> Option<Setter> {
         let context = Context { spec: true, ..self.about_resource() };
-        if let Some((attribute, field)) = hints.attribute.as_ref().zip(fields.first()) {
+        let input = self.signature(&set.operation, &at.at("set").at("operation"))?.input;
+        if let Some(field) = fields.first().filter(|_| takes_attribute(hints, &input)) {
             let name = self.rules(field).attribute.unwrap_or_else(|| self.read_path(field).name().into());
-            set.input.insert(attribute.name.clone(), SourceHints::Constant(ConstantHints { value: name.into() }));
+            let name = SourceHints::Constant(ConstantHints { value: name.into() });
+            set.input.entry(ATTRIBUTE_NAME.into()).or_insert(name);
         }
         let (call, signature) = self.call(&set, Purpose::Update, &context, &at.at("set"))?;
         let carried = self.named_fields(&hints.carry, &at.at("carry"));
@@ -222,8 +222,8 @@ impl<'a> Resolver<'a> {
     ) -> Option<Assignment> {
         let given: Option<DeltaHints> = hints.members.get(field.as_str()).map(Short::full);
         let at = if given.is_some() { route.at("members").at(field) } else { route.at("fields") };
-        let named =
-            given.as_ref().map(|given| &given.add).or(hints.attribute.as_ref().map(|attribute| &attribute.value));
+        let attribute = takes_attribute(hints, &signature.input).then_some(ATTRIBUTE_VALUE);
+        let named = given.as_ref().map(|given| given.add.as_str()).or(attribute);
         let Some(member) = named.map(Path::new).or_else(|| self.usual_member(field, signature)) else {
             let message = format!("{} has no member for `{field}`", signature.operation.name);
             self.diagnostics.advise(&at, message, "name the member under `members`");
@@ -238,11 +238,11 @@ impl<'a> Resolver<'a> {
                 .ok()
         };
         let given = given.unwrap_or_default();
-        let part = Path::new(given.remove_by.unwrap_or_default());
         let remove = match &given.remove {
             Some(member) => {
-                let removed = self.member_type(field).find(&part, "the item", &at.at("removeBy"), self.diagnostics)?.ty;
                 let member = Path::new(member);
+                let part = self.removed_part(field, &member, signature);
+                let removed = self.member_type(field).reach(&part).ok()?.ty;
                 let wraps = !part.is_empty() && signature.input.has(member.join(part.as_str()).as_str());
                 let (removed, wrap) = if wraps {
                     (Ty::empty().with(part.as_str(), removed), part.clone())
@@ -253,21 +253,22 @@ impl<'a> Resolver<'a> {
             }
             None => None,
         };
-        let mut target: Target = target(self.field_type(field), &member, &at.at("add"))?;
-        if self.rules(field).secret {
-            target.form = Form::Secret;
-        }
+        let target = target(self.field_type(field), &member, &at.at("add"))?;
         let is_required =
             signature.input.reach(&member).is_ok_and(|it| it.member.is_some_and(|member| member.required));
         let carry = remove.is_none() && (carry || is_required);
-        Some(Assignment {
-            field: field.clone(),
-            target,
-            remove,
-            limit: given.limit,
-            separately: given.separately,
-            carry,
-        })
+        Some(Assignment { field: field.clone(), target, remove, limit: given.limit, carry })
+    }
+
+    /// What names a member that `input` is to remove: the whole of it if that fits, and otherwise its key.
+    fn removed_part(&self, field: &Path, input: &Path, signature: &Signature<'a>) -> Path {
+        let takes_whole = |input: Reached<'a>| self.member_type(field).misfit(&input.ty.innermost()).is_none();
+        match self.crd.spec.at(field).map(|schema| (schema.r#type, &schema.key[..])) {
+            _ if signature.input.reach(input).is_ok_and(takes_whole) => Path::default(),
+            Some((Type::Map, _)) => Path::new("key"),
+            Some((_, [key])) => key.clone(),
+            _ => Path::default(),
+        }
     }
 
     fn members(&mut self, hints: &RouteHints, field: &Path, at: &At) -> Option<Members> {

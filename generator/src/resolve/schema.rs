@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
 use tack_api::description::{Compare, Node, Path, Type};
 
 use super::types::Ty;
@@ -25,7 +24,8 @@ pub struct Schema {
     pub locked: bool,
     pub compare: Compare,
     pub key: Vec<Path>,
-    pub absent: Option<Value>,
+    /// The model's structure that it was spelled out from.
+    pub shape: Option<String>,
     /// The type in `tack_api::common` that stands for it.
     pub common: Option<&'static str>,
 }
@@ -66,6 +66,7 @@ impl Schema {
         if nests && (depth == 0 || name.as_ref().is_some_and(|name| around.contains(name))) {
             return Some(Self::scalar(Type::Document, ""));
         }
+        schema.shape.clone_from(&name);
         let outer = around.len();
         around.extend(name);
         if let Some(item) = ty.item() {
@@ -135,18 +136,26 @@ impl Schema {
         self.item.as_ref().map_or(own.clone(), |item| format!("{own} of {}", item.type_name()))
     }
 
-    /// The type of what is sent and compared: without references, and without members that never are.
+    pub fn is_secret(&self) -> bool {
+        self.common == Some("SecretKeyReference")
+    }
+
+    /// The members without references, and without those that are never sent.
+    pub fn sent_members(&self) -> impl Iterator<Item = (&String, &Self)> {
+        let is_sent = |it: &Self| it.compare != Compare::Never && it.innermost().common != Some("ObjectReference");
+        self.members.iter().filter(move |(_, member)| is_sent(member))
+    }
+
+    /// The type of what is sent and compared.
     pub fn ty<'m>(&self) -> Ty<'m> {
         let item = || Box::new(self.item.as_ref().map_or(Ty::Scalar(Type::Document), |item| item.ty()));
-        let sent = self
-            .members
-            .iter()
-            .filter(|(_, it)| it.compare != Compare::Never && it.innermost().common != Some("ObjectReference"));
         match self.r#type {
-            _ if self.common == Some("SecretKeyReference") => Ty::Scalar(Type::String),
+            _ if self.is_secret() => Ty::Scalar(Type::String),
             Type::List => Ty::List(item()),
             Type::Map => Ty::Map(item()),
-            Type::Object => Ty::Object(None, sent.map(|(name, member)| (name.clone(), member.ty())).collect()),
+            Type::Object => {
+                Ty::Object(None, self.sent_members().map(|(name, member)| (name.clone(), member.ty())).collect())
+            }
             scalar => Ty::Scalar(scalar),
         }
     }
@@ -160,7 +169,7 @@ impl Schema {
             required: self.required,
             compare: self.compare,
             key: self.key.clone(),
-            absent: self.absent.clone(),
+            secret: self.is_secret(),
         }
     }
 }

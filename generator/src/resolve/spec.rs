@@ -4,7 +4,7 @@ use tack_api::description::{Compare, Path, Type};
 
 use super::Resolver;
 use super::schema::Schema;
-use super::types::{Reached, Ty};
+use super::types::{Reached, Ty, in_words};
 use crate::diagnostics::At;
 use crate::hints::FieldHints;
 
@@ -153,12 +153,18 @@ impl<'a> Resolver<'a> {
         }
         schema.description = rules.description.clone().unwrap_or(std::mem::take(&mut schema.description));
         if rules.secret {
-            *schema = Schema { required: schema.required, ..secret_schema(&schema.description) };
+            let text = schema.innermost_mut();
+            if text.r#type != Type::String {
+                diagnostics.error(
+                    &at.at("secret").key(),
+                    format!("a Secret holds text, and `{path}` is {}", in_words(text.r#type)),
+                );
+            }
+            *text = Schema { required: text.required, ..secret_schema(&text.description) };
         }
-        (schema.required, schema.locked, schema.absent) =
-            (rules.required.unwrap_or(schema.required), rules.locked, rules.absent.clone());
-        if in_list && (rules.is_about_a_field() || rules.locked) {
-            let help = "inside a list or map, only `compare`, `key`, `absent`, `ref`, `omit`, `type`, `required` and `description` apply";
+        (schema.required, schema.locked) = (rules.required.unwrap_or(schema.required), rules.locked);
+        if in_list && (FieldHints { secret: false, ..rules.clone() }.is_about_a_field() || rules.locked) {
+            let help = "inside a list or map, only `compare`, `key`, `secret`, `ref`, `omit`, `type`, `required` and `description` apply";
             diagnostics.advise(&at.key(), format!("`{path}` has rules that have no effect"), help);
         }
         let (fits, holder) = match rules.compare {

@@ -5,4 +5,5 @@
 mod generated;
 mod hooks;
 
-pub use generated::{CONTROLLER, types};
+pub use generated::CONTROLLER;
+pub use generated::{kinds, shapes};

@@ -34,8 +34,6 @@ pub enum Form {
     First,
     /// A number or boolean as text.
     Text,
-    /// A Secret's key, which is read just before the call.
-    Secret,
 }
 
 /// Where a value comes from.
@@ -132,6 +130,16 @@ described! {
     pub struct ErrorPattern {
         pub code: String,
         pub message: Option<String>,
+    }
+}
+
+impl From<&str> for ErrorPattern {
+    /// Reads `Code` or `Code: part of the message`.
+    fn from(text: &str) -> Self {
+        match text.split_once(": ") {
+            Some((code, message)) => Self { code: code.into(), message: Some(message.into()) },
+            None => Self { code: text.into(), message: None },
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Path, Pattern, Source, Target, Transform, described};
+use super::{Path, Pattern, Target, Transform, described};
 
 /// The JSON type of a value. Timestamps are RFC 3339 text and blobs are base64.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
@@ -37,8 +37,8 @@ described! {
         pub compare: Compare,
         /// The members that identify an item of this list. Without any, the whole item does.
         pub key: Vec<Path>,
-        /// What an absent member of a list's item means.
-        pub absent: Option<Value>,
+        /// It names a key of a Secret, and stands for that key's text.
+        pub secret: bool,
     }
 }
 
@@ -46,6 +46,11 @@ impl Node {
     /// The node at `path`, stepping through lists.
     pub fn at(&self, path: &Path) -> Option<&Node> {
         path.segments().try_fold(self, |node, segment| node.innermost().members.get(segment))
+    }
+
+    /// Whether a Secret is named here, or anywhere below.
+    pub fn holds_secret(&self) -> bool {
+        self.secret || self.members.values().chain(self.item.as_deref()).any(Node::holds_secret)
     }
 
     /// The item of a list, or the node itself.
@@ -116,8 +121,6 @@ described! {
         pub edit: Edit,
         /// Its place in the create call.
         pub create: Option<Target>,
-        /// The most items that the create call takes.
-        pub create_limit: Option<usize>,
         /// The create call refuses the default, so that is not sent.
         pub omit_default: bool,
         /// The create call takes only one of this field and that one, which is then the one sent.
@@ -137,24 +140,14 @@ described! {
         pub late_init: bool,
         /// AWS's choice cannot be told from the user's, so `import` leaves the field out.
         pub not_imported: bool,
-        pub secret: bool,
-        /// A member that cannot be removed.
-        pub permanent: Option<Source>,
-        /// A member that AWS adds by itself.
-        pub implied: Option<Source>,
         /// Members that another manager marks as its own.
         pub marks: Vec<Pattern>,
-        pub autoscaled: Option<Autoscaled>,
+        /// Something else moves it, so it is sent only at creation and when it is edited.
+        pub autoscaled: bool,
         /// The hook that puts both sides into one form.
         pub normalise: Option<String>,
-    }
-}
-
-described! {
-    /// A value that something else moves. It is sent at creation and when it is edited.
-    pub struct Autoscaled {
-        /// Annotations, each with the value under which drift is repaired after all.
-        pub unless: BTreeMap<String, String>,
+        /// The hook that adds the members that are AWS's own to those of the spec.
+        pub keep: Option<String>,
     }
 }
 
@@ -162,16 +155,12 @@ described! {
     /// How a field's value is taken from the record.
     pub struct FieldRead {
         pub path: Path,
-        /// Only list items that fit count.
-        pub only: Pattern,
         /// List items that are left alone, in AWS and in the spec.
         pub except: Vec<Pattern>,
         /// The members of each item that make a map's key and value.
         pub entries: Option<(Path, Path)>,
         /// The field is true if AWS holds one of these.
         pub true_if: Vec<String>,
-        /// Patterns of what AWS returns, and the field's value for each. The first that fits counts.
-        pub means: Vec<(String, String)>,
         /// AWS returns the text percent-encoded.
         pub encoded: bool,
         pub via: Option<Transform>,

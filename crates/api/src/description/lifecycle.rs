@@ -47,6 +47,10 @@ described! {
         pub starts_empty: bool,
         /// AWS never makes a second resource from the same input, so a create in doubt may be sent again at once.
         pub unique: bool,
+        /// The hook that may change the call.
+        pub hook: Option<String>,
+        /// Other operations that the hook may choose.
+        pub alternatives: Vec<String>,
     }
 }
 
@@ -85,9 +89,7 @@ described! {
         pub untangle: Vec<Path>,
         /// What the resource stores, as in `messages`, and where the record counts or lists it.
         pub data: Vec<(String, Vec<Path>)>,
-        /// Errors of the call that mean that only AWS can remove the resource, which it does in time.
-        pub expires_on: Vec<ErrorPattern>,
-        /// The hook that plans whatever else must go first.
+        /// The hook that may change the call, and put others before it.
         pub hook: Option<String>,
         /// The on-demand reads that `data` and the hook take.
         pub needs: Vec<String>,
@@ -117,13 +119,5 @@ described! {
         pub retry: Vec<ErrorPattern>,
         /// Shown as terminal, since the spec is likely to be at fault.
         pub terminal: Vec<ErrorPattern>,
-    }
-}
-
-described! {
-    /// A combination of values that AWS would accept and then not honour.
-    pub struct Refusal {
-        pub spec: Pattern,
-        pub message: String,
     }
 }

@@ -151,8 +151,6 @@ described! {
         pub state: Option<States>,
         pub delete: Delete,
         pub errors: Errors,
-        /// Specs that are refused before any call.
-        pub refuse: Vec<Refusal>,
         /// Records of resources that AWS manages, which `import` skips.
         pub aws_managed: Vec<Pattern>,
         /// A resource that has gone is never made again.
@@ -183,6 +181,18 @@ impl Kind {
     /// What the routes of `field` do, hooks aside.
     pub fn actions<'k>(&'k self, field: &'k Field) -> impl Iterator<Item = &'k Action> {
         self.routes.iter().filter(|route| route.fields.contains(&field.path)).filter_map(|route| route.action.as_ref())
+    }
+
+    /// The names of all its hooks.
+    pub fn hook_names(&self) -> impl Iterator<Item = &String> {
+        let KindHooks { identify, observe, adjust } = &self.hooks;
+        let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
+        let of_routes = self.routes.iter().map(|route| &route.hook);
+        [identify, observe, adjust, &self.create.hook, &self.delete.hook]
+            .into_iter()
+            .chain(of_fields)
+            .chain(of_routes)
+            .flatten()
     }
 
     /// Whether the identity follows from the spec.

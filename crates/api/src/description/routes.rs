@@ -17,12 +17,8 @@ described! {
         /// On-demand reads that planning it takes.
         pub needs: Vec<String>,
         pub direction: Option<Direction>,
-        /// The resource must be in a ready state, not merely in one that is not busy.
-        pub needs_ready: bool,
         /// Each call makes a version, so one that changes nothing is not repeated.
         pub versioned: bool,
-        /// Applying it replaces running machines.
-        pub rollout: bool,
     }
 }
 
@@ -44,6 +40,17 @@ pub enum Action {
     Members(Box<Members>),
 }
 
+impl Action {
+    /// Every call that it may make.
+    pub fn calls(&self) -> Vec<&Call> {
+        let calls = match self {
+            Self::Set(it) => vec![Some(&it.call), it.clear.as_ref()],
+            Self::Members(it) => vec![Some(&it.add), it.replace.as_ref(), it.swap.as_ref(), Some(&it.remove)],
+        };
+        calls.into_iter().flatten().collect()
+    }
+}
+
 described! {
     /// One call that carries the fields that differ.
     pub struct Setter {
@@ -63,8 +70,6 @@ described! {
         pub remove: Option<Removal>,
         /// The most members that one call takes.
         pub limit: Option<usize>,
-        /// Removals go in a later call than additions.
-        pub separately: bool,
         /// Sent even when it does not differ, since leaving it out would reset it.
         pub carry: bool,
     }

@@ -1,7 +1,5 @@
 //! Which fields of a spec are Tack's to keep.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 use tack_api::description::{Action, Edit, Field, Kind, Type};
 
@@ -73,17 +71,9 @@ pub(crate) fn refusal_to_clear(kind: &Kind, field: &Field, spec: &Value, held: O
     })
 }
 
-/// Whether an autoscaled field is the autoscaler's for now. `last` is the digest of the value that was last applied.
-pub(crate) fn is_left_to_autoscaler(
-    kind: &Kind,
-    field: &Field,
-    written: Option<&Value>,
-    last: Option<&String>,
-    annotations: &BTreeMap<String, String>,
-) -> bool {
-    let Some(autoscaled) = &field.autoscaled else { return false };
-    let is_enforced = autoscaled.unless.iter().any(|(name, value)| annotations.get(name) == Some(value));
-    !is_enforced && last.is_none_or(|last| *last == value_digest(kind, field, written))
+/// Whether an autoscaled field is the autoscaler's for now, by the digests of its value in the spec and as last applied.
+pub(crate) fn is_left_to_autoscaler(written: &str, applied: Option<&String>) -> bool {
+    applied.is_none_or(|applied| applied == written)
 }
 
 /// Stands for a field's value, or for its having none.
@@ -148,14 +138,9 @@ mod tests {
     }
 
     #[test]
-    fn an_autoscaled_value_counts_when_edited_or_under_its_annotation() {
-        let kind = kind(json!({"type": "integer"}), json!({"autoscaled": {"unless": {"by": "tack"}}}));
-        let (field, two) = (&kind.fields[0], json!(2));
-        let cases = [(None, "", true), (Some(2), "", true), (Some(3), "", false), (Some(2), "tack", false)];
-        for (last, manager, is_left) in cases {
-            let last = last.map(|size| value_digest(&kind, field, Some(&size.into())));
-            let annotations = [("by".into(), manager.into())].into();
-            assert_eq!(is_left_to_autoscaler(&kind, field, Some(&two), last.as_ref(), &annotations), is_left);
+    fn an_autoscaled_value_counts_only_when_edited() {
+        for (applied, is_left) in [(None, true), (Some("2"), true), (Some("3"), false)] {
+            assert_eq!(is_left_to_autoscaler("2", applied.map(String::from).as_ref()), is_left);
         }
     }
 }

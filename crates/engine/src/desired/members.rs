@@ -8,11 +8,11 @@ use tack_api::description::Field;
 use super::{Desired, Request, Wanted};
 use crate::decide::fields::value_digest;
 use crate::decide::members::{Outcome, Sharing, holds_one, is_collection, join};
+use crate::hooks::{Hook, Side, Subject};
 use crate::observe::observation::Observation;
 use crate::plan::{gathered, members_of};
 use crate::report::Refusal;
 use crate::state::{FirstContact, Quota, Room};
-use crate::values::compare::tidy;
 use crate::values::text::items;
 
 impl Request<'_> {
@@ -24,15 +24,16 @@ impl Request<'_> {
         observed: &Observation,
     ) -> Result<(), Refusal> {
         let (kind, path) = (self.reconciler.kind, &field.path);
+        let subject = Subject { scope: self.scope, identity: &observed.identity };
         if let Some(Quota { spec, room: Room::Returning { before, .. } }) = self.state.quotas.get(path)
             && *spec == value_digest(kind, field, desired.given(kind, path))
         {
-            let before = self.reconciler.normalise(field, before.clone(), self.scope, &observed.identity)?;
-            desired.managed.insert(path.clone(), Wanted::Instead(tidy(kind.node(path), &before)));
+            let before = self.reconciler.normalise(field, before, Side::Spec, subject)?;
+            desired.managed.insert(path.clone(), Wanted::Instead(before));
         }
-        if field.permanent.is_some() || field.implied.is_some() {
-            let members = self.with_those_of_aws(field, desired, observed)?;
-            desired.managed.insert(path.clone(), Wanted::Instead(members.into()));
+        if let Some(Hook::Keep(keep)) = self.reconciler.hook(&field.keep).filter(|_| !observed.is_assumed) {
+            let wanted = desired.wanted(path).map(items).unwrap_or_default();
+            desired.managed.insert(path.clone(), Wanted::Instead(keep(wanted.into(), &observed.record, subject)?));
         }
         if is_collection(kind, field)
             && let Some(Outcome { members, held }) = self.with_those_of_others(field, desired, observed)
@@ -44,25 +45,6 @@ impl Request<'_> {
             }
         }
         Ok(())
-    }
-
-    fn with_those_of_aws(
-        &self,
-        field: &Field,
-        desired: &Desired,
-        observed: &Observation,
-    ) -> Result<Vec<Value>, Refusal> {
-        let held = field.path.get(&observed.spec).map(items).unwrap_or_default();
-        let mut members = desired.wanted(&field.path).map(items).unwrap_or_default().to_vec();
-        let [permanent, implied] = [&field.permanent, &field.implied].map(|source| {
-            let member = source.as_ref().map(|source| observed.bindings(self.scope).value(source));
-            member.filter(|member| held.contains(member) && !members.contains(member))
-        });
-        if let Some(permanent) = permanent.as_ref().filter(|_| !members.is_empty()) {
-            return Err(Refusal(format!("spec.{} must keep {permanent}, which AWS cannot remove", field.path)));
-        }
-        members.extend(permanent.into_iter().chain(implied));
-        Ok(members)
     }
 
     fn with_those_of_others(&self, field: &Field, desired: &Desired, observed: &Observation) -> Option<Outcome> {

@@ -5,6 +5,7 @@ pub mod identity;
 pub mod limits;
 mod members;
 pub mod references;
+pub mod secrets;
 pub mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,8 +17,9 @@ use tack_api::names::OWNER_TAG;
 use crate::decide::fields::{Management, is_left_to_autoscaler, management, refusal_to_clear, value_digest};
 use crate::desired::controls::Controls;
 use crate::desired::references::{Blocked, Resolved};
+use crate::desired::secrets::SecretField;
 use crate::desired::tags::{OWNER_KEYS, TagMap};
-use crate::hooks::{Adjustment, Hook};
+use crate::hooks::{Adjustment, Hook, Side, Subject};
 use crate::interface::object::Object;
 use crate::observe::observation::{Observation, mentions};
 use crate::observe::session::Scope;
@@ -61,6 +63,8 @@ pub(crate) struct Desired {
     pub held: BTreeMap<Path, Vec<Value>>,
     /// Digests of the autoscaled fields as the spec has them.
     pub autoscaled: Digests,
+    /// The fields that name Secrets. In `spec` they hold placeholders.
+    pub secrets: BTreeMap<Path, SecretField>,
 }
 
 /// What a managed field should hold.
@@ -91,18 +95,19 @@ impl Request<'_> {
                 Err(problem) => desired.refuse(&field.path, format!("spec.{} {problem}", field.path)),
             }
         }
-        for field in kind.fields.iter().filter(|field| field.autoscaled.is_some()) {
-            let (written, last) = (field.path.get(&desired.spec), self.state.applied.autoscaled.get(&field.path));
-            desired.autoscaled.insert(field.path.clone(), value_digest(kind, field, written));
-            if observed.is_some()
-                && is_left_to_autoscaler(kind, field, written, last, &self.object.metadata.annotations)
-            {
+        self.put_in_secrets(&mut desired);
+        let adjust = self.reconciler.hook(&kind.hooks.adjust).map(|hook| (hook, desired.spec.clone()));
+        for field in kind.fields.iter().filter(|field| field.autoscaled) {
+            let digest = value_digest(kind, field, field.path.get(&desired.spec));
+            if observed.is_some() && is_left_to_autoscaler(&digest, self.state.applied.autoscaled.get(&field.path)) {
                 field.path.take(&mut desired.spec);
             }
+            desired.autoscaled.insert(field.path.clone(), digest);
         }
-        if let Some(Hook::Adjust(adjust)) = self.reconciler.hook(&kind.hooks.adjust) {
+        if let Some((Hook::Adjust(adjust), written)) = &adjust {
             let (annotations, observed) = (&self.object.metadata.annotations, observed.map(|it| &it.spec));
-            desired.refusals.extend(adjust(Adjustment { spec: &mut desired.spec, observed, annotations }).err());
+            let adjusted = adjust(Adjustment { spec: &mut desired.spec, written, observed, annotations });
+            desired.refusals.extend(adjusted.err().map(|refusal| refusal.0));
         }
         let is_in_force = |path: &&Path| observed.is_some() && !self.state.starting.contains(path);
         let ignored: Vec<_> = self.controls.ignored.iter().filter(is_in_force).collect();
@@ -139,7 +144,7 @@ impl Request<'_> {
             items.retain(|item| !bindings.fit_any(&reading.except, item));
         }
         if field.normalise.is_some() {
-            value = tidy(node, &self.reconciler.normalise(field, value, self.scope, identity)?);
+            value = self.reconciler.normalise(field, &value, Side::Spec, Subject { scope: self.scope, identity })?;
         }
         Ok(value)
     }
@@ -147,7 +152,7 @@ impl Request<'_> {
     /// Notes what a field should hold, if that is Tack's to say.
     fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), Refusal> {
         let (kind, path) = (self.reconciler.kind, &field.path);
-        let was_applied = field.autoscaled.is_none() && self.state.applied.fields.contains(path);
+        let was_applied = !field.autoscaled && self.state.applied.fields.contains(path);
         let wanted = match management(kind, field, path.get(&desired.spec), was_applied) {
             Management::Unmanaged => return Ok(()),
             Management::Set => Wanted::AsInSpec,
@@ -220,8 +225,16 @@ impl Desired {
         path.get(&self.spec).filter(|value| !is_empty(kind.node(path), value))
     }
 
+    /// A field's `value` as users may see it. Where it names Secrets, that is the spec's own text.
+    pub fn shown(&self, field: &Path, value: &Value) -> Value {
+        self.secrets.get(field).map_or(value, |secret| &secret.written).clone()
+    }
+
     /// Stands for a field that AWS never returns. A field that holds its default has none, like one that is unset.
     pub fn digest_of(&self, kind: &Kind, field: &Field) -> Option<String> {
+        if let Some(secret) = self.secrets.get(&field.path) {
+            return Some(secret.digest.clone());
+        }
         let default = field.default.as_ref().unwrap_or(&Value::Bool(false));
         let given = self.given(kind, &field.path).filter(|value| *value != default)?;
         Some(digest(&canonical(kind.node(&field.path), given).to_string()))

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use tack_api::description::{Kind, Path, Reference};
 
 use crate::Reconciler;
+use crate::desired::secrets::Secrets;
 use crate::interface::Cluster;
 use crate::interface::object::{Object, ObjectKey};
 use crate::interface::peer::{Readiness, named_by};
@@ -20,6 +21,7 @@ pub(crate) struct Resolved {
     pub blocked: Vec<Blocked>,
     /// Fields that contradict their references, and how.
     pub conflicts: Vec<(Path, String)>,
+    pub secrets: Secrets,
 }
 
 /// A reference that cannot be put to use.
@@ -44,7 +46,8 @@ pub(crate) enum Remedy {
 }
 
 pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, object: &Object) -> Resolved {
-    let mut resolved = Resolved { spec: object.spec.clone(), ..Resolved::default() };
+    let secrets = Secrets::read(reconciler, cluster, object).await;
+    let mut resolved = Resolved { spec: object.spec.clone(), secrets, ..Resolved::default() };
     for reference in &reconciler.kind.references {
         let field = field_filled_by(reconciler.kind, reference);
         let mut values = HashMap::new();

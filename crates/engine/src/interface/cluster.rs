@@ -29,12 +29,13 @@ pub trait Cluster: Send + Sync {
     fn publish<'a>(&'a self, object: &'a Object, event: Event) -> BoxFuture<'a, ()>;
 
     /// One key of an opaque Secret, or why it cannot be had.
+    /// Where Secrets can be watched, the asking object gets another reconcile when the answer changes.
     fn secret<'a>(
         &'a self,
         namespace: &'a str,
         name: &'a str,
         key: &'a str,
-    ) -> BoxFuture<'a, Result<String, Unanswered>>;
+    ) -> BoxFuture<'a, Result<Secret, Unanswered>>;
 
     /// The object that a reference names, holding at least the value at `value`.
     /// When the answer changes, the referring object gets another reconcile.
@@ -157,4 +158,18 @@ pub struct Event {
     pub warning: bool,
     pub reason: &'static str,
     pub message: String,
+}
+
+/// One key of a Secret.
+#[derive(Clone)]
+pub struct Secret {
+    /// The Secret's UID, which salts what is stored about the value.
+    pub uid: String,
+    pub value: String,
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("(secret)")
+    }
 }

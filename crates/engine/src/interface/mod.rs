@@ -7,4 +7,6 @@ pub mod peer;
 pub mod settings;
 
 pub use aws::{Aws, AwsError, ErrorClass};
-pub use cluster::{Absence, Cluster, ClusterError, DeletionContext, Event, Placement, Reserved, Unanswered, Unplaced};
+pub use cluster::{
+    Absence, Cluster, ClusterError, DeletionContext, Event, Placement, Reserved, Secret, Unanswered, Unplaced,
+};

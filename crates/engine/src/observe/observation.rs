@@ -4,13 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
-use tack_api::description::{Field, FieldRead, Found, Kind, Node, Path, Type};
+use tack_api::description::{Field, FieldRead, Found, Kind, Path, Type};
 
 use crate::desired::tags::{self, OWNER_KEYS, TagMap};
+use crate::hooks::{Side, Subject};
 use crate::observe::session::Scope;
 use crate::report::Refusal;
 use crate::values::bind::{Bindings, transformed};
-use crate::values::compare::{canonical, tidy};
+use crate::values::compare::canonical;
 use crate::values::schema::for_status;
 use crate::values::text::{fits, items, plain};
 use crate::{Identity, Reconciler};
@@ -90,6 +91,12 @@ impl Observation {
         Ok(observation)
     }
 
+    /// A resource of which nothing is known but its identity.
+    pub fn unread(identity: Identity) -> Self {
+        let (record, spec) = (Value::Object(Map::new()), Value::Object(Map::new()));
+        Self { identity, record, spec, tags: TagMap::new(), phase: Phase::Ready, is_assumed: true }
+    }
+
     pub fn bindings<'a>(&'a self, scope: &'a Scope) -> Bindings<'a> {
         Bindings { record: &self.record, ..Bindings::new(scope, &self.identity) }
     }
@@ -118,13 +125,9 @@ impl Observation {
             let holds = |found: &Found<'_>| reading.true_if.iter().any(|value| fits(value, &plain(found.value)));
             return Ok(self.listed(scope, reading).iter().any(holds).into());
         }
-        if !reading.means.is_empty() {
-            let held = reading.path.texts(&self.record).next().unwrap_or_default();
-            return Ok(reading.means.iter().find(|(pattern, _)| fits(pattern, held)).map(|it| it.1.as_str()).into());
-        }
         if node.r#type != Type::List && reading.entries.is_none() {
             let first = self.listed(scope, reading).first().map(|found| found.value);
-            return first.map_or(Ok(Value::Null), |value| self.read(reconciler, scope, field, node, value.clone()));
+            return first.map_or(Ok(Value::Null), |value| self.read(reconciler, scope, field, value.clone()));
         }
         let members = self.members(reconciler, scope, field)?.into_iter().map(|member| member.value);
         if node.r#type == Type::List {
@@ -150,7 +153,7 @@ impl Observation {
                 None if node.r#type == Type::List => vec![found.value.clone()].into(),
                 None => found.value.clone(),
             };
-            let values = crate::plan::members_of(node, self.read(reconciler, scope, field, node, value)?);
+            let values = crate::plan::members_of(node, self.read(reconciler, scope, field, value)?);
             members.extend(values.into_iter().map(|value| HeldMember { value, listed: found.item }));
         }
         Ok(members)
@@ -159,8 +162,7 @@ impl Observation {
     fn listed(&self, scope: &Scope, reading: &FieldRead) -> Vec<Found<'_>> {
         let bindings = self.bindings(scope);
         let mut listed = reading.path.all(&self.record);
-        listed
-            .retain(|found| bindings.fit(&reading.only, found.item) && !bindings.fit_any(&reading.except, found.item));
+        listed.retain(|found| !bindings.fit_any(&reading.except, found.item));
         listed
     }
 
@@ -169,7 +171,6 @@ impl Observation {
         reconciler: Reconciler<'_>,
         scope: &Scope,
         field: &Field,
-        node: &Node,
         mut value: Value,
     ) -> Result<Value, Refusal> {
         if field.read.as_ref().is_some_and(|reading| reading.encoded) {
@@ -178,7 +179,7 @@ impl Observation {
         if let Some(transform) = field.read.as_ref().and_then(|reading| reading.via) {
             value = transformed(transform, &value);
         }
-        Ok(tidy(node, &reconciler.normalise(field, value, scope, &self.identity)?))
+        reconciler.normalise(field, &value, Side::Aws, Subject { scope, identity: &self.identity })
     }
 
     /// The kind's own status fields.

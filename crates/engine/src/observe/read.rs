@@ -22,6 +22,11 @@ pub struct CallFailure {
 }
 
 impl CallFailure {
+    /// A reply that is not as the model says.
+    pub fn unexpected(operation: &str, cause: impl std::fmt::Display) -> Self {
+        Self::ours(operation, "UnexpectedReply", cause.to_string())
+    }
+
     /// A failure that is ours rather than AWS's.
     pub(crate) fn ours(operation: &str, code: &str, message: String) -> Self {
         Self { operation: operation.into(), error: AwsError { code: code.into(), message, class: ErrorClass::NotSent } }
@@ -35,8 +40,8 @@ pub struct Reader<'a> {
     pub(crate) session: &'a Session,
 }
 
-impl Reader<'_> {
-    pub fn scope(&self) -> &Scope {
+impl<'a> Reader<'a> {
+    pub fn scope(&self) -> &'a Scope {
         self.session.scope()
     }
 
@@ -181,11 +186,11 @@ impl Reader<'_> {
             }
         }
         if let Some(Hook::Observe(hook)) = self.reconciler.hook(&kind.hooks.observe) {
-            hook(*self, &mut record).await?;
+            let Some(Value::Object(provided)) = hook(*self, identity, &record).await? else { return Ok(None) };
+            provided.into_iter().for_each(|(name, value)| Path::new(name).set(&mut record, value));
         }
-        let observed =
-            (!record.is_null()).then(|| Observation::new(self.reconciler, self.scope(), identity.clone(), record));
-        observed.transpose().map_err(|cause| CallFailure::ours(&kind.read.call.operation, "UnexpectedReply", cause.0))
+        let observed = Observation::new(self.reconciler, self.scope(), identity.clone(), record);
+        observed.map(Some).map_err(|cause| CallFailure::unexpected(&kind.read.call.operation, cause))
     }
 
     /// Makes `reads`, as many at once as do not use each other's results.

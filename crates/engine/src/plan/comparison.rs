@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-use tack_api::description::{Edit, Path, Route};
+use serde_json::{Map, Value};
+use tack_api::description::{Edit, Kind, Path};
 
 use super::{Change, MemberChanges, PlanError};
 use crate::Reconciler;
 use crate::decide::spelling::Documents;
 use crate::desired::Desired;
-use crate::hooks::Planned;
+use crate::hooks::{Facts, Subject};
 use crate::observe::observation::Observation;
 use crate::observe::session::Scope;
 use crate::state::{Sent, State};
@@ -19,22 +18,16 @@ use crate::values::compare::{matches, surely_matches};
 
 /// The desired and the observed state of one resource. Fields are named by their path in the spec.
 #[derive(Clone, Copy)]
-pub struct Comparison<'a> {
-    pub(crate) reconciler: Reconciler<'a>,
-    pub(crate) scope: &'a Scope,
-    pub(crate) annotations: &'a BTreeMap<String, String>,
-    pub(crate) desired: &'a Desired,
-    pub(crate) observed: &'a Observation,
-    pub(crate) state: &'a State,
-    pub(crate) route: Option<&'a Route>,
+pub(crate) struct Comparison<'a> {
+    pub reconciler: Reconciler<'a>,
+    pub scope: &'a Scope,
+    pub annotations: &'a BTreeMap<String, String>,
+    pub desired: &'a Desired,
+    pub observed: &'a Observation,
+    pub state: &'a State,
 }
 
 impl<'a> Comparison<'a> {
-    /// A key of the resource's identity.
-    pub fn id(&self, key: &str) -> &'a str {
-        self.observed.identity.get(key).map_or("", String::as_str)
-    }
-
     /// What a field should become. Null if it is unmanaged, or is to be cleared.
     pub fn wanted(&self, field: &str) -> &'a Value {
         self.desired.wanted(&Path::new(field)).unwrap_or(&Value::Null)
@@ -78,37 +71,44 @@ impl<'a> Comparison<'a> {
         MemberChanges::of(self, &Path::new(field))
     }
 
-    /// The main read's item, with each extra read's result under its name.
-    pub fn record(&self) -> &'a Value {
-        &self.observed.record
+    pub fn facts(&self) -> Facts<'a> {
+        let Kind { fields, routes, .. } = self.reconciler.kind;
+        let as_spec = |value: fn(&Self, &str) -> &'a Value| {
+            let mut spec = Value::Object(Map::new());
+            for field in fields {
+                match value(self, field.path.as_str()) {
+                    Value::Null => {}
+                    value => field.path.set(&mut spec, value.clone()),
+                }
+            }
+            spec
+        };
+        let mut record = self.observed.record.clone();
+        // Of a record that is assumed, only what was read for a route has the model's shape.
+        if let Some(members) = record.as_object_mut().filter(|_| self.observed.is_assumed) {
+            members.retain(|name, _| routes.iter().any(|route| route.needs.contains(name)));
+        }
+        Facts {
+            subject: Subject { scope: self.scope, identity: &self.observed.identity },
+            annotations: self.annotations,
+            wanted: as_spec(Self::wanted),
+            observed: as_spec(Self::observed),
+            outcome: as_spec(Self::outcome),
+            record,
+            differing: fields.iter().map(|field| &field.path).filter(|path| self.differs(path.as_str())).collect(),
+        }
     }
 
-    /// The desired spec, as the service's generated type.
-    pub fn spec<Spec: DeserializeOwned>(&self) -> Result<Spec, PlanError> {
-        Spec::deserialize(&self.desired.spec)
-            .map_err(|error| PlanError::Refuse(format!("the spec cannot be decoded: {error}")))
-    }
-
-    pub fn annotation(&self, name: &str) -> Option<&'a str> {
-        self.annotations.get(name).map(String::as_str)
-    }
-
-    /// Whether an annotation is true, in any spelling that ACK accepts.
-    pub fn flag(&self, annotation: &str) -> bool {
-        matches!(self.annotation(annotation), Some("1" | "t" | "T" | "true" | "True" | "TRUE"))
-    }
-
-    /// What the route's hints would plan without the hook.
-    pub fn default_steps(&self) -> Planned {
-        self.route.map_or(Ok(Vec::new()), |route| super::default_steps(self, route))
-    }
-
-    pub(crate) fn bindings(&self) -> Bindings<'a> {
+    pub fn bindings(&self) -> Bindings<'a> {
         Bindings { spec: &self.desired.spec, ..self.observed.bindings(self.scope) }
     }
 
-    pub(crate) fn change(&self, path: &Path) -> Change {
+    pub fn change(&self, path: &Path) -> Change {
         let field = path.as_str();
-        Change { field: format!("spec.{field}"), from: self.observed(field).clone(), to: self.wanted(field).clone() }
+        Change {
+            field: format!("spec.{field}"),
+            from: self.observed(field).clone(),
+            to: self.desired.shown(path, self.wanted(field)),
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::values::text::{digest, plain, shown, shown_up_to};
 
 /// How a collection's members differ. Each member that AWS holds comes with what AWS listed for it.
 #[derive(Debug, Default)]
-pub struct MemberChanges<'a> {
+pub(crate) struct MemberChanges<'a> {
     /// In spec order.
     pub added: Vec<Value>,
     /// Members whose key stays, with their new value.

@@ -2,19 +2,22 @@
 
 mod comparison;
 mod create;
+mod delete;
 mod members;
+mod offline;
 mod removals;
 mod setter;
 mod tags;
 
-pub use comparison::Comparison;
-pub(crate) use create::{assumed_after_create, create_step};
-pub use members::MemberChanges;
+pub(crate) use comparison::Comparison;
+pub(crate) use create::{assumed_after_create, carried, create_step};
+pub(crate) use delete::delete_steps;
+pub(crate) use members::MemberChanges;
 pub(crate) use members::{gathered, member_id, member_ids, member_name, members_of};
 pub(crate) use removals::name_removals;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tack_api::description::{Direction, Edit, Kind, Path, Route};
+use tack_api::description::{Direction, Edit, ErrorPattern, Kind, Path, Route};
 pub(crate) use tags::untag_step;
 
 use crate::hooks::{Hook, Planned};
@@ -32,6 +35,12 @@ pub struct Step {
     pub rollout: bool,
     /// It takes something away. Finding that gone already is success.
     pub removal: bool,
+    /// It waits until the resource is ready, where other calls go as soon as it is not busy.
+    #[serde(skip)]
+    pub when_ready: bool,
+    /// Errors of a delete that mean that only AWS can remove the resource, which it does in time.
+    #[serde(skip)]
+    pub expires_on: Vec<ErrorPattern>,
     /// What it takes away, for the Event. The engine fills this in.
     #[serde(skip)]
     pub removes: Vec<Note>,
@@ -48,10 +57,6 @@ impl Step {
 
     pub fn removal(self) -> Self {
         Self { removal: true, ..self }
-    }
-
-    pub fn gap(self) -> Self {
-        Self { gap: true, ..self }
     }
 }
 
@@ -171,16 +176,11 @@ pub(crate) fn plan_routes<'k>(
         if differing.is_empty() {
             continue;
         }
-        let comparison = Comparison { route: Some(route), ..*comparison };
-        let planned = match comparison.reconciler.hook(&route.hook) {
-            Some(Hook::Plan(hook)) => hook(&comparison),
-            _ => comparison.default_steps(),
-        };
+        let planned = default_steps(comparison, route).and_then(|steps| through_hook(comparison, &route.hook, steps));
         match planned {
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
-                steps.iter_mut().for_each(|step| step.rollout |= route.rollout);
-                name_removals(&comparison, &differing, &mut steps);
+                name_removals(comparison, &differing, &mut steps);
                 // A write settles an unread field at once, which must not make a lagging read look like a new difference.
                 let is_read =
                     |path: &Path| comparison.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
@@ -193,6 +193,14 @@ pub(crate) fn plan_routes<'k>(
             }
             Err(error) => plan.errors.push((differing, error)),
         }
+    }
+}
+
+/// What the hook of this name makes of the steps that the hints plan.
+fn through_hook(comparison: &Comparison<'_>, name: &Option<String>, steps: Vec<Step>) -> Planned {
+    match comparison.reconciler.hook(name) {
+        Some(Hook::Plan(hook)) => hook(comparison.facts(), steps),
+        _ => Ok(steps),
     }
 }
 

@@ -70,9 +70,8 @@ fn add_and_remove(
     for (index, chunk) in added.chunks(limit).enumerate() {
         put(&mut calls.at(index).input, &assignment.target, gathered(node, chunk.to_vec()));
     }
-    let first = if assignment.separately { added.chunks(limit).count() } else { 0 };
     for (index, chunk) in removed.chunks(limit).enumerate() {
-        let (step, members) = (calls.at(first + index), chunk.iter().map(|(member, _)| member));
+        let (step, members) = (calls.at(index), chunk.iter().map(|(member, _)| member));
         let parts = members.clone().filter_map(|member| part.get(member)).map(|part| wrapped(part.clone(), wrap));
         put(&mut step.input, target, parts.collect());
         step.removes.extend(members.map(|member| removed_member(comparison, &assignment.field, member)));

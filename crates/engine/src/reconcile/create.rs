@@ -2,21 +2,19 @@
 
 use crate::decide::absence::doubt_lasts;
 use serde_json::Value;
-use tack_api::description::{Edit, Path};
+use tack_api::description::{Edit, Field, Path};
 use tack_api::names::annotation::PAUSED;
 
 use super::update::overlaps;
 use super::{Flow, PreviewAction, Reconcile, UNKNOWN};
-use crate::Identity;
 use crate::decide::applied;
 use crate::desired::Desired;
 use crate::desired::references::field_filled_by;
 use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, name_of};
-use crate::plan::{Change, assumed_after_create, create_step};
+use crate::plan::{Change, Step, assumed_after_create, carried, create_step};
 use crate::report::{Note, Problem};
 use crate::state::{Intent, Sent};
-use crate::values::bind::Bindings;
 use crate::values::text::plain;
 
 impl Reconcile<'_, '_> {
@@ -28,7 +26,7 @@ impl Reconcile<'_, '_> {
 
     /// What is wrong with a spec only for as long as there is no resource.
     pub(super) fn create_refusals(&self, desired: &Desired) -> Vec<String> {
-        let (kind, none) = (self.reconciler.kind, Identity::new());
+        let kind = self.reconciler.kind;
         let lacks = |path| desired.given(kind, &path).is_none() && !desired.unknown.contains(&path);
         let unset =
             kind.references.iter().filter(|reference| reference.required && lacks(field_filled_by(kind, reference)));
@@ -39,9 +37,6 @@ impl Reconcile<'_, '_> {
                 && !kind.references.iter().any(|it| it.fills == field.as_str())
         });
         refusals.extend(unnamed.map(|field| format!("spec.{field} is required")));
-        let bindings = Bindings::new(self.session.scope(), &none);
-        refusals
-            .extend(kind.refuse.iter().filter(|it| bindings.fit(&it.spec, &desired.spec)).map(|it| it.message.clone()));
         refusals
     }
 
@@ -58,7 +53,9 @@ impl Reconcile<'_, '_> {
         let named = self.request().named_identity(&desired);
         let operation = &kind.create.call.operation;
         let in_doubt = self.state.intent.clone().filter(|intent| self.is_in_doubt(intent));
-        let has_token = self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
+        // A token holds for one operation, and after an edit the hook might choose another.
+        let has_token = kind.create.alternatives.is_empty()
+            && self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
         if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
         {
             let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();
@@ -66,29 +63,29 @@ impl Reconcile<'_, '_> {
         }
         let token =
             in_doubt.as_ref().map_or_else(|| format!("{:032x}", fastrand::u128(..)), |intent| intent.token.clone());
-        let step =
-            create_step(self.reconciler, self.session.scope(), &desired, (!self.writer.dry_run).then_some(&token));
+        let step = create_step(self.request(), &desired, (!self.writer.dry_run).then_some(&token))?;
         self.findings.intended = Some(PreviewAction::Create);
         if self.writer.dry_run {
             let given = kind.fields.iter().filter(|field| field.create.is_some());
-            let given = given.filter_map(|field| Some((field, desired.given(kind, &field.path)?.clone())));
+            let given =
+                given.filter_map(|field| Some((field, desired.shown(&field.path, desired.given(kind, &field.path)?))));
             self.report.changes.extend(given.map(|(field, to)| Change {
                 field: format!("spec.{}", field.path),
                 from: Value::Null,
                 to,
             }));
-            self.report.steps.push(step);
+            self.report.steps.push(step.clone());
             let identity = named.or_else(|| self.request().identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
-            self.note_sent(&desired);
-            return Ok(Some(assumed_after_create(kind, &desired, identity)));
+            self.note_sent(&desired, &step);
+            return Ok(Some(assumed_after_create(kind, &desired, &step, identity)));
         }
 
-        let step = self.with_secrets(&step).await?;
+        let sendable = self.with_secrets(&step)?;
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
         self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false });
         match in_doubt {
-            None => self.note_sent(&desired),
+            None => self.note_sent(&desired, &step),
             // AWS will hold what either attempt sent, and the spec may have changed between them.
             Some(_) => self.state.applied.include(applied::at_create(kind, &desired)),
         }
@@ -98,7 +95,7 @@ impl Reconcile<'_, '_> {
         self.memory.forget_absence();
         let gone = |what_happened| Note { text: format!("{what_happened}, so it is created again"), warning: true };
         self.report.notes.extend(self.replaces.take().map(gone));
-        let reply = match self.call(step).await {
+        let reply = match self.call(sendable).await {
             Ok(reply) => reply,
             Err(failure) if failure.error.class == ErrorClass::Unknown => {
                 if in_doubt.is_none() && failure.error.code.contains("Unavailable") {
@@ -119,7 +116,7 @@ impl Reconcile<'_, '_> {
         let assigned =
             self.request().identity_with(|key| key.created.as_ref()?.texts(&reply).next().map(str::to_owned));
         let Some(identity) = assigned.or(named) else {
-            return Err(Problem::Failed(format!("{operation} succeeded, but its reply holds no ID")).into());
+            return Err(Problem::Failed(format!("{} succeeded, but its reply holds no ID", step.operation)).into());
         };
         self.memory.created = Some(identity.clone());
         (self.state.identity, self.state.intent, self.state.created_at) =
@@ -131,7 +128,7 @@ impl Reconcile<'_, '_> {
         self.report.is_verified = true;
 
         if kind.create.starts_empty {
-            return Ok(Some(assumed_after_create(kind, &desired, identity)));
+            return Ok(Some(assumed_after_create(kind, &desired, &step, identity)));
         }
         let Some(observed) = self.reader().observe(&identity).await? else {
             return Err(
@@ -150,9 +147,12 @@ impl Reconcile<'_, '_> {
     }
 
     /// Notes what a new resource starts with.
-    fn note_sent(&mut self, desired: &Desired) {
+    fn note_sent(&mut self, desired: &Desired, step: &Step) {
         let kind = self.reconciler.kind;
         self.digest_created_fields(desired);
+        // What the call does not carry is left to the field's route.
+        let is_left = |field: &Field| field.edit == Edit::Update && carried(kind, field, desired, step).is_none();
+        self.state.digests.retain(|path, sent| *sent == Sent::Unknown || !kind.field(path).is_some_and(is_left));
         let fixed = kind.fields.iter().filter(|field| field.edit == Edit::Fixed && field.create.is_some());
         let fixed = fixed.filter(|field| !kind.identity.iter().any(|key| key.field.as_ref() == Some(&field.path)));
         self.state

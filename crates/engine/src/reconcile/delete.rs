@@ -15,14 +15,13 @@ use crate::decide::absence::may_delete_unread;
 use crate::decide::deletion::{data_in_the_way, is_retained};
 use crate::decide::writes::in_progress;
 use crate::desired::{Desired, Wanted};
-use crate::hooks::Hook;
 use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, Phase, name_of};
 use crate::observe::read::CallFailure;
-use crate::plan::{Plan, Step, name_removals, plan_routes};
+use crate::plan::{Plan, PlanError, Step, delete_steps, plan_routes};
 use crate::report::{Note, Problem};
 use crate::state::recorded_identity;
-use crate::values::bind::{Bindings, is_one_of};
+use crate::values::bind::is_one_of;
 use crate::values::text::listed;
 
 impl Reconcile<'_, '_> {
@@ -76,15 +75,16 @@ impl Reconcile<'_, '_> {
             self.report.steps.push(step.clone());
             return Ok(Ok(Value::Null));
         }
-        let sendable = self.with_secrets(step).await?;
+        let sendable = self.with_secrets(step)?;
         Ok(self.call(sendable).await)
     }
 
-    fn delete_step(&self, bindings: Bindings<'_>) -> Step {
-        let (call, name) = (&self.reconciler.kind.delete.call, name_of(bindings.identity));
+    /// The calls that go first, and then the one that deletes the resource.
+    fn plan_delete(&self, observed: &Observation) -> Result<(Vec<Step>, Step), PlanError> {
+        let (first, last) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))?;
         let remark = if self.controls.adopted { ", which Tack had adopted" } else { "" };
-        let note = Note { text: format!("deleted {name}{remark}"), warning: self.controls.adopted };
-        Step { removes: vec![note], ..Step::new(&call.operation, bindings.input(call)).removal() }
+        let note = Note { text: format!("deleted {}{remark}", observed.name()), warning: self.controls.adopted };
+        Ok((first, Step { removes: vec![note], ..last }))
     }
 
     async fn wait_for_dependants(&mut self) -> Flow<()> {
@@ -110,7 +110,7 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         if may_delete_unread(kind) && self.is_vouched_for(identity) && !self.state.lost && !self.writer.dry_run {
             self.wait_for_dependants().await?;
-            let step = self.delete_step(Bindings::new(self.session.scope(), identity));
+            let (_, step) = self.plan_delete(&Observation::unread(identity.clone()))?;
             let Err(failure) = self.perform(&step).await? else {
                 self.memory.deleted = true;
                 return self.writer.release().await;
@@ -149,12 +149,13 @@ impl Reconcile<'_, '_> {
         if let Some(message) = data.filter(|_| !self.controls.delete_data) {
             return Err(Problem::Busy(message).into());
         }
-        self.clear_the_way(&mut observed).await?;
+        // Planned first, so that nothing is emptied for a delete that its hook refuses.
+        let (first, step) = self.plan_delete(&observed)?;
+        self.clear_the_way(&mut observed, &first).await?;
 
-        let step = self.delete_step(observed.bindings(self.session.scope()));
         match self.perform(&step).await? {
             Ok(reply) => self.note_pending(&step.operation, &reply, None),
-            Err(failure) if is_one_of(&failure.error, &self.reconciler.kind.delete.expires_on) => {
+            Err(failure) if is_one_of(&failure.error, &step.expires_on) => {
                 let text = format!("{} is left for AWS to remove: {failure}", observed.name());
                 self.report.notes.push(Note { text, warning: true });
                 return self.writer.release().await;
@@ -212,10 +213,10 @@ impl Reconcile<'_, '_> {
 
     /// Lifts protections that the spec has lifted, and empties what must be empty. Nothing is touched while
     /// something in AWS would then block the delete.
-    async fn clear_the_way(&mut self, observed: &mut Observation) -> Flow<()> {
+    async fn clear_the_way(&mut self, observed: &mut Observation, first: &[Step]) -> Flow<()> {
         let delete = &self.reconciler.kind.delete;
         let mut emptied = delete.drain.clone();
-        if !(delete.drain.is_empty() && delete.untangle.is_empty() && delete.hook.is_none()) {
+        if !(delete.drain.is_empty() && delete.untangle.is_empty() && first.is_empty()) {
             let (lasting, leaving) = self.blockers(observed).await?;
             if !lasting.is_empty() {
                 return Err(Problem::Busy(format!("deletion is blocked by {}", listed(&lasting))).into());
@@ -235,11 +236,7 @@ impl Reconcile<'_, '_> {
             let desired = Desired { managed, ..Desired::default() };
             self.apply_fields(std::slice::from_ref(path), &desired, observed).await?;
         }
-        let Some(Hook::Plan(hook)) = self.reconciler.hook(&delete.hook) else { return Ok(()) };
-        let nothing = Desired::default();
-        let mut steps = hook(&self.comparison(&nothing, observed))?;
-        name_removals(&self.comparison(&nothing, observed), &[], &mut steps);
-        for step in &steps {
+        for step in first {
             if let Some(failure) =
                 self.perform(step).await?.err().filter(|it| !is_one_of(&it.error, &self.reconciler.kind.errors.missing))
             {

@@ -10,21 +10,19 @@ use super::quota::{Attempt, Next};
 use super::{Flow, Reconcile};
 use crate::decide::errors;
 use crate::desired::Desired;
-use crate::desired::references::cross_namespace_refusal;
 use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, with_reasons};
 use crate::observe::read::CallFailure;
 use crate::plan::{RoutePlan, Step};
 use crate::report::{Note, Problem};
 use crate::state::{Pending, PendingWrite};
-use crate::values::bind::{Bindings, SECRET, is_one_of};
+use crate::values::bind::{Bindings, is_one_of};
 use crate::values::text::fits;
 
 /// A step that is ready to be sent.
 pub(super) struct Sendable<'s> {
     step: &'s Step,
     input: Cow<'s, Value>,
-    secrets: Vec<String>,
 }
 
 /// What became of an asynchronous write.
@@ -43,22 +41,12 @@ pub(super) struct RouteFailure {
 
 impl Reconcile<'_, '_> {
     /// Puts the values of Secrets into a step's input.
-    pub(super) async fn with_secrets<'s>(&self, step: &'s Step) -> Result<Sendable<'s>, Problem> {
-        let (mut input, mut secrets) = (step.input.clone(), Vec::new());
-        let own = self.writer.object.metadata.namespace.as_str();
-        for place in secret_places(&mut input) {
-            let part = |name: &str| place[SECRET][name].as_str().filter(|text| !text.is_empty());
-            let (namespace, name) = (part("namespace").unwrap_or(own), part("name").unwrap_or_default());
-            if namespace != own && !self.reconciler.settings.cross_namespace {
-                return Err(Problem::Refused(cross_namespace_refusal("secret", own, namespace, name)));
-            }
-            // Secrets are not watched, so one that is yet to come is waited for by retrying.
-            let secret = self.writer.cluster.secret(namespace, name, part("key").unwrap_or_default()).await?;
-            *place = secret.as_str().into();
-            secrets.push(secret);
+    pub(super) fn with_secrets<'s>(&self, step: &'s Step) -> Result<Sendable<'s>, Problem> {
+        let mut input = Cow::Borrowed(&step.input);
+        if !self.resolved.secrets.is_empty() {
+            self.resolved.secrets.reveal(input.to_mut())?;
         }
-        let input = if secrets.is_empty() { Cow::Borrowed(&step.input) } else { Cow::Owned(input) };
-        Ok(Sendable { step, input, secrets })
+        Ok(Sendable { step, input })
     }
 
     /// One write. Only operations that the hints declare can be called, whatever a hook plans.
@@ -78,9 +66,7 @@ impl Reconcile<'_, '_> {
             }
             Err(mut error) => {
                 self.report.write_failed = true;
-                for secret in sendable.secrets.iter().filter(|secret| !secret.is_empty()) {
-                    error.message = error.message.replace(secret, "(secret)");
-                }
+                error.message = self.resolved.secrets.conceal(error.message);
                 Err(CallFailure { operation: name.clone(), error })
             }
         }
@@ -107,7 +93,7 @@ impl Reconcile<'_, '_> {
             {
                 return Ok(Ok(false));
             }
-            let sendable = match self.with_secrets(step).await {
+            let sendable = match self.with_secrets(step) {
                 Ok(sendable) => sendable,
                 Err(problem) => return Ok(Err(RouteFailure { problem, in_doubt: false })),
             };
@@ -199,17 +185,5 @@ impl Reconcile<'_, '_> {
         } else {
             Progress::Running
         })
-    }
-}
-
-fn secret_places(value: &mut Value) -> Vec<&mut Value> {
-    // A user's map may have this key too, but its value is then text.
-    if value[SECRET].is_object() {
-        return vec![value];
-    }
-    match value {
-        Value::Object(members) => members.values_mut().flat_map(secret_places).collect(),
-        Value::Array(items) => items.iter_mut().flat_map(secret_places).collect(),
-        _ => Vec::new(),
     }
 }

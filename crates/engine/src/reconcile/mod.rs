@@ -221,7 +221,6 @@ impl<'a> Reconcile<'a, '_> {
             desired,
             observed,
             state: &self.state,
-            route: None,
         }
     }
 

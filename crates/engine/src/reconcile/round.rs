@@ -110,7 +110,7 @@ impl Reconcile<'_, '_> {
         let complete = match result {
             Ok(complete) => complete,
             Err(stopped) => {
-                if stopped.in_doubt && planned.route.is_some_and(|route| route.versioned || route.rollout) {
+                if stopped.in_doubt && (planned.is_rollout() || planned.route.is_some_and(|route| route.versioned)) {
                     self.memory.wrote(&planned.digest, now, false);
                 }
                 if !stopped.in_doubt && self.report.steps.len() == calls {
@@ -166,7 +166,7 @@ impl Reconcile<'_, '_> {
             fields: &fields,
             operations: &operations,
             is_of_tags: planned.route.is_none(),
-            needs_ready: planned.route.is_some_and(|route| route.needs_ready),
+            needs_ready: planned.steps.iter().any(|step| step.when_ready),
             is_paused: self.controls.paused,
             is_deleting: self.writer.object.is_deleting(),
             is_given_up: planned.paths.iter().any(|path| self.is_given_up(path)),

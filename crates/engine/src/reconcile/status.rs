@@ -56,7 +56,8 @@ impl Reconcile<'_, '_> {
     }
 
     pub(super) fn settle(&mut self, observed: &Observation) {
-        if self.report.is_clean() {
+        // A listing of AWS cannot show that a Secret has changed.
+        if self.report.is_clean() && self.resolved.secrets.is_empty() {
             self.findings.settled = Some((self.session.clone(), Arc::new(Settled::new(self.reconciler, observed))));
         }
     }

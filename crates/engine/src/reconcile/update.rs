@@ -180,7 +180,8 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         self.state.unique_id = observed.unique_id(kind).or(self.state.unique_id.take());
         for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
-            if self.state.digests.get(&field.path) == Some(&Sent::Unknown) {
+            let stamped = desired.secrets.get(&field.path).map(|secret| secret.digest.as_str());
+            if self.state.digests.get(&field.path).is_some_and(|sent| sent.is_completed_by(stamped)) {
                 self.set_digest(&field.path, desired);
             }
         }

@@ -10,17 +10,37 @@ pub(crate) enum Sent {
     /// A write has begun, so the field differs from any value until one has succeeded.
     #[serde(rename = "!")]
     BeingWritten,
-    /// A digest of the value.
+    /// A digest of the value. If that names Secrets which could be read, a dot and a stamp of their values follow.
     #[serde(untagged)]
     Value(String),
 }
 
 impl Sent {
-    /// Whether a value with this digest is what was sent. A field that is unset has neither.
+    pub fn with_stamp(digest: String, stamp: Option<String>) -> String {
+        stamp.map_or(digest.clone(), |stamp| format!("{digest}.{stamp}"))
+    }
+
+    /// Whether `digest` tells what this could not, and so takes its place without a write.
+    pub fn is_completed_by(&self, digest: Option<&str>) -> bool {
+        match self {
+            Self::Unknown => true,
+            Self::BeingWritten => false,
+            Self::Value(sent) => digest.and_then(|it| it.split_once('.')).is_some_and(|(stamped, _)| stamped == sent),
+        }
+    }
+
+    /// Whether a value with this digest is what was sent. A field that is unset has neither. Stamps count only where
+    /// both have one, so that a Secret that cannot be read is not taken for a new value.
     pub fn is(sent: Option<&Self>, digest: Option<&str>) -> bool {
         match sent {
             None => digest.is_none(),
-            Some(Self::Value(sent)) => digest == Some(sent),
+            Some(Self::Value(sent)) => {
+                digest.is_some_and(|digest| match (sent.split_once('.'), digest.split_once('.')) {
+                    (Some((stamped, _)), None) => stamped == digest,
+                    (None, Some((stamped, _))) => stamped == sent,
+                    _ => sent == digest,
+                })
+            }
             Some(Self::Unknown | Self::BeingWritten) => false,
         }
     }

@@ -8,9 +8,6 @@ use crate::interface::AwsError;
 use crate::observe::session::Scope;
 use crate::values::text::{fits, items, plain};
 
-/// Marks a Secret's reference in a planned input. The value is put in just before the call, so no plan holds it.
-pub(crate) const SECRET: &str = "$secret";
-
 /// What sources can draw on.
 #[derive(Clone, Copy)]
 pub(crate) struct Bindings<'a> {
@@ -93,7 +90,6 @@ pub(crate) fn put(input: &mut Value, target: &Target, value: Value) {
         (Form::AsIs, value) => value,
         (Form::First, value) => items(&value).first().cloned().unwrap_or_default(),
         (Form::Text, value) => plain(&value).into(),
-        (Form::Secret, value) => serde_json::json!({SECRET: value}),
     };
     if !value.is_null() {
         target.member.set(input, value);

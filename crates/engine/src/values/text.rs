@@ -18,6 +18,11 @@ pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     middle.and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
+/// A string, or the empty one for any other value.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
 /// A string as it is, anything else as JSON.
 pub(crate) fn plain(value: &Value) -> Cow<'_, str> {
     value.as_str().map_or_else(|| value.to_string().into(), Cow::Borrowed)
@@ -79,7 +84,7 @@ pub(crate) fn fill_in(value: &mut Value, fallback: &Value) {
 }
 
 /// A list's items, a lone value, or nothing.
-pub(crate) fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     match value {
         Value::Null => &[],
         Value::Array(items) => items,

@@ -30,7 +30,7 @@ kinds:
         note: {}
         peerID: {}
         peerRef: {type: object, members: {from: {type: object, members: {name: {}}}}}
-        password: {type: object, members: {name: {}, namespace: {}, key: {}}}
+        password: {type: object, secret: true, members: {name: {}, namespace: {}, key: {}}}
         rules: {type: list, item: {compare: cidr}}
         tags: {type: map, item: {}}
     status: {type: object, members: {id: {}}}
@@ -44,7 +44,7 @@ kinds:
       - {path: peerID, create: {member: peerID}, read: {path: peerID}}
       - {path: template, read: {path: template}}
       - {path: note, create: {member: note}}
-      - {path: password, secret: true}
+      - {path: password}
       - {path: rules, clearable: true, read: {path: rules}}
     create: {call: {operation: CreateNetwork}}
     read:
@@ -82,7 +82,7 @@ kinds:
         action:
           set:
             call: {operation: SetPassword, input: [*id]}
-            assignments: [{field: password, target: {member: password, form: secret}}]
+            assignments: [{field: password, target: {member: password}}]
       - fields: [template]
         versioned: true
         action:
@@ -119,7 +119,7 @@ kinds:
       - {path: name, edit: fixed, create: {member: id}, read: {path: id}}
       - {path: description, create: {member: description}, read: {path: description}}
       - {path: policy, create: {member: policy}, read: {path: policy}}
-      - {path: size, autoscaled: {}, create: {member: size}, read: {path: size}}
+      - {path: size, autoscaled: true, create: {member: size}, read: {path: size}}
       - {path: rules, clearable: true, read: {path: rules}, marks: [{"": [{value: balancer/*}]}]}
     uniqueId: {read: serial, created: serial}
     create: {call: {operation: CreateRole}, unique: true}

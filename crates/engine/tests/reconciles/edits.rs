@@ -104,6 +104,24 @@ async fn a_secret_reaches_aws_and_no_plan_event_or_object_even_when_aws_quotes_i
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_new_value_of_a_secret_is_sent_once_and_a_secret_that_has_gone_changes_nothing() {
+    let world = World::new();
+    let set = |value: &str| world.store.lock().secrets.insert(("login".into(), "word".into()), value.into());
+    let sent = || world.aws.tape.entries().iter().filter(|entry| entry.input["password"].is_string()).count();
+    set("first");
+    let key = world.ready("Network", "main", json!({"password": {"name": "login", "key": "word"}})).await;
+    set("second");
+    for _ in 0..2 {
+        assert_eq!(world.settle(&key).await, Verdict::Ready);
+        assert_eq!((sent(), &world.resource("net-1")["password"]), (2, &json!("second")));
+    }
+    world.store.lock().secrets.clear();
+    assert_eq!(world.settle(&key).await, Verdict::Ready);
+    set("second");
+    assert_eq!((world.settle(&key).await, sent()), (Verdict::Ready, 2));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_secret_in_another_namespace_is_refused() {
     let world = World::new();
     let key = world.ready("Network", "main", json!({})).await;

@@ -6,8 +6,8 @@ use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::names::OWNER_TAG;
-use tack_engine::hooks::{items, text};
 use tack_engine::{Aws, AwsError, ErrorClass};
+use tack_engine::{items, text};
 
 use crate::cluster::merge;
 use crate::tape::{Channel, Tape, Timing};

@@ -14,7 +14,7 @@ use serde_json::Value;
 use tack_api::description::{Path, Service, TargetKind};
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler,
-    Reserved, Settings, Unanswered, Unplaced, recorded_resource,
+    Reserved, Secret, Settings, Unanswered, Unplaced, recorded_resource,
 };
 use tokio::sync::OnceCell;
 
@@ -146,7 +146,7 @@ impl Cluster for ReadOnly<'_> {
         Box::pin(ready(()))
     }
 
-    fn secret<'a>(&'a self, _: &'a str, _: &'a str, _: &'a str) -> BoxFuture<'a, Result<String, Unanswered>> {
+    fn secret<'a>(&'a self, _: &'a str, _: &'a str, _: &'a str) -> BoxFuture<'a, Result<Secret, Unanswered>> {
         Box::pin(ready(Err(Unanswered("a plan reads no Secret".into()))))
     }
 

@@ -60,7 +60,12 @@ impl ApiServer {
     }
 
     /// One key of an opaque Secret. The error never holds any of its data.
-    pub(crate) async fn secret(&self, namespace: &str, name: &str, key: &str) -> Result<String, Unanswered> {
+    pub(crate) async fn secret(
+        &self,
+        namespace: &str,
+        name: &str,
+        key: &str,
+    ) -> Result<tack_engine::Secret, Unanswered> {
         let missing = |cause: &str| Unanswered(format!("kubernetes secret not found: {namespace}/{name}: {cause}"));
         if !is_dns_label(namespace) || !is_object_name(name) {
             return Err(missing("no Secret can have this name"));
@@ -72,8 +77,9 @@ impl ApiServer {
         }
         let bytes =
             secret.data.unwrap_or_default().remove(key).ok_or_else(|| missing(&format!("it has no key {key:?}")))?;
-        String::from_utf8(bytes.0)
-            .map_err(|_| Unanswered(format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text")))
+        let value = String::from_utf8(bytes.0)
+            .map_err(|_| Unanswered(format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text")))?;
+        Ok(tack_engine::Secret { uid: secret.metadata.uid.unwrap_or_default(), value })
     }
 
     /// The UID of `kube-system`, which lasts as long as the cluster.

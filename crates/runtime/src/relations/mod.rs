@@ -5,6 +5,7 @@
 
 mod catalog;
 mod graph;
+mod secrets;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -41,6 +42,7 @@ pub struct Relations {
     catalog: Mutex<Catalog>,
     catalog_health: Health,
     sources: Mutex<HashMap<(Resource, Option<String>), Health>>,
+    secrets: Mutex<secrets::Followed>,
     wake: mpsc::UnboundedSender<Wake>,
     tasks: Tasks,
 }
@@ -72,9 +74,19 @@ impl Relations {
             config.shard.scopes().into_iter().map(|scope| (Resource::custom(&service.group, &kind.plural), scope))
         };
         let sources = Mutex::new(fed_kinds.flat_map(scopes).map(|source| (source, Health::default())).collect());
-        let (catalog, catalog_health) = Default::default();
-        let relations =
-            Arc::new(Self { api, service, config, graph: graph.into(), catalog, catalog_health, sources, wake, tasks });
+        let (catalog, catalog_health, secrets) = Default::default();
+        let relations = Arc::new(Self {
+            api,
+            service,
+            config,
+            graph: graph.into(),
+            catalog,
+            catalog_health,
+            sources,
+            secrets,
+            wake,
+            tasks,
+        });
         let this = relations.clone();
         let crds = Watch::new(&relations.api, Resource::crds(), None).metadata_only().run(move |update| {
             let is_first_list = this.catalog_health.read(Option::is_none);
@@ -174,6 +186,7 @@ impl Relations {
     }
 
     pub fn forget_gone_askers(&self, exists: impl Fn(&Key) -> bool) {
+        self.secrets.lock().retain_askers(&exists);
         self.graph.lock().retain_askers(exists);
     }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Reserved,
-    Unanswered, Unplaced, recorded_resource,
+    Secret, Unanswered, Unplaced, recorded_resource,
 };
 use tokio::time::timeout;
 
@@ -91,7 +91,8 @@ impl Cluster for ClusterView<'_> {
         namespace: &'a str,
         name: &'a str,
         key: &'a str,
-    ) -> BoxFuture<'a, Result<String, Unanswered>> {
+    ) -> BoxFuture<'a, Result<Secret, Unanswered>> {
+        self.shared.relations.follow_secret(self.key(), namespace, name);
         Box::pin(self.shared.api.secret(namespace, name, key))
     }
 

@@ -12,8 +12,8 @@ use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use tack_api::names::OWNER_TAG;
-use tack_engine::hooks::{items, text};
 use tack_engine::{AwsError, ErrorClass};
+use tack_engine::{items, text};
 use tack_runtime::sdk::{CallError, Client, SdkConfig};
 
 use crate::weather::{Fault, carry};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tack_api::names::annotation::STATE;
 use tack_api::names::condition::{READY, STALLED, SYNCED};
-use tack_engine::hooks::{items, text};
+use tack_engine::{items, text};
 
 use crate::aws::{STRANGER, owner};
 use crate::store::is_deleting;

@@ -118,11 +118,13 @@ impl<'m> Resource<'m> {
             field.routed = true;
             names.push(field.name.clone());
         }
-        let members = one_by_one.then(|| Map::default().with("name", "attributeName").with("value", "attributeValue"));
         (!names.is_empty()).then(|| {
             (
                 call.operation,
-                Map::default().with("fields", names).with("set", call.hints()).with_some("attribute", members),
+                Map::default()
+                    .with("fields", names)
+                    .with("set", call.hints())
+                    .with_some("each", one_by_one.then_some(true)),
             )
         })
     }

@@ -1,83 +1,113 @@
 //! A VPC's address blocks, and the rules that its default security group starts with.
 
-use tack_runtime::hooks::{Halt, Planned, Reader, Reading, Step, Value, View, items, json, net, text};
+use tack_runtime::hooks::{CallFailure, OrEmpty, PlanError, Reader, Refusal, net};
 
-const IPV6_FIELDS: [&str; 6] = [
-    "amazonProvidedIPv6CIDRBlock",
-    "ipv6CIDRBlock",
-    "ipv6CIDRBlockNetworkBorderGroup",
-    "ipv6IPAMPoolID",
-    "ipv6NetmaskLength",
-    "ipv6Pool",
-];
+use crate::kinds::vpc::*;
+use crate::shapes::{IpPermission, IpRange, Ipv6Range, SecurityGroup, UserIdGroupPair, VpcCidrBlockState};
 
-pub fn observe<'a>(_: Reader<'a>, vpc: &'a mut Value) -> Reading<'a, ()> {
-    // Blocks stay listed after they have gone.
-    let live = |set: &str, state: &str| {
-        let is_live = |block: &&Value| matches!(text(&block[state]["state"]), "associating" | "associated");
-        items(&vpc[set]).iter().filter(is_live).cloned().collect::<Vec<_>>()
-    };
-    let (mut blocks, ipv6) =
-        (live("cidrBlockAssociationSet", "cidrBlockState"), live("ipv6CIDRBlockAssociationSet", "ipv6CIDRBlockState"));
-    // A spec that is written from this must start with the primary block.
-    blocks.sort_by_key(|block| block["cidrBlock"] != vpc["cidrBlock"]);
-    let group = &vpc["defaultGroup"][0];
-    let (exist, known) = (!revocations(group).is_empty(), !group.is_null());
-    (vpc["blocks"], vpc["ipv6"]) = (blocks.into(), ipv6.into());
-    (vpc["defaultRulesExist"], vpc["defaultRulesRevoked"]) = (exist.into(), (known && !exist).into());
-    Box::pin(async { Ok(()) })
+impl Hooks for Vpc {
+    async fn observe(_: Reader<'_>, _: Id, vpc: Record) -> Result<Option<Provided>, CallFailure> {
+        let mut blocks = vpc.cidr_block_association_set.unwrap_or_default();
+        blocks.retain(|block| is_live(&block.cidr_block_state));
+        // A spec that is written from this must start with the primary block.
+        blocks.sort_by_key(|block| block.cidr_block != vpc.cidr_block);
+        let mut ipv6 = vpc.ipv6_cidr_block_association_set.unwrap_or_default();
+        ipv6.retain(|block| is_live(&block.ipv6_cidr_block_state));
+        let has_rules = vpc.default_group.or_empty().first().map(|group| !revocations(group).is_empty());
+        Ok(Some(Provided {
+            blocks: Some(blocks),
+            ipv6: Some(ipv6),
+            default_rules_exist: Some(has_rules == Some(true)),
+            default_rules_revoked: Some(has_rules == Some(false)),
+        }))
+    }
+
+    fn keep_primary_block(wanted: Vec<String>, vpc: &Record, _: &Subject<'_>) -> Result<Vec<String>, Refusal> {
+        match vpc.cidr_block.as_ref().filter(|primary| !wanted.contains(primary)) {
+            None => Ok(wanted),
+            Some(primary) if wanted.is_empty() => Ok(vec![primary.clone()]),
+            Some(primary) => Err(Refusal(format!("spec.cidrBlocks must keep {primary:?}, which AWS cannot remove"))),
+        }
+    }
+
+    fn revoke_default_rules(vpc: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let wait = || PlanError::Wait("the default security group's rules are revoked once EC2 shows the group".into());
+        vpc.record.default_group.or_empty().first().map(revocations).ok_or_else(wait)
+    }
+
+    /// Gives a VPC its first IPv6 block. Another would not replace it, and its subnets depend on it.
+    fn add_ipv6_block(vpc: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let wanted = vpc.wanted.clone();
+        let Some(block) = vpc.record.ipv6.or_empty().first() else {
+            return Ok(vec![Call::new(AssociateVpcCidrBlock {
+                vpc_id: Some(vpc.id.vpc_id.clone()),
+                amazon_provided_ipv6_cidr_block: wanted.amazon_provided_ipv6_cidr_block,
+                ipv6_cidr_block: wanted.ipv6_cidr_block,
+                ipv6_cidr_block_network_border_group: wanted.ipv6_cidr_block_network_border_group,
+                ipv6_ipam_pool_id: wanted.ipv6_ipam_pool_id,
+                ipv6_netmask_length: wanted.ipv6_netmask_length,
+                ipv6_pool: wanted.ipv6_pool,
+                ..Default::default()
+            })]);
+        };
+        let (held, pool) = (block.ipv6_cidr_block.or_empty(), block.ipv6_pool.or_empty());
+        let group = block.network_border_group.or_empty();
+        let agreements = [
+            (Field::AmazonProvidedIpv6CidrBlock, wanted.amazon_provided_ipv6_cidr_block.map(|_| pool == "Amazon")),
+            (Field::Ipv6CidrBlock, wanted.ipv6_cidr_block.map(|it| net::cidr(&it) == *held)),
+            (
+                Field::Ipv6CidrBlockNetworkBorderGroup,
+                wanted.ipv6_cidr_block_network_border_group.map(|it| it == *group),
+            ),
+            // EC2 does not say which IPAM pool a block came from.
+            (Field::Ipv6IpamPoolId, wanted.ipv6_ipam_pool_id.map(|_| pool != "Amazon")),
+            (Field::Ipv6NetmaskLength, wanted.ipv6_netmask_length.map(|it| held.ends_with(&format!("/{it}")))),
+            (Field::Ipv6Pool, wanted.ipv6_pool.map(|it| it == *pool)),
+        ];
+        match agreements.into_iter().find(|(field, agrees)| vpc.differs(*field) && *agrees == Some(false)) {
+            Some((field, _)) => Err(PlanError::Refuse(format!(
+                "spec.{} cannot be changed, because the VPC has the IPv6 block {held} already",
+                <&str>::from(field)
+            ))),
+            None => Ok(Vec::new()),
+        }
+    }
+}
+
+/// Blocks stay listed after they have gone.
+fn is_live(state: &Option<VpcCidrBlockState>) -> bool {
+    matches!(state.or_empty().state.as_deref(), Some("associating" | "associated"))
 }
 
 /// The calls that revoke what is left of a default group's first rules. Any other rule stays.
-fn revocations(group: &Value) -> Vec<Step> {
-    let id = &group["groupID"];
-    let first_rules = [
-        ("RevokeSecurityGroupIngress", "ipPermissions", "userIDGroupPairs", "groupID", text(id)),
-        ("RevokeSecurityGroupEgress", "ipPermissionsEgress", "ipRanges", "cidrIP", "0.0.0.0/0"),
-        ("RevokeSecurityGroupEgress", "ipPermissionsEgress", "ipv6Ranges", "cidrIPv6", "::/0"),
-    ];
-    let revoke = |(operation, direction, list, member, source): (&str, &str, &str, &str, &str)| {
-        let mut sources = items(&group[direction])
-            .iter()
-            .filter(|rule| rule["ipProtocol"] == "-1")
-            .flat_map(|rule| items(&rule[list]));
-        let input = json!({"groupID": id, "ipPermissions": [{"ipProtocol": "-1", list: [{member: source}]}]});
-        sources.any(|held| held[member] == source).then(|| Step::new(operation, input).removal())
+fn revocations(group: &SecurityGroup) -> Vec<Call> {
+    let (group_id, mut calls) = (&group.group_id, Vec::new());
+    let all_traffic = || IpPermission { ip_protocol: Some("-1".into()), ..Default::default() };
+    let [mut ingress, egress] = [&group.ip_permissions, &group.ip_permissions_egress]
+        .map(|rules| rules.or_empty().iter().filter(|rule| rule.ip_protocol.or_empty() == "-1"));
+    let revoke_egress = |rule| {
+        Call::new(RevokeSecurityGroupEgress {
+            group_id: group_id.clone(),
+            ip_permissions: Some(vec![rule]),
+            ..Default::default()
+        })
     };
-    first_rules.into_iter().filter_map(revoke).collect()
-}
-
-pub fn revoke_default_rules(view: &View<'_>) -> Planned {
-    match &view.record()["defaultGroup"][0] {
-        Value::Null => {
-            Err(Halt::Wait("the default security group's rules are revoked once EC2 shows the group".into()))
-        }
-        group => Ok(revocations(group)),
+    if ingress.any(|rule| rule.user_id_group_pairs.or_empty().iter().any(|pair| pair.group_id == *group_id)) {
+        let itself = UserIdGroupPair { group_id: group_id.clone(), ..Default::default() };
+        let ip_permissions = Some(vec![IpPermission { user_id_group_pairs: Some(vec![itself]), ..all_traffic() }]);
+        calls.push(Call::new(RevokeSecurityGroupIngress {
+            group_id: group_id.clone(),
+            ip_permissions,
+            ..Default::default()
+        }));
     }
-}
-
-/// Gives a VPC its first IPv6 block. Another would not replace it, and its subnets depend on it.
-pub fn add_ipv6_block(view: &View<'_>) -> Planned {
-    let mut input: Value = IPV6_FIELDS.iter().map(|field| ((*field).to_owned(), view.wanted(field).clone())).collect();
-    let Some(block) = items(&view.record()["ipv6"]).first() else {
-        input["vpcID"] = view.id("vpcID").into();
-        return Ok(vec![Step::new("AssociateVpcCidrBlock", input)]);
-    };
-    let held = text(&block["ipv6CIDRBlock"]);
-    let describes_it = |field: &&str| match (*field, &input[*field]) {
-        (_, Value::Null) => true,
-        ("amazonProvidedIPv6CIDRBlock", _) => block["ipv6Pool"] == "Amazon",
-        ("ipv6CIDRBlock", wanted) => net::cidr(text(wanted)) == held,
-        ("ipv6CIDRBlockNetworkBorderGroup", wanted) => *wanted == block["networkBorderGroup"],
-        ("ipv6NetmaskLength", wanted) => held.ends_with(&format!("/{wanted}")),
-        ("ipv6Pool", wanted) => *wanted == block["ipv6Pool"],
-        // EC2 does not say which IPAM pool a block came from.
-        _ => block["ipv6Pool"] != "Amazon",
-    };
-    match IPV6_FIELDS.iter().find(|field| view.differs(field) && !describes_it(field)) {
-        Some(field) => Err(Halt::Refuse(format!(
-            "spec.{field} cannot be changed, because the VPC has the IPv6 block {held} already"
-        ))),
-        None => Ok(Vec::new()),
+    let anywhere = IpRange { cidr_ip: Some("0.0.0.0/0".into()), description: None };
+    if egress.clone().flat_map(|rule| rule.ip_ranges.or_empty()).any(|range| range.cidr_ip == anywhere.cidr_ip) {
+        calls.push(revoke_egress(IpPermission { ip_ranges: Some(vec![anywhere]), ..all_traffic() }));
     }
+    let anywhere = Ipv6Range { cidr_ipv6: Some("::/0".into()), description: None };
+    if egress.flat_map(|rule| rule.ipv6_ranges.or_empty()).any(|range| range.cidr_ipv6 == anywhere.cidr_ipv6) {
+        calls.push(revoke_egress(IpPermission { ipv6_ranges: Some(vec![anywhere]), ..all_traffic() }));
+    }
+    calls.into_iter().map(Call::removal).collect()
 }

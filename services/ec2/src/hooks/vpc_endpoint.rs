@@ -1,14 +1,19 @@
 //! An endpoint's private DNS.
 
-use tack_runtime::hooks::{Planned, View};
+use tack_runtime::hooks::OrEmpty;
 
-const INBOUND_ONLY: &str = "privateDNSOnlyForInboundResolverEndpoint";
+use crate::kinds::vpc_endpoint::*;
 
-/// When private DNS comes on for S3, EC2 makes it inbound-only unless the same call says otherwise.
-pub fn keep_resolver_option(view: &View<'_>) -> Planned {
-    let (mut steps, wanted) = (view.default_steps()?, view.wanted(&format!("dnsOptions.{INBOUND_ONLY}")));
-    for step in steps.iter_mut().filter(|step| step.input["privateDNSEnabled"] == true && !wanted.is_null()) {
-        step.input["dnsOptions"][INBOUND_ONLY] = wanted.clone();
+impl Hooks for VpcEndpoint {
+    /// When private DNS comes on for S3, EC2 makes it inbound-only unless the same call says otherwise.
+    fn keep_resolver_option(endpoint: &Resource<'_>, mut calls: Vec<Call>) -> Planned {
+        let wanted = endpoint.wanted.dns_options.or_empty().private_dns_only_for_inbound_resolver_endpoint;
+        for call in &mut calls {
+            let Input::ModifyVpcEndpoint(input) = &mut call.input;
+            if input.private_dns_enabled == Some(true) && wanted.is_some() {
+                input.dns_options.get_or_insert_default().private_dns_only_for_inbound_resolver_endpoint = wanted;
+            }
+        }
+        Ok(calls)
     }
-    Ok(steps)
 }

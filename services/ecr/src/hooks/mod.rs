@@ -1,3 +1,3 @@
 //! What ECR's hints cannot declare.
 
-pub mod repository;
+mod repository;

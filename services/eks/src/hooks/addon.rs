@@ -1,11 +1,16 @@
 //! When an add-on's way of resolving conflicts calls for an update.
 
-use tack_runtime::hooks::{Planned, View, text};
+use tack_runtime::hooks::OrEmpty;
 
-const SETTINGS: [&str; 4] = ["addonVersion", "configurationValues", "podIdentityAssociations", "serviceAccountRoleARN"];
+use crate::kinds::addon::*;
 
-/// By itself, another `resolveConflicts` has something to do only after a failure.
-pub fn update(view: &View<'_>) -> Planned {
-    let has_failed = text(&view.record()["status"]).ends_with("_FAILED");
-    if has_failed || SETTINGS.iter().any(|field| view.differs(field)) { view.default_steps() } else { Ok(Vec::new()) }
+const SETTINGS: [Field; 4] =
+    [Field::AddonVersion, Field::ConfigurationValues, Field::PodIdentityAssociations, Field::ServiceAccountRoleArn];
+
+impl Hooks for Addon {
+    /// By itself, another `resolveConflicts` has something to do only after a failure.
+    fn update(addon: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        let has_failed = addon.record.status.or_empty().ends_with("_FAILED");
+        Ok(if has_failed || SETTINGS.into_iter().any(|field| addon.differs(field)) { calls } else { Vec::new() })
+    }
 }

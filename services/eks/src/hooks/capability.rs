@@ -1,31 +1,57 @@
 //! Argo CD's role mappings, which EKS changes identity by identity.
 
-use tack_runtime::hooks::{Planned, Step, Value, View, items, json};
+use tack_runtime::hooks::OrEmpty;
 
-const MAPPINGS: &str = "configuration.argoCD.rbacRoleMappings";
+use crate::kinds::capability::*;
+use crate::shapes::{ArgoCdRoleMapping, UpdateArgoCdConfig, UpdateCapabilityConfiguration, UpdateRoleMappings};
 
-/// Adds first, and then removes only the identities that are no longer wanted.
-pub fn map_roles(view: &View<'_>) -> Planned {
-    let (wanted, held) = (items(view.wanted(MAPPINGS)), items(view.observed(MAPPINGS)));
-    let update = |member: &str, mappings: Vec<Value>| {
-        let configuration = json!({"argoCD": {"rbacRoleMappings": {member: mappings}}});
-        let input = json!({"clusterName": view.id("clusterName"), "capabilityName": view.id("name"), "configuration": configuration});
-        (!mappings.is_empty()).then(|| Step::new("UpdateCapability", input))
-    };
-    // A role that gains an identity is sent whole. Should EKS merge rather than replace, the next round removes the rest.
-    let growing: Vec<Value> = wanted.iter().filter(|mapping| !beyond(mapping, held).is_empty()).cloned().collect();
-    let others = held.iter().filter(|mapping| !growing.iter().any(|grown| grown["role"] == mapping["role"]));
-    let surplus = others.map(|mapping| json!({"role": mapping["role"], "identities": beyond(mapping, wanted)}));
-    let surplus = surplus.filter(|mapping| !items(&mapping["identities"]).is_empty()).collect();
-    Ok(update("addOrUpdateRoleMappings", growing)
-        .into_iter()
-        .chain(update("removeRoleMappings", surplus).map(Step::removal))
-        .collect())
+impl Hooks for Capability {
+    /// Adds first, and then removes only the identities that are no longer wanted.
+    fn map_roles(capability: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let (wanted, held) = (mappings(&capability.wanted), mappings(&capability.observed));
+        // A role that gains an identity is sent whole. Should EKS merge rather than replace, the next round removes the rest.
+        let growing: Vec<_> = wanted.iter().filter(|mapping| beyond(mapping, held).is_some()).cloned().collect();
+        let others = held.iter().filter(|mapping| !growing.iter().any(|grown| grown.role == mapping.role));
+        let surplus: Vec<_> = others.filter_map(|mapping| beyond(mapping, wanted)).collect();
+        let mut calls = Vec::new();
+        if !growing.is_empty() {
+            calls.push(update(
+                &capability.id,
+                UpdateRoleMappings { add_or_update_role_mappings: Some(growing), remove_role_mappings: None },
+            ));
+        }
+        if !surplus.is_empty() {
+            calls.push(
+                update(
+                    &capability.id,
+                    UpdateRoleMappings { add_or_update_role_mappings: None, remove_role_mappings: Some(surplus) },
+                )
+                .removal(),
+            );
+        }
+        Ok(calls)
+    }
 }
 
-/// The identities of `mapping` that `others` do not give the same role.
-fn beyond<'m>(mapping: &'m Value, others: &[Value]) -> Vec<&'m Value> {
+fn mappings(spec: &Spec) -> &[ArgoCdRoleMapping] {
+    spec.configuration.or_empty().argo_cd.or_empty().rbac_role_mappings.or_empty()
+}
+
+/// `mapping` with only the identities that `others` do not give the same role, if there are any.
+fn beyond(mapping: &ArgoCdRoleMapping, others: &[ArgoCdRoleMapping]) -> Option<ArgoCdRoleMapping> {
     let same_role =
-        || others.iter().filter(|other| other["role"] == mapping["role"]).flat_map(|other| items(&other["identities"]));
-    items(&mapping["identities"]).iter().filter(|identity| !same_role().any(|other| other == *identity)).collect()
+        || others.iter().filter(|other| other.role == mapping.role).flat_map(|other| other.identities.or_empty());
+    let mut identities = mapping.identities.clone()?;
+    identities.retain(|identity| !same_role().any(|other| other == identity));
+    (!identities.is_empty()).then(|| ArgoCdRoleMapping { role: mapping.role.clone(), identities: Some(identities) })
+}
+
+fn update(id: &Id, mappings: UpdateRoleMappings) -> Call {
+    let argo_cd = Some(UpdateArgoCdConfig { rbac_role_mappings: Some(mappings), ..Default::default() });
+    Call::new(UpdateCapability {
+        cluster_name: Some(id.cluster_name.clone()),
+        capability_name: Some(id.name.clone()),
+        configuration: Some(UpdateCapabilityConfiguration { argo_cd, ..Default::default() }),
+        ..Default::default()
+    })
 }

@@ -2,7 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use tack_runtime::hooks::{Halt, Planned, Step, Subject, Value, View, items, json, text};
+use tack_runtime::hooks::{OrEmpty, PlanError, Refusal, Side};
+
+use crate::kinds::cluster::*;
+use crate::shapes::{
+    BlockStorage, ComputeConfigRequest, ElasticLoadBalancing, KubernetesNetworkConfigRequest, LogSetup, Logging,
+    StorageConfigRequest, UpdateAccessConfigRequest,
+};
 
 const FORCE_UPGRADE: &str = "eks.services.k8s.aws/force-upgrade";
 /// In the only order in which EKS goes through them.
@@ -10,64 +16,143 @@ const AUTHENTICATION_MODES: [&str; 3] = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "AP
 /// A version that is further ahead than this is a slip of the pen.
 const MOST_HOPS: u32 = 20;
 
-fn configure(view: &View<'_>, mut input: Value) -> Step {
-    input["name"] = view.id("name").into();
-    Step::new("UpdateClusterConfig", input)
-}
-
-fn enabled_types(logging: &Value) -> BTreeSet<&str> {
-    let enabled = items(&logging["clusterLogging"]).iter().filter(|setup| setup["enabled"] == true);
-    enabled.flat_map(|setup| items(&setup["types"])).map(text).collect()
-}
-
-/// EKS regroups the log types, and all that counts is which are on.
-pub fn enabled_logs(logging: Value, _: Subject<'_>) -> Result<Value, String> {
-    let types = enabled_types(&logging);
-    let setups: Vec<_> = (!types.is_empty()).then(|| json!({"enabled": true, "types": types})).into_iter().collect();
-    Ok(json!({"clusterLogging": setups}))
-}
-
-/// A type goes off only if it is named as disabled.
-pub fn switch_logs(view: &View<'_>) -> Planned {
-    let (wanted, held) = (enabled_types(view.wanted("logging")), enabled_types(view.observed("logging")));
-    let changes = [(false, &held - &wanted), (true, wanted)].into_iter().filter(|(_, types)| !types.is_empty());
-    let setups: Vec<_> = changes.map(|(enabled, types)| json!({"enabled": enabled, "types": types})).collect();
-    Ok(vec![configure(view, json!({"logging": {"clusterLogging": setups}}))])
-}
-
-/// A public endpoint's access list goes with every change, or EKS might reset it to the whole internet.
-pub fn keep_access_list(view: &View<'_>) -> Planned {
-    let mut steps = view.default_steps()?;
-    let blocks = view.outcome("resourcesVPCConfig.publicAccessCIDRs");
-    if view.outcome("resourcesVPCConfig.endpointPublicAccess") == true && !items(blocks).is_empty() {
-        steps.iter_mut().for_each(|step| step.input["resourcesVPCConfig"]["publicAccessCIDRs"] = blocks.clone());
+impl Hooks for Cluster {
+    /// EKS regroups the log types, and all that counts is which are on.
+    fn enabled_logs(logging: Logging, _: Side, _: &Subject<'_>) -> Result<Logging, Refusal> {
+        Ok(Logging { cluster_logging: Some(setup(true, enabled_types(&logging)).into_iter().collect()) })
     }
-    Ok(steps)
-}
 
-pub fn step_authentication_mode(view: &View<'_>) -> Planned {
-    let field = "accessConfig.authenticationMode";
-    let [from, to] = [view.observed(field), view.wanted(field)]
-        .map(|mode| AUTHENTICATION_MODES.iter().position(|known| mode == known));
-    let modes = match (from.unwrap_or_default(), to) {
-        (from, Some(to)) if to < from => {
-            return Err(Halt::Refuse(format!(
-                "spec.{field} cannot go back from {} to {}",
-                view.observed(field),
-                view.wanted(field)
-            )));
+    /// A type goes off only if it is named as disabled.
+    fn switch_logs(cluster: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let [wanted, held] = [&cluster.wanted, &cluster.observed].map(|spec| enabled_types(spec.logging.or_empty()));
+        let setups = setup(false, &held - &wanted).into_iter().chain(setup(true, wanted));
+        let logging = Some(Logging { cluster_logging: Some(setups.collect()) });
+        Ok(vec![Call::new(UpdateClusterConfig { logging, ..configure(cluster) })])
+    }
+
+    /// A public endpoint's access list goes with every change, or EKS might reset it to the whole internet.
+    fn keep_access_list(cluster: &Resource<'_>, mut calls: Vec<Call>) -> Planned {
+        let network = cluster.outcome.resources_vpc_config.or_empty();
+        let blocks = &network.public_access_cidrs;
+        if network.endpoint_public_access == Some(true) && !blocks.or_empty().is_empty() {
+            for call in &mut calls {
+                if let Input::UpdateClusterConfig(input) = &mut call.input {
+                    input.resources_vpc_config.get_or_insert_default().public_access_cidrs.clone_from(blocks);
+                }
+            }
         }
-        (from, Some(to)) => AUTHENTICATION_MODES[from + 1..=to].to_vec(),
-        (_, None) => vec![text(view.wanted(field))],
-    };
-    Ok(modes.iter().map(|mode| configure(view, json!({"accessConfig": {"authenticationMode": mode}}))).collect())
+        Ok(calls)
+    }
+
+    fn step_authentication_mode(cluster: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let [held, wanted] = [&cluster.observed, &cluster.wanted]
+            .map(|spec| spec.access_config.or_empty().authentication_mode.or_empty());
+        let [from, to] = [held, wanted].map(|mode| AUTHENTICATION_MODES.iter().position(|known| mode == known));
+        let modes = match (from.unwrap_or_default(), to) {
+            (from, Some(to)) if to < from => {
+                return refuse(format!(
+                    "spec.accessConfig.authenticationMode cannot go back from {held:?} to {wanted:?}"
+                ));
+            }
+            (from, Some(to)) => AUTHENTICATION_MODES[from + 1..=to].to_vec(),
+            (_, None) => vec![wanted.as_str()],
+        };
+        let step = |mode: &str| {
+            let access_config = Some(UpdateAccessConfigRequest { authentication_mode: Some(mode.into()) });
+            Call::new(UpdateClusterConfig { access_config, ..configure(cluster) })
+        };
+        Ok(modes.into_iter().map(step).collect())
+    }
+
+    fn encrypt_once(cluster: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        if !cluster.observed.encryption_config.or_empty().is_empty() {
+            return refuse("spec.encryptionConfig cannot be changed once the cluster is encrypted");
+        }
+        Ok(calls)
+    }
+
+    /// EKS upgrades by one minor version at a time.
+    fn step_version(cluster: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let (held, wanted) = (cluster.observed.version.or_empty(), cluster.wanted.version.or_empty());
+        let (Some((major, from)), Some((wanted_major, to))) = (numbers(held), numbers(wanted)) else {
+            return refuse(format!(
+                "spec.version is {wanted:?}, and must be a major and a minor number, as {held:?} is"
+            ));
+        };
+        if wanted_major != major || to < from || to - from > MOST_HOPS {
+            return refuse(format!("spec.version cannot go from {held:?} to {wanted:?}"));
+        }
+        let hop = |minor| UpdateClusterVersion {
+            name: Some(cluster.id.name.clone()),
+            version: Some(format!("{major}.{}", minor + 1)),
+            force: cluster.annotations.is_true(FORCE_UPGRADE).then_some(true),
+            ..Default::default()
+        };
+        Ok((from..to).map(hop).map(Call::new).collect())
+    }
+
+    /// Auto Mode's three switches go in one call, and must agree.
+    fn switch_auto_mode(cluster: &Resource<'_>, _: Vec<Call>) -> Planned {
+        let switches = [
+            cluster.wanted.compute_config.or_empty().enabled,
+            cluster.wanted.storage_config.or_empty().block_storage.or_empty().enabled,
+            cluster.wanted.kubernetes_network_config.or_empty().elastic_load_balancing.or_empty().enabled,
+        ];
+        let given: BTreeSet<_> = switches.into_iter().flatten().collect();
+        if given.len() > 1 {
+            return refuse(
+                "computeConfig.enabled, storageConfig.blockStorage.enabled and \
+                 kubernetesNetworkConfig.elasticLoadBalancing.enabled must be equal",
+            );
+        }
+        let (held, outcome) = (cluster.observed.compute_config.or_empty(), cluster.outcome.compute_config.or_empty());
+        let (was_enabled, has_pools) = (held.enabled == Some(true), !outcome.node_pools.or_empty().is_empty());
+        let is_enabled = given.first().copied().unwrap_or(was_enabled);
+        if cluster.differs(Field::ComputeConfigNodeRoleArn) && was_enabled && held.node_role_arn.is_some() {
+            return refuse("spec.computeConfig.nodeRoleARN cannot be changed while Auto Mode is enabled");
+        }
+        if !is_enabled && !was_enabled {
+            return refuse("spec.computeConfig can have node pools and a role only if it is enabled");
+        }
+        // Dropping the whole of computeConfig from a manifest must not take the nodes away.
+        if given.is_empty() && !has_pools && cluster.differs(Field::ComputeConfigNodePools) {
+            return refuse("to remove every node pool, set spec.computeConfig.enabled too");
+        }
+        let enabled = Some(is_enabled);
+        let compute = ComputeConfigRequest {
+            enabled,
+            node_pools: outcome.node_pools.clone().filter(|_| is_enabled),
+            // EKS refuses a role without pools.
+            node_role_arn: outcome.node_role_arn.clone().filter(|_| is_enabled && has_pools),
+        };
+        let elastic_load_balancing = Some(ElasticLoadBalancing { enabled, ..Default::default() });
+        Ok(vec![Call::new(UpdateClusterConfig {
+            compute_config: Some(compute),
+            storage_config: Some(StorageConfigRequest { block_storage: Some(BlockStorage { enabled }) }),
+            kubernetes_network_config: Some(KubernetesNetworkConfigRequest {
+                elastic_load_balancing,
+                ..Default::default()
+            }),
+            ..configure(cluster)
+        })])
+    }
 }
 
-pub fn encrypt_once(view: &View<'_>) -> Planned {
-    if !items(view.observed("encryptionConfig")).is_empty() {
-        return Err(Halt::Refuse("spec.encryptionConfig cannot be changed once the cluster is encrypted".into()));
-    }
-    view.default_steps()
+fn refuse(message: impl Into<String>) -> Planned {
+    Err(PlanError::Refuse(message.into()))
+}
+
+fn configure(cluster: &Resource<'_>) -> UpdateClusterConfig {
+    UpdateClusterConfig { name: Some(cluster.id.name.clone()), ..Default::default() }
+}
+
+fn enabled_types(logging: &Logging) -> BTreeSet<String> {
+    let enabled = logging.cluster_logging.or_empty().iter().filter(|setup| setup.enabled == Some(true));
+    enabled.flat_map(|setup| setup.types.or_empty()).cloned().collect()
+}
+
+fn setup(enabled: bool, types: BTreeSet<String>) -> Option<LogSetup> {
+    (!types.is_empty()).then(|| LogSetup { enabled: Some(enabled), types: Some(types.into_iter().collect()) })
 }
 
 /// The major and minor number of a version such as `1.32`.
@@ -76,60 +161,29 @@ pub fn numbers(version: &str) -> Option<(u32, u32)> {
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
-/// EKS upgrades by one minor version at a time.
-pub fn step_version(view: &View<'_>) -> Planned {
-    let (held, wanted) = (view.observed("version"), view.wanted("version"));
-    let (Some((major, from)), Some((wanted_major, to))) = (numbers(text(held)), numbers(text(wanted))) else {
-        return Err(Halt::Refuse(format!(
-            "spec.version is {wanted}, and must be a major and a minor number, as {held} is"
-        )));
-    };
-    if wanted_major != major || to < from || to - from > MOST_HOPS {
-        return Err(Halt::Refuse(format!("spec.version cannot go from {held} to {wanted}")));
-    }
-    let force = view.flag(FORCE_UPGRADE).then_some(true);
-    let hop = |minor| json!({"name": view.id("name"), "version": format!("{major}.{}", minor + 1), "force": force});
-    Ok((from..to).map(|minor| Step::new("UpdateClusterVersion", hop(minor))).collect())
-}
+#[cfg(test)]
+mod tests {
+    use tack_runtime::serde_json::json;
+    use tack_testkit::HookTest;
 
-/// Auto Mode's three switches go in one call, and must agree.
-pub fn switch_auto_mode(view: &View<'_>) -> Planned {
-    let switches = [
-        view.wanted("computeConfig.enabled"),
-        &view.wanted("storageConfig")["blockStorage"]["enabled"],
-        &view.wanted("kubernetesNetworkConfig.elasticLoadBalancing")["enabled"],
-    ];
-    let given: BTreeSet<_> = switches.iter().filter_map(|switch| switch.as_bool()).collect();
-    if given.len() > 1 {
-        let fields = "computeConfig.enabled, storageConfig.blockStorage.enabled and kubernetesNetworkConfig.elasticLoadBalancing.enabled";
-        return Err(Halt::Refuse(format!("{fields} must be equal")));
+    use super::*;
+
+    #[test]
+    fn an_upgrade_goes_through_every_minor_version_and_never_back() {
+        let cluster =
+            HookTest::<Cluster>::new(crate::CONTROLLER, json!({"version": "1.32"})).annotated(FORCE_UPGRADE, "true");
+        let hop = |version: &str| {
+            Call::new(UpdateClusterVersion {
+                name: Some("main".into()),
+                version: Some(version.into()),
+                force: Some(true),
+                ..Default::default()
+            })
+        };
+        assert_eq!(cluster.update(json!({"name": "main", "version": "1.30"})), Ok(vec![hop("1.31"), hop("1.32")]));
+        assert_eq!(
+            cluster.update(json!({"name": "main", "version": "1.33"})),
+            refuse(r#"spec.version cannot go from "1.33" to "1.32""#)
+        );
     }
-    let was_enabled = view.observed("computeConfig.enabled") == true;
-    let enabled = given.first().copied().unwrap_or(was_enabled);
-    let role = "computeConfig.nodeRoleARN";
-    if view.differs(role) && was_enabled && !view.observed(role).is_null() {
-        return Err(Halt::Refuse(format!("spec.{role} cannot be changed while Auto Mode is enabled")));
-    }
-    if !enabled && !was_enabled {
-        return Err(Halt::Refuse("spec.computeConfig can have node pools and a role only if it is enabled".into()));
-    }
-    let pools = view.outcome("computeConfig.nodePools");
-    // Dropping the whole of computeConfig from a manifest must not take the nodes away.
-    if given.is_empty() && items(pools).is_empty() && view.differs("computeConfig.nodePools") {
-        return Err(Halt::Refuse("to remove every node pool, set spec.computeConfig.enabled too".into()));
-    }
-    let mut compute = json!({"enabled": enabled});
-    if enabled {
-        compute["nodePools"] = pools.clone();
-    }
-    // EKS refuses a role without pools.
-    if enabled && !items(pools).is_empty() {
-        compute["nodeRoleARN"] = view.outcome(role).clone();
-    }
-    let (storage, balancing) =
-        (json!({"blockStorage": {"enabled": enabled}}), json!({"elasticLoadBalancing": {"enabled": enabled}}));
-    Ok(vec![configure(
-        view,
-        json!({"computeConfig": compute, "storageConfig": storage, "kubernetesNetworkConfig": balancing}),
-    )])
 }

@@ -1,7 +1,7 @@
 //! What EKS's hints cannot declare.
 
-pub mod access_entry;
-pub mod addon;
-pub mod capability;
-pub mod cluster;
-pub mod nodegroup;
+mod access_entry;
+mod addon;
+mod capability;
+mod cluster;
+mod nodegroup;

@@ -1,4 +1,4 @@
 //! What IAM's hints cannot declare.
 
-pub mod policy;
-pub mod service_linked_role;
+mod policy;
+mod service_linked_role;

@@ -1,39 +1,40 @@
 //! A service-linked role's name is IAM's choice, and only its path and name tell what it was made from.
 
-use tack_runtime::hooks::{Identity, Reader, Reading, Value, json, text};
+use tack_runtime::hooks::{CallFailure, OrEmpty, Reader};
+
+use crate::kinds::service_linked_role::*;
 
 const PATH: &str = "/aws-service-role/";
 /// The services that have an underscore in the name that they give their role.
 const NAMED_WITH_UNDERSCORE: [&str; 3] =
     ["application-autoscaling.amazonaws.com", "autoscaling-plans.amazonaws.com", ".ssm.amazonaws.com"];
 
-fn service_of(role: &Value) -> &str {
-    text(&role["path"]).strip_prefix(PATH).unwrap_or_default().trim_end_matches('/')
-}
-
-fn suffix_of(role: &Value) -> &str {
-    let suffix = text(&role["roleName"]).split_once('_').map(|(_, suffix)| suffix);
-    let is_part_of_name = NAMED_WITH_UNDERSCORE.iter().any(|service| service_of(role).ends_with(service));
-    suffix.filter(|_| !is_part_of_name).unwrap_or_default()
-}
-
-/// The role of the spec's service and suffix.
-pub fn identify<'a>(reader: Reader<'a>, spec: &'a Value) -> Reading<'a, Vec<Identity>> {
-    Box::pin(async move {
-        let (service, suffix) = (text(&spec["awsServiceName"]), text(&spec["customSuffix"]));
-        let roles = reader.list("ListRoles", json!({"pathPrefix": format!("{PATH}{service}/")}), "roles").await?;
-        let found = roles.iter().filter(|role| service_of(role) == service && suffix_of(role) == suffix);
-        Ok(found.map(|role| Identity::from([("roleName".into(), text(&role["roleName"]).into())])).collect())
-    })
-}
-
-pub fn observe<'a>(_: Reader<'a>, role: &'a mut Value) -> Reading<'a, ()> {
-    let (service, suffix) = (json!(service_of(role)), json!(suffix_of(role)));
-    role["awsServiceName"] = service;
-    if suffix != "" {
-        role["customSuffix"] = suffix;
+impl Hooks for ServiceLinkedRole {
+    /// The role of the spec's service and suffix.
+    async fn identify(reader: Reader<'_>, spec: Spec) -> Result<Vec<Id>, CallFailure> {
+        let (service, suffix) = (spec.aws_service_name.or_empty(), spec.custom_suffix.or_empty());
+        let pages =
+            reader.pages(ListRoles { path_prefix: Some(format!("{PATH}{service}/")), ..Default::default() }).await?;
+        let roles = pages.iter().flat_map(|page| page.roles.or_empty());
+        let found =
+            roles.filter(|role| made_from(role.path.or_empty(), role.role_name.or_empty()) == (service, suffix));
+        Ok(found.map(|role| Id { role_name: role.role_name.or_empty().clone() }).collect())
     }
-    Box::pin(async { Ok(()) })
+
+    async fn observe(_: Reader<'_>, _: Id, role: Record) -> Result<Option<Provided>, CallFailure> {
+        let (service, suffix) = made_from(role.path.or_empty(), role.role_name.or_empty());
+        Ok(Some(Provided {
+            aws_service_name: Some(service.into()),
+            custom_suffix: (!suffix.is_empty()).then(|| suffix.into()),
+        }))
+    }
+}
+
+/// The service and the suffix of a role with this path and name.
+fn made_from<'r>(path: &'r str, name: &'r str) -> (&'r str, &'r str) {
+    let service = path.strip_prefix(PATH).unwrap_or_default().trim_end_matches('/');
+    let has_own_underscore = NAMED_WITH_UNDERSCORE.iter().any(|ending| service.ends_with(ending));
+    (service, name.split_once('_').filter(|_| !has_own_underscore).map_or("", |(_, suffix)| suffix))
 }
 
 #[cfg(test)]
@@ -50,8 +51,8 @@ mod tests {
             ("ec2.application-autoscaling", "ApplicationAutoScaling_EC2SpotFleetRequest", ""),
         ];
         for (service, name, suffix) in cases {
-            let role = json!({"path": format!("{PATH}{service}.amazonaws.com/"), "roleName": format!("AWSServiceRoleFor{name}")});
-            assert_eq!(suffix_of(&role), suffix, "{name}");
+            let (path, name) = (format!("{PATH}{service}.amazonaws.com/"), format!("AWSServiceRoleFor{name}"));
+            assert_eq!(made_from(&path, &name).1, suffix, "{name}");
         }
     }
 }

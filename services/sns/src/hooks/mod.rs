@@ -1,4 +1,4 @@
 //! What SNS's hints cannot declare.
 
-pub mod subscription;
-pub mod topic;
+mod subscription;
+mod topic;

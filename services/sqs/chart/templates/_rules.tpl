@@ -32,7 +32,7 @@
 {{- if $service.readsSecrets }}
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get]
+  verbs: [get, list, watch]
 {{- end }}
 {{- if and $exports $writes }}
 - apiGroups: [services.k8s.aws]

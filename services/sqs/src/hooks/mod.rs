@@ -1,3 +1,3 @@
 //! What SQS's hints cannot declare.
 
-pub mod queue;
+mod queue;

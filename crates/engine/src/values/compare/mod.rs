@@ -33,12 +33,7 @@ pub fn tidy(node: &Node, value: &Value) -> Value {
             let known = members.iter().filter_map(|(name, value)| Some((name, node.members.get(name)?, value)));
             let tidied = known.map(|(name, member, value)| (name, member, tidy(member, value)));
             let kept = tidied.filter(|(_, member, value)| counts(member, value));
-            let mut kept = object(kept.map(|(name, _, value)| (name, value)));
-            for (name, absent) in node.members.iter().filter_map(|(name, member)| Some((name, member.absent.as_ref()?)))
-            {
-                kept.entry(name.as_str()).or_insert_with(|| absent.clone());
-            }
-            Value::Object(kept)
+            Value::Object(object(kept.map(|(name, _, value)| (name, value))))
         }
         (Value::String(text), _) if !text.is_empty() => match node.compare {
             Compare::Cidr => net::cidr(text).into(),
