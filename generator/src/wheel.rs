@@ -84,7 +84,8 @@ impl Pin {
         let cache_error = |source| WheelError::Cache { path: cache.to_owned(), source };
         fs::create_dir_all(cache).map_err(cache_error)?;
         let folder = tempfile::tempdir_in(cache).map_err(cache_error)?;
-        // pip knows the user's index, proxy and certificates. The wheel is data to us, so Python's version is beside the point.
+        // pip knows the user's index, proxy and certificates. The wheel is data to us, so Python's version is beside
+        // the point.
         let output = Command::new("python3")
             .args(["-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-input", "--no-deps"])
             .args(["--only-binary=:all:", "--ignore-requires-python", &format!("{}=={}", self.package, self.version)])

@@ -73,7 +73,9 @@ def edits_under_load(rig: Rig, workload: Workload, objects: list[Object], period
         restart = rig.aws.calls[-1].at - rig.aws.calls[mark.aws_calls].at
         # The prerequisites are checked too, in a few calls.
         calls, before = len(rig.aws.calls), checked()
-        eventually(lambda: len(rig.aws.calls) > calls + 6 * len(workload.prerequisites), "a drift check to start", PATIENCE)
+        eventually(
+            lambda: len(rig.aws.calls) > calls + 6 * len(workload.prerequisites), "a drift check to start", PATIENCE
+        )
         during_drift_check = [_edit(rig, obj, "during-check") for obj in objects[-EDITS:] if checked() == before]
         if not during_drift_check:
             raise RuntimeError("the drift check ended before the first edit: use more objects")

@@ -148,7 +148,9 @@ CASES = {
         Case("the first", [watch(), panics("0x29 1x60")], RECONCILES, firing=(30, 40), quiet=(29, 46)),
         Case("the second", [watch(), panics("1x29 2x60")], RECONCILES, firing=(30,), quiet=(29, 46)),
         Case("before the first scrape", [watch(), panics("_x30 1x60")], RECONCILES, firing=(30, 40), quiet=(29, 46)),
-        Case("just before the pod went", [watch("1 stale"), panics("1 stale")], RECONCILES, firing=(0, 10), quiet=(16,)),
+        Case(
+            "just before the pod went", [watch("1 stale"), panics("1 stale")], RECONCILES, firing=(0, 10), quiet=(16,)
+        ),
         Case("after a restart", [watch(), panics("1x29 0x4 1x30")], RECONCILES, firing=(35,), quiet=(34,)),
         Case("during a gap in scraping", [watch(), panics("0x9 _x30 1x30")], RECONCILES, firing=(40,), quiet=(56,)),
         Case("long before a gap in scraping", [watch(), panics("1x29 _x30 1x30")], quiet=(60, 70, 80)),

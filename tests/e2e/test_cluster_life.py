@@ -62,7 +62,9 @@ def test_oversized_field_is_refused_by_name_and_leaves_the_resource_as_it_is(kub
     kube.apply(role(description="kept"))
     kube.ready(role())
     mark = len(aws.calls)
-    kube.patch(role(), {"spec": {"policyRefs": [{"from": {"name": f"p{n}"}} for n in range(2001)], "description": "new"}})
+    kube.patch(
+        role(), {"spec": {"policyRefs": [{"from": {"name": f"p{n}"}} for n in range(2001)], "description": "new"}}
+    )
     kube.reports(role(), "ACK.Terminal=True", "spec.policyRefs passes the limit of 2000 entries")
     assert writes(aws, mark) == []
     kube.delete(role())
@@ -89,4 +91,6 @@ def test_controller_is_ready_only_once_its_kinds_are_listed(kube, start):
 def test_kind_that_only_ack_has_gives_a_warning(start):
     controller = start("sns", reconcile_resources="PlatformEndpoint,Topic")
     eventually(lambda: controller.probe("readyz"), "/readyz")
-    assert [line["kind"] for line in controller.log_records() if "Tack lacks" in line["message"]] == ["PlatformEndpoint"]
+    assert [line["kind"] for line in controller.log_records() if "Tack lacks" in line["message"]] == [
+        "PlatformEndpoint"
+    ]

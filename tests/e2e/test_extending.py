@@ -32,7 +32,7 @@ def test_the_guide_leads_from_an_empty_folder_to_a_controller_with_a_hook(kube, 
     assert block("yaml", "CHOICE") in hints
     (crate / "generator.yaml").write_text(hints + block("yaml", "hooks:"))
     (crate / "src/hooks").mkdir()
-    (crate / "src/hooks/mod.rs").write_text(block("rust", "pub fn"))
+    (crate / "src/hooks/mod.rs").write_text(block("rust", "impl Hooks"))
     follow(crate, "generate")
 
     kube.install(*(crd for file in crate.glob("crds/sqs/*.yaml") for crd in load_yaml(file)))

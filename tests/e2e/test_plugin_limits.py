@@ -1,4 +1,4 @@
-"""Manifests that reconcile a limit are refused briefly, in bounded memory, before the cluster or AWS is asked."""
+"""Manifests that pass a limit are refused briefly, in bounded memory, before the cluster or AWS is asked."""
 
 import json
 import resource

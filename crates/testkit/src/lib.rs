@@ -59,7 +59,8 @@ pub fn sweep_faults(controller: Controller, service_folder: &str) {
     conclude(reports.into_iter().flat_map(|report| report.failures).collect());
 }
 
-/// Panics unless, in every phase of every kind, the writes that a preview lists are those that the reconciles then make.
+/// Panics unless, in every phase of every kind, the writes that a preview lists are those that the reconciles then
+/// make.
 pub fn check_plans(controller: Controller, service_folder: &str) {
     let catalog = Catalog::load(controller, Path::new(service_folder));
     conclude(for_each_kind(&catalog, plans::check).concat());

@@ -145,7 +145,8 @@ impl Tape {
         state.planned.is_some_and(|point| point.at < state.entries.len())
     }
 
-    /// Runs a reconcile. If the process is restarted in it, its future is dropped where it stands and nothing is returned.
+    /// Runs a reconcile. If the process is restarted in it, its future is dropped where it stands and nothing is
+    /// returned.
     pub async fn survive<T>(&self, reconcile: impl Future<Output = T>) -> Option<T> {
         let mut reconcile = pin!(reconcile);
         let outcome = poll_fn(|context| match reconcile.as_mut().poll(context) {

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::yaml::{CHOICE, comment};
 use crate::cloudformation::Disagreement;
 
-/// `hints` with each disagreement under its kind, as a choice to check. A blank line or the end of the text ends a kind.
+/// `hints` with each disagreement under its kind, as a choice to check. A blank line or the end of the text ends a
+/// kind.
 pub fn marked(hints: &str, kinds: &[String], unexplained: &[(String, Disagreement)]) -> String {
     let mut hints = hints.to_owned();
     for kind in kinds {

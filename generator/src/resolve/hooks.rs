@@ -163,7 +163,8 @@ impl Resolver<'_> {
         methods
     }
 
-    /// A part of the spec has the model's own structure wherever that can hold it, so that it passes into inputs as it is.
+    /// A part of the spec has the model's own structure wherever that can hold it, so that it passes into inputs as it
+    /// is.
     fn rust_type(&self, schema: &Schema) -> RustType {
         match (schema.r#type, &schema.item) {
             _ if schema.is_secret() => RustType::Scalar(Type::String),

@@ -98,7 +98,8 @@ described! {
         pub empty_on: Vec<ErrorPattern>,
         /// Read only for a route or a delete that needs it.
         pub on_demand: bool,
-        /// An on-demand read that is made whenever a field that is read from it is managed, or a spec is written from AWS.
+        /// An on-demand read that is made whenever a field that is read from it is managed, or a spec is written from
+        /// AWS.
         pub when_used: bool,
     }
 }

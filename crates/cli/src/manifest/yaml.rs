@@ -1,7 +1,8 @@
 //! YAML as kubectl reads it, which is version 1.1: `no` is false and `0644` is octal. Every field keeps its line.
 //!
 //! The library parses, and this module gives the events their meaning. serde-saphyr's own differs from kubectl's in
-//! `yEs`, `12e45678`, `!!binary` that is not UTF-8, and which side of a `<<` wins. Its budgets come only with that meaning.
+//! `yEs`, `12e45678`, `!!binary` that is not UTF-8, and which side of a `<<` wins. Its budgets come only with that
+//! meaning.
 
 use std::collections::HashMap;
 

@@ -17,8 +17,8 @@ pub struct Owners {
 }
 
 impl Owners {
-    /// The manifest is kubectl's if kubectl has applied the object. Otherwise it is taken to be that of the applier whose
-    /// fields are most like its own, such as Flux or Argo CD.
+    /// The manifest is kubectl's if kubectl has applied the object. Otherwise it is taken to be that of the applier
+    /// whose fields are most like its own, such as Flux or Argo CD.
     pub fn of(live: &Value, manifest: &Value) -> Self {
         let managers = live["metadata"]["managedFields"].as_array().map_or(&[][..], Vec::as_slice);
         let mut fields: Vec<_> = managers.iter().map(|manager| field_names(&manager["fieldsV1"])).collect();

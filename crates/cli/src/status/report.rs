@@ -58,7 +58,8 @@ pub struct Row {
     pub parent: Option<Key>,
 }
 
-/// `absent` are the selected objects that do not exist. `is_listed` says whether an object would be in the graph if it did.
+/// `absent` are the selected objects that do not exist. `is_listed` says whether an object would be in the graph if it
+/// did.
 pub fn assess(graph: &Graph, selected: &BTreeSet<usize>, absent: &[&Key], is_listed: impl Fn(&Key) -> bool) -> Report {
     let states: Vec<_> = graph.entries.iter().map(|entry| state(&entry.object)).collect();
     let blockers = |place: usize| -> Vec<usize> {

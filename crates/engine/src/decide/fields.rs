@@ -71,7 +71,8 @@ pub(crate) fn refusal_to_clear(kind: &Kind, field: &Field, spec: &Value, held: O
     })
 }
 
-/// Whether an autoscaled field is the autoscaler's for now, by the digests of its value in the spec and as last applied.
+/// Whether an autoscaled field is the autoscaler's for now, by the digests of its value in the spec and as last
+/// applied.
 pub(crate) fn is_left_to_autoscaler(written: &str, applied: Option<&String>) -> bool {
     applied.is_none_or(|applied| applied == written)
 }

@@ -1,4 +1,5 @@
-//! Drift checks. A drift check can only show that nothing changed; anything else is left to a reconcile and its fresh reads.
+//! Drift checks. A drift check can only show that nothing changed; anything else is left to a reconcile and its fresh
+//! reads.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -91,7 +92,8 @@ impl Reconciler<'_> {
         unchanged
     }
 
-    /// The records of these resources, unless a listing would cost more than reading each. See [`confirm`](Self::confirm).
+    /// The records of these resources, unless a listing would cost more than reading each. See
+    /// [`confirm`](Self::confirm).
     pub async fn list(&self, session: &Session, identities: &[Identity]) -> Option<Vec<Option<Listed>>> {
         let last = self.kind.identity.last()?;
         let keys: Vec<_> = identities.iter().map(|it| it.get(&last.name).map_or("", String::as_str)).collect();

@@ -119,7 +119,8 @@ impl RoutePlan<'_> {
     }
 }
 
-/// `changes` holds each field with its observed and its wanted value. The digest is stored, so the method must not change.
+/// `changes` holds each field with its observed and its wanted value. The digest is stored, so the method must not
+/// change.
 fn digest_of<'c>(changes: impl Iterator<Item = (&'c Path, &'c Value, &'c Value)>, steps: &[Step]) -> String {
     let sides: Vec<_> = changes.map(|(path, from, to)| (format!("spec.{path}"), sorted(from), sorted(to))).collect();
     let operations: Vec<_> = steps.iter().map(|step| &step.operation).collect();
@@ -181,7 +182,8 @@ pub(crate) fn plan_routes<'k>(
             Ok(steps) if steps.is_empty() => {}
             Ok(mut steps) => {
                 name_removals(comparison, &differing, &mut steps);
-                // A write settles an unread field at once, which must not make a lagging read look like a new difference.
+                // A write settles an unread field at once, which must not make a lagging read look like a new
+                // difference.
                 let is_read =
                     |path: &Path| comparison.reconciler.kind.field(path).is_some_and(|field| field.read.is_some());
                 let none_is_read = !differing.iter().any(is_read);

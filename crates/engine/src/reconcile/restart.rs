@@ -15,8 +15,9 @@ use crate::report::Report;
 use crate::state::memory::Memory;
 
 impl Reconciler<'_> {
-    /// Goes through a reconcile without writing, with `listed` in place of its reads. If that reconcile would have nothing to
-    /// write, to AWS or to Kubernetes, the result is what it would leave. A listing can lag, so it never leads to a write.
+    /// Goes through a reconcile without writing, with `listed` in place of its reads. If that reconcile would have
+    /// nothing to write, to AWS or to Kubernetes, the result is what it would leave. A listing can lag, so it never
+    /// leads to a write.
     pub async fn confirm(
         &self,
         cluster: &dyn Cluster,

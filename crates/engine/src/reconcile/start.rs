@@ -39,7 +39,8 @@ pub(super) async fn run(
     memory: &mut Memory,
     findings: &mut Findings,
 ) -> Flow<()> {
-    // A reconcile that finds nothing to record makes no version check, and would report from a state that is out of date.
+    // A reconcile that finds nothing to record makes no version check, and would report from a state that is out of
+    // date.
     if memory.object_in_doubt {
         writer.object = writer.cluster.get(&writer.object).await?;
         memory.object_in_doubt = false;

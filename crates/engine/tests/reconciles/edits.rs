@@ -110,15 +110,16 @@ async fn a_new_value_of_a_secret_is_sent_once_and_a_secret_that_has_gone_changes
     let sent = || world.aws.tape.entries().iter().filter(|entry| entry.input["password"].is_string()).count();
     set("first");
     let key = world.ready("Network", "main", json!({"password": {"name": "login", "key": "word"}})).await;
+    assert_eq!((sent(), &world.resource("net-1")["password"]), (0, &json!("first")));
     set("second");
     for _ in 0..2 {
         assert_eq!(world.settle(&key).await, Verdict::Ready);
-        assert_eq!((sent(), &world.resource("net-1")["password"]), (2, &json!("second")));
+        assert_eq!((sent(), &world.resource("net-1")["password"]), (1, &json!("second")));
     }
     world.store.lock().secrets.clear();
     assert_eq!(world.settle(&key).await, Verdict::Ready);
     set("second");
-    assert_eq!((world.settle(&key).await, sent()), (Verdict::Ready, 2));
+    assert_eq!((world.settle(&key).await, sent()), (Verdict::Ready, 1));
 }
 
 #[tokio::test(start_paused = true)]

@@ -31,7 +31,7 @@ pub struct RawObject {
 }
 
 impl RawObject {
-    /// Leaves out the spec's fields that reconcile a limit, which as JSON trees could take a hundred times their bytes.
+    /// Leaves out the spec's fields that pass a limit, which as JSON trees could take a hundred times their bytes.
     pub fn within_limits(mut self) -> Self {
         // Each entry takes a byte and a comma, so a shorter spec cannot pass any limit.
         let spec = self.spec.as_deref().map(RawValue::get).filter(|text| text.len() > 2 * limits::MOST_ENTRIES);

@@ -8,8 +8,8 @@ use tokio::time::Instant;
 
 use crate::kubernetes::Name;
 
-/// A burst begins with this many reconciles, and gains one at each step. Reconciles that begin together stay together, so
-/// that the API server and AWS would each stand idle while all of them wait for the other.
+/// A burst begins with this many reconciles, and gains one at each step. Reconciles that begin together stay together,
+/// so that the API server and AWS would each stand idle while all of them wait for the other.
 const FIRST_SLOTS: usize = 8;
 const RAMP_STEP: Duration = Duration::from_millis(15);
 

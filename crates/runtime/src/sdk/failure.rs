@@ -1,4 +1,5 @@
-//! What a failed call means. Whether a create may be repeated hangs on this, so doubt is always [`ErrorClass::Unknown`].
+//! What a failed call means. Whether a create may be repeated hangs on this, so doubt is always
+//! [`ErrorClass::Unknown`].
 
 use std::error::Error;
 

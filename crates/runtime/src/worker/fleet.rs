@@ -15,7 +15,8 @@ use crate::metrics::{METRICS, labels};
 use crate::relations::{Key, Wake};
 use crate::schedule::{Scheduler, Trigger};
 
-/// How long changes are gathered for an object that would otherwise get a reconcile for each of thousands of dependants.
+/// How long changes are gathered for an object that would otherwise get a reconcile for each of thousands of
+/// dependants.
 const GATHER: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(600);
 

@@ -9,7 +9,8 @@ use crate::kinds::network_acl::*;
 use crate::shapes::{NetworkAclAssociation, NetworkAclEntry};
 
 impl Hooks for NetworkAcl {
-    /// Ports count only for TCP and UDP, and type and code only for ICMP, or ICMPv6 over IPv6. EC2 drops them elsewhere.
+    /// Ports count only for TCP and UDP, and type and code only for ICMP, or ICMPv6 over IPv6. EC2 drops them
+    /// elsewhere.
     fn meaningful_parts(
         mut entries: Vec<NetworkAclEntry>,
         _: Side,

@@ -6,7 +6,8 @@ use crate::kinds::route_table::*;
 use crate::shapes::CreateRouteRequest as Route;
 
 impl Hooks for RouteTable {
-    /// EC2 returns an endpoint as a gateway, and an instance's interface beside the instance, but takes only one target.
+    /// EC2 returns an endpoint as a gateway, and an instance's interface beside the instance, but takes only one
+    /// target.
     fn one_target(mut routes: Vec<Route>, side: Side, _: &Subject<'_>) -> Result<Vec<Route>, Refusal> {
         for route in &mut routes {
             if route.gateway_id.or_empty().starts_with("vpce-") {

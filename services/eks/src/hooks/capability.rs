@@ -9,7 +9,8 @@ impl Hooks for Capability {
     /// Adds first, and then removes only the identities that are no longer wanted.
     fn map_roles(capability: &Resource<'_>, _: Vec<Call>) -> Planned {
         let (wanted, held) = (mappings(&capability.wanted), mappings(&capability.observed));
-        // A role that gains an identity is sent whole. Should EKS merge rather than replace, the next round removes the rest.
+        // A role that gains an identity is sent whole. Should EKS merge rather than replace, the next round removes the
+        // rest.
         let growing: Vec<_> = wanted.iter().filter(|mapping| beyond(mapping, held).is_some()).cloned().collect();
         let others = held.iter().filter(|mapping| !growing.iter().any(|grown| grown.role == mapping.role));
         let surplus: Vec<_> = others.filter_map(|mapping| beyond(mapping, wanted)).collect();
