@@ -19,7 +19,7 @@ def count(aws: Emulator, operation: str) -> int:
 
 
 def await_reads(aws: Emulator, operation: str, times: int = 3) -> None:
-    """Wait for more calls of a read that each reconcile makes: proof that reconciles ran, for tests of what they did not do."""
+    """Wait for more calls of a read that each reconcile makes: proof that some ran, for tests of what they omit."""
     target = count(aws, operation) + times
     eventually(lambda: count(aws, operation) >= target, f"{times} more calls of {operation}")
 

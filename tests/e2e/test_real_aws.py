@@ -17,12 +17,12 @@ from harness.waiting import PATIENCE
 from lifecycle.cases import case, examples, name_of
 from lifecycle.stage import Stage
 from real_aws.account import Account
+from real_aws.cleanup import clean_up
 from real_aws.kinds import KINDS, RUN_TAG
 from real_aws.localizing import Place, moved, renamed
 from real_aws.options import parse
 from real_aws.redaction import redact
 from real_aws.selection import kinds_of, select
-from real_aws.cleanup import clean_up
 
 # Not the account and region that the cases are written for.
 MINE, WHERE = "210987654321", "eu-west-1"

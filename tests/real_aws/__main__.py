@@ -16,13 +16,13 @@ from harness import Cluster, binary
 from harness.waiting import patience
 from lifecycle.cases import Case
 from real_aws.account import Account, Refusal
+from real_aws.cleanup import clean_up
 from real_aws.kinds import KINDS
 from real_aws.localizing import Place, moved, renamed
 from real_aws.options import parse
 from real_aws.report import Report
 from real_aws.runner import Runner
 from real_aws.selection import kinds_of, select
-from real_aws.cleanup import clean_up
 
 
 class Interrupts:
