@@ -20,7 +20,7 @@ use crate::sdk::{CallError, Client};
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 /// Each call in flight costs 55 KiB, mostly for its connection, and this many already outrun AWS's rate limits.
-pub const CALLS_AT_ONCE: usize = 24;
+pub const CALLS_AT_ONCE: usize = 48;
 /// A call that has waited this long goes anyway, so that calls that hang hold up nobody else for long.
 const LONGEST_QUEUE: Duration = Duration::from_secs(1);
 
