@@ -5,6 +5,7 @@ numbered copies of that object, and of the replies that describe it. Copies cann
 restart and a drift check, but not creation.
 """
 
+import hashlib
 import json
 import re
 import threading
@@ -45,9 +46,14 @@ class Copies:
         self._id, self._uid = original["status"]["id"].encode(), original["metadata"]["uid"].encode()
         text = _as_listed(original)
         self._originals = [sorted(set(re.findall(pattern, text))) for pattern, _, _ in VARIED]
+        rules = original["spec"]["ingressRules"]
+        keys = [(b"%d" % rule["fromPort"], rule["ipRanges"][0]["cidrIP"].encode()) for rule in rules]
+        self._rules = {_rule_digest(*key): key for key in keys}
+        if not all(digest in text for digest in self._rules):
+            raise RuntimeError("the state annotation no longer names rules as _rule_digest does")
 
     def template(self, text: bytes) -> bytes:
-        varied = b"|".join(pattern for pattern, _, _ in VARIED)
+        varied = b"|".join([*(pattern for pattern, _, _ in VARIED), *self._rules])
         return re.sub(varied, rb"%(\g<0>)b", text.replace(b"%", b"%%"))
 
     def stamp(self, template: bytes, number: int) -> bytes:
@@ -55,8 +61,15 @@ class Copies:
         for originals, (_, choices, spell) in zip(self._originals, VARIED, strict=True):
             # Handed out in order, in case anything sorts by them.
             values.update(zip(originals, sorted(map(spell, random.sample(choices, len(originals)))), strict=True))
+        digests = (_rule_digest(values[port], values[block]) for port, block in self._rules.values())
+        values.update(zip(sorted(self._rules), sorted(digests), strict=True))
         text = (template % values).replace(NAME.encode(), b"bench-%06d" % number)
         return text.replace(self._id, b"sg-%017x" % number).replace(self._uid, b"%b%012x" % (self._uid[:-12], number))
+
+
+def _rule_digest(port: bytes, block: bytes) -> bytes:
+    """How the state annotation names a rule that Tack added. A copy with other digests would have to be written."""
+    return hashlib.sha256(b'["tcp",%b,%b,"%b",null,null,null]' % (port, port, block)).hexdigest()[:8].encode()
 
 
 def _as_listed(obj: Object) -> bytes:
