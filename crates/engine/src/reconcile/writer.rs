@@ -221,7 +221,10 @@ impl<'a> ObjectWriter<'a> {
         if self.dry_run || self.is_orphan || self.says_the_same(&status, stored) || was_pruned_so() {
             return Ok(false);
         }
-        let written = self.cluster.write_status(&self.object, &status).await?;
+        let written = self.cluster.write_status(&self.object, &status).await;
+        // It may have been stored all the same, and then a cached object would hide that there is a status to undo.
+        memory.object_in_doubt |= matches!(written, Err(ClusterError::Other(_)));
+        let written = written?;
         memory.pruned_status = (!self.says_the_same(&status, &written.status)).then(|| digests(&written.status));
         self.overtaken |= written.metadata.generation != self.object.metadata.generation;
         self.object.status = written.status;

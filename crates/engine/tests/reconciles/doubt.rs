@@ -226,3 +226,19 @@ async fn what_a_second_attempt_sent_is_cleared_like_what_the_first_did() {
     world.edit(&key, json!({"description": null}));
     assert_eq!((world.settle(&key).await, world.resource("app")["description"].clone()), (Verdict::Ready, json!("")));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_status_whose_reply_was_lost_is_undone_although_the_cache_never_showed_it() {
+    let world = World::new();
+    let key = world.ready("Network", "main", json!({"description": "ours"})).await;
+    let (cached, healthy) = (world.object(&key), world.message(&key));
+    world.meddle("net-1", json!({"description": "drift"}));
+    world.account().rejected.insert("Modify", "AccessDenied");
+    world.reconcile_with(&key, Fault::LoseReply, "status").await;
+    assert_says(&world.message(&key), "AccessDenied");
+
+    world.meddle("net-1", json!({"description": "ours"}));
+    let mut memory = world.memories.lock().remove(&key).unwrap();
+    world.reconciler("Network").reconcile(&world.view(&key), cached, &mut memory, Trigger::Wake).await;
+    assert_eq!(world.message(&key), healthy);
+}

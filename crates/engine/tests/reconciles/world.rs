@@ -21,7 +21,7 @@ pub struct World {
     pub aws: Arc<Fake>,
     pub session: Arc<Session>,
     pub store: Mutex<Store>,
-    memories: Mutex<BTreeMap<ObjectKey, Memory>>,
+    pub memories: Mutex<BTreeMap<ObjectKey, Memory>>,
 }
 
 impl World {
