@@ -218,7 +218,8 @@ mod tests {
             caller.call("Read", &0.into()).await.unwrap();
             began.elapsed()
         });
-        futures::future::join(others, last).await.1
+        // Tokio's budget for one poll would run out before all the others had started.
+        futures::future::join(tokio::task::unconstrained(others), last).await.1
     }
 
     #[tokio::test(start_paused = true)]
