@@ -6,9 +6,9 @@ import traceback
 from importlib import import_module
 from typing import Any
 
-from moto.core.exceptions import ServiceException
+from moto.core.exceptions import JsonRESTError, ServiceException
 
-from emulator import clock, passthrough
+from emulator import clock, passthrough, schedule
 from emulator.calls import AwsError, Call, Reply, gap
 from emulator.decoding import input_of
 from emulator.models import PROTOCOLS, operation_model
@@ -27,6 +27,8 @@ def execute(call: Call, endpoint: str) -> Reply:
             return failure_reply(call, error)
         except ServiceException as error:
             return failure_reply(call, AwsError(error.code, error.message))
+        except JsonRESTError as error:
+            return failure_reply(call, AwsError(error.error_type.rpartition("#")[2], error.message))
         except Exception as error:
             traceback.print_exc()
             return failure_reply(call, gap(f"{call.service} {call.operation} crashed: {error!r}"))
@@ -34,6 +36,7 @@ def execute(call: Call, endpoint: str) -> Reply:
 
 def inventory(account: str, region: str) -> list[str]:
     with lock:
+        schedule.settle(account)
         return [item for service in _loaded() for item in service.inventory(account, region)]
 
 
@@ -42,6 +45,7 @@ def reset(account: str | None) -> None:
         for service in _loaded():
             service.reset(account)
         passthrough.reset(account)
+        schedule.reset(account)
         clock.reset(account)
 
 
@@ -57,7 +61,7 @@ def load(service: str) -> Any:
 
 def _loaded() -> list[Any]:
     """EKS comes before EC2, since a cluster whose deletion has just ended takes its security group along."""
-    names = ("emulator." + service for service in ("eks", "ec2", "ecr", "iam", "sns", "sqs", "sts"))
+    names = ("emulator." + service for service in dict.fromkeys(("eks", *PROTOCOLS)))
     return [sys.modules[name] for name in names if name in sys.modules]
 
 
@@ -65,6 +69,7 @@ def _execute(call: Call, endpoint: str) -> Reply:
     if call.service not in PROTOCOLS:
         return passthrough.execute(call, endpoint)
     service = load(call.service)
+    schedule.settle(call.account)
     # What EKS has finished by now shows in EC2 and IAM too.
     if eks := sys.modules.get("emulator.eks"):
         eks.settle(call.account)

@@ -8,13 +8,14 @@ from functools import cache
 from typing import Any
 from urllib.parse import parse_qs, parse_qsl, unquote
 
-from moto.core.parse import QueryParser
+from moto.core.parse import JSONParser, QueryParser
 
 from emulator import accounts
 from emulator.calls import AwsError, Call, Json
 from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model
 
 _SCOPE = re.compile(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]*)/")
+_WITH_BLOBS = ("dynamodb", "kms", "secretsmanager")
 
 
 def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) -> Call:
@@ -44,6 +45,9 @@ def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) ->
 
 def input_of(call: Call) -> Json:
     """The call's input as boto3 would take it, in a copy that services may keep."""
+    if call.service in _WITH_BLOBS:
+        body: Any = {"body": json.dumps(call.parameters).encode()}
+        return dict(JSONParser(operation_model(call.service, call.operation)).parse(body))
     if PROTOCOLS[call.service] != "query":
         copy: Json = json.loads(json.dumps(call.parameters))
         return copy

@@ -13,9 +13,13 @@ Proceed = Callable[[], Reply | None]
 Handler = Callable[[Call, Proceed], Reply | None]
 
 _THROTTLED = {
+    "dynamodb": ("ThrottlingException", 400, "Rate exceeded"),
     "ec2": ("RequestLimitExceeded", 503, "Request limit exceeded."),
     "ecr": ("ThrottlingException", 400, "Rate exceeded"),
     "eks": ("TooManyRequestsException", 429, "Too Many Requests"),
+    "kms": ("ThrottlingException", 400, "Rate exceeded"),
+    "s3": ("SlowDown", 503, "Please reduce your request rate."),
+    "secretsmanager": ("ThrottlingException", 400, "Rate exceeded"),
     "sqs": ("RequestThrottled", 403, "Request is throttled."),
 }
 

@@ -11,6 +11,8 @@ PROTOCOLS = {
     "ecr": "json",
     "eks": "rest-json",
     "iam": "query",
+    "kms": "json",
+    "secretsmanager": "json",
     "sns": "query",
     "sqs": "json",
     "sts": "query",

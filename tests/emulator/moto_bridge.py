@@ -9,6 +9,7 @@ from botocore import xform_name
 from botocore.utils import parse_to_aware_datetime
 from moto.core.base_backend import AccountSpecificBackend, BackendDict
 from moto.core.common_models import BaseModel
+from moto.core.parse import XFormedDict
 from moto.core.responses import ActionContext
 from moto.core.serialize import ResponseSerializer
 
@@ -17,8 +18,12 @@ from emulator.models import operation_model, service_model
 from emulator.service import Request
 
 _RESPONSE_CLASSES = {
+    "dynamodb": "DynamoHandler",
     "ecr": "ECRResponse",
     "iam": "IamResponse",
+    "kms": "KmsResponse",
+    "rds": "RDSResponse",
+    "secretsmanager": "SecretsManagerResponse",
     "sns": "SNSResponse",
     "sqs": "SQSResponse",
     "sts": "TokenResponse",
@@ -31,7 +36,7 @@ def moto(request: Request) -> Json:
     if method is None:
         raise gap(f"{request.service} {request.operation} is not emulated")
     response.automated_parameter_parsing = True
-    response.params = request.input
+    response.params = response.body = _snake_cased(request.input) if request.service == "rds" else request.input
     response.current_account, response.region, response.partition = request.account, request.region, "aws"
     response.uri, response.path, response.uri_match = request.endpoint, "/", {}
     response.data = response.querystring = {"Action": [request.operation]}
@@ -47,6 +52,13 @@ def forget(backends: Any, account: str | None) -> None:
         backends.clear()
     else:
         backends.pop(account, None)
+
+
+def _snake_cased(value: Any) -> Any:
+    """moto's RDS reads its input under both AWS's names and Python's."""
+    if isinstance(value, dict):
+        return XFormedDict({name: _snake_cased(item) for name, item in value.items()})
+    return [_snake_cased(item) for item in value] if isinstance(value, list) else value
 
 
 @cache

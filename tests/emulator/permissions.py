@@ -14,9 +14,14 @@ from emulator.replies import error_reply
 _CALLER = re.compile(r"\bexec-env/(\S+)")
 
 _DENIALS = {
+    "dynamodb": ("AccessDeniedException", 400),
     "ec2": ("UnauthorizedOperation", 403),
     "ecr": ("AccessDeniedException", 400),
     "iam": ("AccessDenied", 403),
+    "kms": ("AccessDeniedException", 400),
+    "rds": ("AccessDenied", 403),
+    "s3": ("AccessDenied", 403),
+    "secretsmanager": ("AccessDeniedException", 400),
     "sns": ("AuthorizationError", 403),
     "sqs": ("AccessDenied", 403),
 }
@@ -33,6 +38,9 @@ _FURTHER_ACTIONS = [
     (r"eks:(Create|Update)\w+", r"(\S+\.)?(role|(node|podExecution|serviceAccount)Role)(Arn)?=arn:", "iam:PassRole"),
     (r"iam:Create(Role|User|Policy|InstanceProfile|OpenIDConnectProvider)", r"Tags\.", r"iam:Tag\1"),
     (r"iam:AddRoleToInstanceProfile", r"RoleName=", "iam:PassRole"),
+    (r"kms:CreateKey", r"Tags\.", "kms:TagResource"),
+    (r"secretsmanager:CreateSecret", r"Tags\.", "secretsmanager:TagResource"),
+    (r"secretsmanager:CreateSecret", r"AddReplicaRegions\.", "secretsmanager:ReplicateSecretToRegions"),
     (r"sns:CreateTopic", r"Tags\.", "sns:TagResource"),
     (r"sns:(CreateTopic|Subscribe|Set\w+Attributes)", r"Attribute\S+=arn:[\w-]+:iam::\d+:role/", "iam:PassRole"),
     (r"sqs:CreateQueue", r"tags\.", "sqs:TagQueue"),

@@ -11,7 +11,10 @@ from xml.sax.saxutils import escape
 from emulator.calls import AwsError, Call, Json, Reply
 from emulator.models import PROTOCOLS, error_shapes, operation_model, service_model
 
-_JSON_TYPES = {"sqs": "application/x-amz-json-1.0", "ecr": "application/x-amz-json-1.1"}
+_JSON_TYPES = {
+    **dict.fromkeys(("dynamodb", "sqs"), "application/x-amz-json-1.0"),
+    **dict.fromkeys(("ecr", "kms", "secretsmanager"), "application/x-amz-json-1.1"),
+}
 _XML_CODE = re.compile(rb"<Code>([^<]*)</Code>")
 
 

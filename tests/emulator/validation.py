@@ -8,8 +8,12 @@ from typing import Any
 from emulator.calls import AwsError, Json
 
 _CODES = {
+    "dynamodb": "ValidationException",
     "ecr": "InvalidParameterException",
     "eks": "InvalidParameterException",
+    "kms": "ValidationException",
+    "rds": "InvalidParameterValue",
+    "secretsmanager": "ValidationException",
     "sns": "InvalidParameter",
     "sqs": "InvalidParameterValue",
 }
@@ -37,8 +41,8 @@ def _violations(shape: Any, value: Any, place: str) -> Iterator[tuple[str, str]]
             elif name in shape.required_members:
                 yield _within(place, name), "must not be null"
         return
-    if kind in ("string", "list", "map", "integer"):
-        size, noun = (value, "value") if kind == "integer" else (len(value), "length")
+    if kind in ("string", "list", "map", "integer", "long"):
+        size, noun = (value, "value") if kind in ("integer", "long") else (len(value), "length")
         if size < limits.get("min", size):
             yield place, f"must have {noun} greater than or equal to {limits['min']}"
         if size > limits.get("max", size):
