@@ -87,7 +87,7 @@ pub fn kind(kind: &Kind, crd: &Crd) -> Explained {
         path: tags.field.to_string(),
         r#type: crd.spec.at(&tags.field).map(|schema| schema.type_name()).unwrap_or_default(),
         read: read_from(kind, &tags.read),
-        edit: format!("{}, {}", tags.add.operation, tags.remove.operation),
+        edit: [&tags.add].into_iter().chain(&tags.remove).map(|call| &*call.operation).collect::<Vec<_>>().join(", "),
         unset: "removed if Tack applied them".into(),
     }));
     let reference = |reference: &tack_api::description::Reference| ExplainedReference {

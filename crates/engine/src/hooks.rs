@@ -80,6 +80,7 @@ pub struct Creation<'a> {
 pub struct Facts<'a> {
     pub subject: Subject<'a>,
     pub annotations: &'a BTreeMap<String, String>,
+    pub deletion: Deletion,
     /// What each managed field should become.
     pub wanted: Value,
     /// What AWS holds for each field, or its default.
@@ -89,4 +90,14 @@ pub struct Facts<'a> {
     pub record: Value,
     /// The managed fields for which AWS does not hold what is wanted.
     pub differing: Vec<&'a Path>,
+}
+
+/// What a delete hook needs in order to keep a copy of the data.
+#[derive(Clone, Debug)]
+pub struct Deletion {
+    /// Up to 20 digits and small letters that differ from one deletion to the next, and stay the same through its
+    /// retries. It suits the name of a final snapshot.
+    pub stamp: String,
+    /// The user has said, by `delete-data`, that the data may go without a copy.
+    pub discards_data: bool,
 }

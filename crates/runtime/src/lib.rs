@@ -47,7 +47,7 @@ pub struct Controller {
     /// The YAML of the service's CRDs, then of the two shared ones.
     pub crds: &'static [&'static str],
     pub hooks: engine::Hooks,
-    pub connect: fn(&sdk::SdkConfig) -> Box<dyn sdk::Client>,
+    pub connect: fn(&sdk::SdkConfig, sdk::ClientOptions) -> Box<dyn sdk::Client>,
 }
 
 /// Runs the controller, or the subcommand that the command line names.

@@ -141,7 +141,7 @@ impl<'a> Stage<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let emulator = Emulator::start();
         let aws = Arc::new(Taped {
-            direct: Arc::new(Direct((catalog.controller.connect)(&emulator.sdk_config()))),
+            direct: Arc::new(Direct((catalog.controller.connect)(&emulator.sdk_config(), Default::default()))),
             emulator,
             tape: Tape::default(),
             service: catalog.own().clone(),

@@ -150,8 +150,9 @@ hint! {
     pub struct TagHints {
         required {
             pub add: Short<CallHints>,
-            pub remove: Short<CallHints>,
         }
+        /// Without it, `add` replaces all tags, and is sent those of others too.
+        pub remove: Option<Short<CallHints>>,
         /// Where the record has them, if not in `tags`.
         pub read: Option<String>,
         /// The `resourceType` of the create call's `tagSpecifications`.

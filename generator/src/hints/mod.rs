@@ -65,6 +65,10 @@ hint! {
         pub rename: BTreeMap<String, String>,
         /// IAM actions that the controller needs beyond the operations that it calls.
         pub permissions: Vec<String>,
+        /// The IAM action of each operation that has none of its own name, as in `s3:ListBucket`.
+        pub actions: BTreeMap<String, String>,
+        /// A function in `src/hooks` that configures the SDK's client.
+        pub client_hook: Option<String>,
         /// Kinds that ACK's controller has and this one lacks. A flag that names one gives a warning, not an error.
         pub ack_only_kinds: Vec<String>,
         /// What errors mean for every kind.
@@ -119,6 +123,10 @@ hint! {
         pub update: Vec<RouteHints>,
         /// AWS takes one update at a time.
         pub one_at_a_time: bool,
+        /// How long reads may lag behind a write, if not 30.
+        pub lag_seconds: Option<u32>,
+        /// The longest pause between two reads while AWS is at work, if not 15.
+        pub poll_seconds: Option<u32>,
         /// How the outcome of an asynchronous write is learned.
         pub follow: Option<FollowHints>,
         pub state: Option<StateHints>,
@@ -262,6 +270,8 @@ hint! {
         pub deleting: Vec<String>,
         /// Deleted, but still listed.
         pub gone: Vec<String>,
+        /// Where the record has the values that AWS has accepted and is yet to apply.
+        pub pending: Option<String>,
         /// Where the record says why.
         pub reason: Vec<String>,
     }
@@ -308,6 +318,8 @@ hint! {
         pub provides: BTreeMap<String, String>,
         /// Validates or changes the desired spec.
         pub adjust: Option<String>,
+        /// Brings the resource back from an `ended` state.
+        pub restore: Option<String>,
         /// Every operation that this kind's hooks call and that none of its routes names.
         pub operations: Vec<String>,
     }

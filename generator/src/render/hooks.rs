@@ -151,6 +151,7 @@ impl<'s, 'm> Module<'s, 'm> {
             Role::Create => ("create", None),
             Role::Update => ("update", None),
             Role::Delete => ("delete", None),
+            Role::Restore => ("restore", None),
         };
         let fields: Vec<_> = fields.iter().map(|field| format!("`{field}`")).collect();
         json!({"name": name, "role": place, "value": value.map(|ty| self.spell(ty, name)), "fields": fields.join(", ")})

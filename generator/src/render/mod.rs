@@ -110,7 +110,8 @@ fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<
 /// What the controller needs, or without writes, what `plan` and `import` do.
 pub fn iam_actions(hints: &Hints, model: &Model, service: &Service, with_writes: bool) -> BTreeSet<String> {
     let called = service.operations.iter().filter(|(_, operation)| with_writes || operation.purpose.is_read());
-    let called = called.map(|(name, _)| format!("{}:{name}", model.signing_name));
+    let called =
+        called.map(|(name, _)| hints.actions.get(name).cloned().unwrap_or(format!("{}:{name}", model.signing_name)));
     called.chain(hints.permissions.iter().filter(|_| with_writes).cloned()).collect()
 }
 

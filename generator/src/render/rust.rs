@@ -27,9 +27,11 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
         "testkit": dependency(rendering, "testkit")?,
         "dependencies": hints.dependencies.iter().map(|(name, version)| format!("{} = {}", quoted(name), quoted(version))).collect::<Value>(),
         "crds": crds.iter().map(|name| format!("{:?}", format!("../../chart/crds/{name}"))).collect::<Value>(),
-        "hooks": !checked.hooks.is_empty(),
+        "hooks": !checked.hooks.is_empty() || hints.client_hook.is_some(),
+        "kind_hooks": !checked.hooks.is_empty(),
     });
-    let adapters = sdk::adapters(model, sdk, &service.operations.keys().cloned().collect())?;
+    let mut adapters = json!(sdk::adapters(model, sdk, &service.operations.keys().cloned().collect())?);
+    adapters["client_hook"] = json!(hints.client_hook);
     let manifest = if project.is_workspace { "service/Cargo.workspace.toml.tera" } else { "service/Cargo.toml.tera" };
     let mut files = Files::from([
         ("Cargo.toml".into(), templates.render(manifest, &context)?),

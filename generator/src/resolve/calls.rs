@@ -1,9 +1,9 @@
 //! Operations, their inputs, and the sources that fill them.
 
 use serde_json::Value;
-use tack_api::description::{Call, ErrorPattern, Operation, Paging, Path, Pattern, Purpose, Source, Transform, Type};
+use tack_api::description::{Call, ErrorPattern, Paging, Path, Pattern, Source, Transform, Type};
 
-use super::Resolver;
+use super::Draft;
 use super::types::Ty;
 use crate::diagnostics::At;
 use crate::hints::{Allowed, CallHints, PatternHints, SourceHints};
@@ -44,7 +44,12 @@ impl Signature<'_> {
     }
 
     pub fn paging(&self) -> Option<Paging> {
-        let paging = self.operation.paging.as_ref()?;
+        let Some(paging) = &self.operation.paging else {
+            // The model has no paginator for these, though they come in pages.
+            let (input, output) = ("continuationToken", "nextContinuationToken");
+            let is_paged = self.input.has(input) && self.output.has(output);
+            return is_paged.then(|| Paging { input: input.into(), output: output.into(), size: None });
+        };
         let size = paging.page_size.as_ref().and_then(|name| by_model_names(&self.input, name));
         let size = size.filter(|(_, ty)| ty.kind() == Type::Integer);
         Some(Paging {
@@ -61,7 +66,7 @@ impl Signature<'_> {
         self.input.members().into_iter().find(|(key, _, member)| is_token(key, *member)).map(|(key, ..)| Path::new(key))
     }
 
-    fn failures(&self) -> Option<Path> {
+    pub fn failures(&self) -> Option<Path> {
         let lists_failures = |key: &str, ty: &Ty<'_>| key.starts_with("unsuccessful") && ty.has("error.code");
         self.output
             .members()
@@ -94,7 +99,7 @@ fn type_of<'a>(value: &Value) -> Ty<'a> {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Draft<'a> {
     /// For a call about a resource that has been read.
     pub(super) fn about_resource(&self) -> Context<'a> {
         Context {
@@ -115,29 +120,9 @@ impl<'a> Resolver<'a> {
         Some(Signature { operation, input, output })
     }
 
-    /// Makes an operation one that the controller may call.
-    pub(super) fn declare(&mut self, name: &str, purpose: Purpose, at: &At) -> Option<Signature<'a>> {
-        let signature = self.signature(name, at)?;
-        let described =
-            Operation { purpose, paging: signature.paging(), token: signature.token(), failures: signature.failures() };
-        let declared = self.gathered.operations.entry(name.into()).or_insert(described);
-        if declared.purpose.is_read() != purpose.is_read() {
-            self.diagnostics.error(at, format!("{name} is used both to read and to write"));
-        } else if matches!(purpose, Purpose::Create | Purpose::Delete | Purpose::ReadOne | Purpose::ReadMany) {
-            declared.purpose = purpose;
-        }
-        Some(signature)
-    }
-
     /// A call with its named inputs and the identity's. [`require`](Self::require) checks that it is complete.
-    pub(super) fn call(
-        &mut self,
-        hints: &CallHints,
-        purpose: Purpose,
-        context: &Context<'a>,
-        at: &At,
-    ) -> Option<(Call, Signature<'a>)> {
-        let signature = self.declare(&hints.operation, purpose, &at.at("operation"))?;
+    pub(super) fn call(&self, hints: &CallHints, context: &Context<'a>, at: &At) -> Option<(Call, Signature<'a>)> {
+        let signature = self.signature(&hints.operation, &at.at("operation"))?;
         let mut call = Call { operation: hints.operation.clone(), input: Vec::new() };
         let errors = self.diagnostics.count();
         for (member, source) in &hints.input {

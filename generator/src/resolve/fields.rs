@@ -1,15 +1,15 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Edit, Field, FieldRead, Path, Target, Type};
+use tack_api::description::{Edit, Field, FieldRead, Kind, Path, Target, Type};
 
-use super::Resolver;
+use super::Draft;
 use super::schema::Schema;
 use super::types::Ty;
 use crate::diagnostics::At;
 use crate::hints::FieldHints;
 
-impl Resolver<'_> {
+impl Draft<'_> {
     /// A structure is one field, unless a rule or a route treats one of its members on its own.
     fn cut(&self, path: &Path, schema: &Schema, fields: &mut Vec<Path>) {
         let with_rules =
@@ -22,9 +22,10 @@ impl Resolver<'_> {
         if !path.is_empty() && !is_cut {
             return fields.push(path.clone());
         }
-        for (name, member) in
-            schema.members.iter().filter(|(name, _)| !(path.is_empty() && *name == "tags" && self.hints.tags.is_some()))
-        {
+        let tags = self.tag_field().map(|(path, _)| path);
+        for (name, member) in schema.members.iter().filter(|(name, _)| {
+            !(path.is_empty() && Some(name.as_str()) == tags.as_ref().and_then(|it| it.segments().next()))
+        }) {
             self.cut(&path.join(name), member, fields);
         }
     }
@@ -43,7 +44,7 @@ impl Resolver<'_> {
         rules
     }
 
-    pub(super) fn resolve_fields(&mut self) {
+    pub(super) fn with_fields(self) -> Self {
         let mut paths = Vec::new();
         self.cut(&Path::default(), &self.crd.spec, &mut paths);
         for (name, rules) in &self.hints.spec {
@@ -64,7 +65,8 @@ impl Resolver<'_> {
                 self.diagnostics.error(&self.at.at("spec").at(name).key(), message);
             }
         }
-        self.kind.fields = paths.iter().filter_map(|path| self.field(path)).collect();
+        let fields = paths.iter().filter_map(|path| self.field(path)).collect();
+        Self { kind: Kind { fields, ..self.kind }, ..self }
     }
 
     fn field(&self, path: &Path) -> Option<Field> {
@@ -95,11 +97,29 @@ impl Resolver<'_> {
             not_imported: rules.not_imported,
             marks: self.patterns(&rules.marks, &self.member_type(path), &at.at("marks")),
             autoscaled: rules.autoscaled,
+            autoscaled_members: self.autoscaled_members(path, schema),
             normalise: self.hook_name(&rules.normalise),
             keep: self.hook_name(&rules.keep),
         };
         self.check_rules(&field, schema, &rules, &at);
         Some(field)
+    }
+
+    fn autoscaled_members(&self, field: &Path, schema: &Schema) -> Vec<Path> {
+        let marked = self.hints.spec.iter().filter(|(_, rules)| rules.as_ref().is_some_and(|rules| rules.autoscaled));
+        let members: Vec<_> =
+            marked.filter_map(|(name, _)| Path::new(name).below(field)).filter(|it| !it.is_empty()).collect();
+        if members.iter().any(|member| schema.key.is_empty() || !schema.innermost().is_plain_path(member)) {
+            let message = "an autoscaled member must lie in the items of a list that has a `key`";
+            self.diagnostics.error(&self.field_at(field).key(), message);
+        }
+        members
+    }
+
+    /// Where the record has the pending value of what it has at `source`, if it can have one.
+    fn pending(&self, source: &Path) -> Option<Path> {
+        let all = Path::new(self.hints.state.as_ref()?.pending.as_ref()?);
+        [source.as_str(), source.name()].into_iter().map(|it| all.join(it)).find(|it| self.record.has(it.as_str()))
     }
 
     fn create_target(&self, path: &Path, schema: &Schema, at: &At) -> Option<Target> {
@@ -149,6 +169,7 @@ impl Resolver<'_> {
         }
         Some(FieldRead {
             except: self.patterns(&rules.except, &item, &at.at("except")),
+            pending: self.pending(&source),
             path: source,
             entries,
             true_if: rules.true_if.clone(),

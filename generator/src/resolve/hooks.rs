@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tack_api::description::{Action, KindHooks, Path, Purpose, Type};
+use tack_api::description::{Action, KindHooks, Path, Type};
 
+use super::operations::is_read;
 use super::schema::Schema;
 use super::types::Ty;
-use super::{Resolver, spec};
+use super::{Draft, spec};
 use crate::diagnostics::At;
 use crate::naming;
 
@@ -39,6 +40,7 @@ pub enum Role {
     Create,
     Update,
     Delete,
+    Restore,
 }
 
 /// A type as hooks see it.
@@ -76,32 +78,38 @@ impl RustType {
     }
 }
 
-impl Resolver<'_> {
+impl Draft<'_> {
     /// A hook as the description names it.
     pub(super) fn hook_name(&self, method: &Option<String>) -> Option<String> {
         method.as_ref().map(|method| format!("{}::{method}", self.kind.kind))
     }
 
-    pub(super) fn resolve_hooks(&mut self) {
+    pub(super) fn kind_hooks(&self) -> KindHooks {
         let (hints, at) = (&self.hints.hooks, self.at.at("hooks"));
-        let [identify, observe, adjust] = [&hints.identify, &hints.observe, &hints.adjust].map(|it| self.hook_name(it));
-        self.kind.hooks = KindHooks { identify, observe, adjust };
         for (index, name) in hints.operations.iter().enumerate() {
-            let purpose = if is_read(name) { Purpose::Get } else { Purpose::Update };
-            self.declare(name, purpose, &at.at("operations").at(index));
+            self.signature(name, &at.at("operations").at(index));
+        }
+        if hints.restore.is_some() && self.hints.state.as_ref().is_none_or(|state| state.ended.is_empty()) {
+            self.diagnostics.error(&at.at("restore").key(), "`restore` has no effect without `state.ended`");
         }
         if !hints.provides.is_empty() && hints.observe.is_none() {
             self.diagnostics.error(&at.at("provides").key(), "`provides` has no effect without `observe`");
         }
+        let names = [&hints.identify, &hints.observe, &hints.adjust, &hints.restore];
+        let [identify, observe, adjust, restore] = names.map(|name| self.hook_name(name));
+        KindHooks { identify, observe, adjust, restore }
     }
 
     pub(super) fn hook_trait(&self) -> Option<HookTrait> {
         let methods = self.methods();
-        if methods.is_empty() {
+        if methods.is_empty() || !self.is_resolved() {
             return None;
         }
         let mut spec = self.crd.spec.clone();
-        self.kind.tags.iter().for_each(|tags| drop(spec.members.remove(tags.field.as_str())));
+        self.kind
+            .tags
+            .iter()
+            .for_each(|tags| drop(spec.members.remove(tags.field.segments().next().unwrap_or_default())));
         let provided =
             self.record.members().into_iter().filter(|(name, ..)| self.hints.hooks.provides.contains_key(name));
         let (reads, mut writes): (BTreeSet<_>, BTreeSet<_>) =
@@ -145,6 +153,7 @@ impl Resolver<'_> {
         add(&hints.hooks.identify, Role::Identify, Vec::new(), at.at("hooks").at("identify"));
         add(&hints.hooks.observe, Role::Observe, Vec::new(), at.at("hooks").at("observe"));
         add(&hints.hooks.adjust, Role::Adjust, Vec::new(), at.at("hooks").at("adjust"));
+        add(&hints.hooks.restore, Role::Restore, Vec::new(), at.at("hooks").at("restore"));
         add(&hints.create.hook, Role::Create, Vec::new(), at.at("create").at("hook"));
         add(&hints.delete.hook, Role::Delete, Vec::new(), at.at("delete").at("hook"));
         for (index, route) in hints.update.iter().enumerate() {
@@ -179,8 +188,4 @@ impl Resolver<'_> {
             (scalar, _) => RustType::Scalar(scalar),
         }
     }
-}
-
-fn is_read(operation: &str) -> bool {
-    ["Describe", "Get", "List", "BatchGet", "Search"].iter().any(|verb| operation.starts_with(verb))
 }

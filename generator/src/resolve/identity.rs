@@ -1,12 +1,16 @@
 //! What names a resource.
 
-use tack_api::description::{ArnParts, Key, Path, Type, UniqueId};
+use std::collections::BTreeMap;
 
-use super::Resolver;
+use tack_api::description::{ArnParts, Key, Kind, Path, Type, UniqueId};
+
+use super::Draft;
 use super::calls::Context;
 use super::types::Ty;
 use crate::diagnostics::At;
 use crate::hints::{KeyHints, StatusHints};
+
+const ARN_IN_STATUS: &str = "ackResourceMetadata.arn";
 
 /// What AWS's services call the time at which a resource was made.
 const CREATION_TIMES: [&str; 8] = [
@@ -20,7 +24,7 @@ const CREATION_TIMES: [&str; 8] = [
     "creationTime",
 ];
 
-impl Resolver<'_> {
+impl Draft<'_> {
     /// Only a name can be used again, so only a named kind is given one without a hint.
     pub(super) fn unique_id(&self) -> Option<UniqueId> {
         let read = match &self.hints.unique_id {
@@ -44,7 +48,7 @@ impl Resolver<'_> {
         Some(UniqueId { read, created })
     }
 
-    pub(super) fn resolve_identity(&mut self) {
+    pub(super) fn with_identity(self) -> Self {
         let usual = ["arn".to_owned(), self.kind.kind.clone() + "ARN"];
         let found = self
             .record
@@ -52,31 +56,36 @@ impl Resolver<'_> {
             .into_iter()
             .map(|(name, ..)| name)
             .find(|name| usual.iter().any(|it| it.eq_ignore_ascii_case(name)));
-        self.kind.arn = self.hints.arn.clone().or(found).map(Path::new);
+        let mut arn = self.hints.arn.clone().or(found).map(Path::new);
+        let (mut identity, mut record, mut key_members) = (Vec::new(), self.record.clone(), BTreeMap::new());
         if self.hints.identity.is_empty() {
             self.diagnostics.error(&self.at.at("identity"), "an identity needs at least one key");
         }
         for (index, hints) in self.hints.identity.iter().enumerate() {
             let at = self.at.at("identity").at(index);
-            let Some(key) = self.key(hints, &at) else { continue };
+            let Some(key) = self.key(hints, arn.as_ref(), &at) else { continue };
+            if key.status == Some(Path::new(ARN_IN_STATUS)) {
+                arn = Some(key.read.clone());
+            }
             // The engine fills in a key that the reply does not repeat.
-            if !self.record.has(key.read.as_str()) {
-                self.record = self.record.clone().with(key.read.as_str(), Ty::Scalar(Type::String));
+            if !record.has(key.read.as_str()) {
+                record = record.with(key.read.as_str(), Ty::Scalar(Type::String));
             }
             let created = key.field.iter().filter_map(|field| Some(self.created(field)?.written));
             let names = created.chain([key.read.clone()]).chain(key.created.clone()).map(|path| path.name().to_owned());
             for name in names.chain(hints.r#as.iter().cloned()).collect::<Vec<_>>() {
-                self.key_members.entry(format!("{name}s")).or_insert(key.name.clone());
-                self.key_members.entry(name).or_insert(key.name.clone());
+                key_members.entry(format!("{name}s")).or_insert(key.name.clone());
+                key_members.entry(name).or_insert(key.name.clone());
             }
-            self.kind.identity.push(key);
+            identity.push(key);
         }
-        if let Some(arn) = &self.kind.arn {
-            self.record.find(arn, "the record", &self.at.at("arn"), self.diagnostics);
+        if let Some(arn) = &arn {
+            record.find(arn, "the record", &self.at.at("arn"), self.diagnostics);
         }
+        Self { kind: Kind { identity, arn, ..self.kind }, record, key_members, ..self }
     }
 
-    fn key(&mut self, hints: &KeyHints, at: &At) -> Option<Key> {
+    fn key(&self, hints: &KeyHints, arn: Option<&Path>, at: &At) -> Option<Key> {
         let name = hints.name.clone();
         let field = Path::new(hints.field.as_ref().unwrap_or(&name));
         if self.is_broken(&field) {
@@ -92,7 +101,8 @@ impl Resolver<'_> {
                 self.diagnostics
                     .error(at, format!("`created` and `arn` have no effect, because the spec gives `{field}`"));
             }
-            return Some(Key { name, read: self.read_path(&field), field: Some(field), ..Key::default() });
+            let default = self.rules(&field).default.and_then(|value| value.as_str().map(str::to_owned));
+            return Some(Key { name, read: self.read_path(&field), field: Some(field), default, ..Key::default() });
         }
         let (status, read) = match self.hints.status.get(&name) {
             _ if hints.field.is_some() => {
@@ -103,9 +113,7 @@ impl Resolver<'_> {
                 let status: StatusHints = status.as_ref().map(|status| status.full()).unwrap_or_default();
                 (Path::new(&name), Path::new(status.read.unwrap_or(name.clone())))
             }
-            None if name == "arn" => {
-                (Path::new("ackResourceMetadata.arn"), self.kind.arn.get_or_insert(Path::new("arn")).clone())
-            }
+            None if name == "arn" => (Path::new(ARN_IN_STATUS), arn.cloned().unwrap_or(Path::new("arn"))),
             None => {
                 let known = self.hints.spec.keys().chain(self.hints.status.keys()).map(String::as_str).chain(["arn"]);
                 self.diagnostics.unknown(&at.at("name"), "spec or status field", &name, known);
@@ -126,7 +134,7 @@ impl Resolver<'_> {
             let message = format!("nothing says where {}'s reply has `{name}`", self.hints.create.operation);
             self.diagnostics.advise(at, message, "give the key a `created` path");
         }
-        Some(Key { name, field: None, status: Some(status), created, read, arn })
+        Some(Key { name, field: None, default: None, status: Some(status), created, read, arn })
     }
 
     /// Where the create reply has an assigned key: at its top, or in one of its members.

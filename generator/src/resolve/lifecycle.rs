@@ -1,45 +1,48 @@
 //! Creating, states, deleting and errors, and the checks that a kind can keep the promises.
 
 use tack_api::description::{
-    Blocker, Call, Create, Delete, Edit, Errors, Follow, Path, Purpose, Read, Reference, Source, States, Type,
+    Blocker, Call, Create, Delete, Edit, Errors, Follow, Kind, Path, Read, Reference, Source, States, Type,
 };
 
-use super::Resolver;
+use super::Draft;
 use super::calls::{Context, Signature, errors};
 use super::reads::mentions;
 use super::types::Ty;
 use crate::diagnostics::At;
 use crate::hints::{CallHints, ConstantHints, ErrorHints, FollowHints, SourceHints, StateHints};
 
-impl Resolver<'_> {
-    pub(super) fn resolve_lifecycle(&mut self) {
-        let (hints, at) = (self.hints, self.at.clone());
-        self.resolve_hooks();
-        self.kind.unique_id = self.unique_id();
-        self.kind.create = self.create(&at.at("create")).unwrap_or_default();
-        self.kind.delete = self.delete(&at.at("delete")).unwrap_or_default();
-        self.kind.state = hints.state.as_ref().map(|state| self.states(state, &at.at("state")));
-        self.kind.follow = hints.follow.as_ref().and_then(|follow| self.follow(follow, &at.at("follow")));
+impl Draft<'_> {
+    pub(super) fn with_lifecycle(self) -> Self {
+        let (hints, at) = (self.hints, &self.at);
         let both = |part: fn(&ErrorHints) -> &Vec<String>| {
             errors(part(&self.service.errors).iter().chain(part(&hints.errors)))
         };
-        self.kind.errors = Errors {
+        let errors = Errors {
             duplicate: both(|it| &it.duplicate),
             missing: both(|it| &it.missing),
             busy: both(|it| &it.busy),
             retry: both(|it| &it.retry),
             terminal: both(|it| &it.terminal),
         };
-        self.kind.aws_managed = self.patterns(&hints.aws_managed, &self.record, &at.at("awsManaged"));
-        (self.kind.one_at_a_time, self.kind.never_recreate) =
-            (hints.one_at_a_time || hints.follow.is_some(), hints.never_recreate);
-        let usual = || format!("An AWS {} {}.", self.model.service_id, self.kind.kind);
-        self.crd.description = hints.description.clone().unwrap_or_else(usual);
-        (self.crd.notes, self.crd.short_names) = (hints.notes.clone(), hints.short_names.clone());
-        self.check_everything_is_used();
+        let kind = Kind {
+            hooks: self.kind_hooks(),
+            unique_id: self.unique_id(),
+            create: self.create(&at.at("create")).unwrap_or_default(),
+            delete: self.delete(&at.at("delete")).unwrap_or_default(),
+            state: hints.state.as_ref().map(|state| self.states(state, &at.at("state"))),
+            follow: hints.follow.as_ref().and_then(|follow| self.follow(follow, &at.at("follow"))),
+            errors,
+            aws_managed: self.patterns(&hints.aws_managed, &self.record, &at.at("awsManaged")),
+            one_at_a_time: hints.one_at_a_time || hints.follow.is_some(),
+            never_recreate: hints.never_recreate,
+            lag_seconds: hints.lag_seconds,
+            poll_seconds: hints.poll_seconds,
+            ..self.kind
+        };
+        Self { kind, ..self }
     }
 
-    fn create(&mut self, at: &At) -> Option<Create> {
+    fn create(&self, at: &At) -> Option<Create> {
         let hints = &self.hints.create;
         let mut call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
         if let Some(resource_type) = self.hints.tags.as_ref().and_then(|tags| tags.resource_type.as_deref()) {
@@ -48,7 +51,7 @@ impl Resolver<'_> {
                 SourceHints::Constant(ConstantHints { value: resource_type.into() }),
             );
         }
-        let (call, signature) = self.call(&call, Purpose::Create, &Context { spec: true, ..Context::default() }, at)?;
+        let (call, signature) = self.call(&call, &Context { spec: true, ..Context::default() }, at)?;
         let token = self.token(&signature, at);
         let fields = self.kind.fields.iter().filter_map(|field| Some(field.create.as_ref()?.member.clone()));
         let broken = self.broken.iter().map(|path| self.create_path(path));
@@ -62,7 +65,7 @@ impl Resolver<'_> {
         let findable = named
             || !self.hints.find.is_empty()
             || self.hints.find_by_owner_tag.is_some()
-            || self.kind.hooks.identify.is_some();
+            || self.hints.hooks.identify.is_some();
         if !findable && (token.is_none() || !hints.alternatives.is_empty()) {
             let help = "give the kind `findByOwnerTag` or `find`, or its key an `arn`";
             self.diagnostics.advise(
@@ -71,28 +74,27 @@ impl Resolver<'_> {
                 help,
             );
         }
-        self.declare_alternatives(at);
+        self.check_alternatives(at);
         let (hook, alternatives) = (self.hook_name(&hints.hook), hints.alternatives.clone());
         Some(Create { call, starts_empty: hints.starts_empty, unique: hints.unique || named, hook, alternatives })
     }
 
     /// The create call's client token: the member that the hints name, or else the usual one.
-    fn token(&mut self, signature: &Signature<'_>, at: &At) -> Option<Path> {
+    fn token(&self, signature: &Signature<'_>, at: &At) -> Option<Path> {
         let Some(member) = self.hints.create.token.as_deref().map(Path::new) else { return signature.token() };
         signature.input.find(&member, &signature.input_name(), &at.at("token"), self.diagnostics);
-        self.gathered.operations.get_mut(&signature.operation.name)?.token = Some(member.clone());
         Some(member)
     }
 
     /// Whichever call makes the resource must take the owner tag, and tell the identity, as the usual one does.
-    fn declare_alternatives(&mut self, at: &At) {
+    fn check_alternatives(&self, at: &At) {
         let hints = &self.hints.create;
         if !hints.alternatives.is_empty() && hints.hook.is_none() {
             self.diagnostics.error(&at.at("alternatives").key(), "`alternatives` has no effect without `hook`");
         }
         for (index, name) in hints.alternatives.iter().enumerate() {
             let at = at.at("alternatives").at(index);
-            let Some(signature) = self.declare(name, Purpose::Create, &at) else { continue };
+            let Some(signature) = self.signature(name, &at) else { continue };
             let unindexed = |path: &Path| Path::new(path.as_str().replace(".0", ""));
             if let Some(tags) = self.kind.tags.as_ref().and_then(|tags| tags.create.as_ref()) {
                 signature.input.find(&unindexed(tags), &signature.input_name(), &at, self.diagnostics);
@@ -105,14 +107,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn delete(&mut self, at: &At) -> Option<Delete> {
+    fn delete(&self, at: &At) -> Option<Delete> {
         let hints = &self.hints.delete;
         let mut blockers = Vec::new();
         for (name, blocker) in &hints.blockers {
             let at = at.at("blockers").at(name);
-            if let Some((read, item, _)) =
-                self.read(&blocker.read, Purpose::Get, &self.about_resource(), &at.at("read"))
-            {
+            if let Some((read, item, _)) = self.read(&blocker.read, &self.about_resource(), &at.at("read")) {
                 blockers.push(Blocker {
                     names: self.paths(&blocker.names, &item, "the item", &at.at("names")),
                     read: Read { name: name.clone(), ..read },
@@ -141,8 +141,7 @@ impl Resolver<'_> {
         };
         let data = hints.data.iter().map(stored).collect();
         let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
-        let (call, signature) =
-            self.call(&call, Purpose::Delete, &Context { spec: true, ..self.about_resource() }, at)?;
+        let (call, signature) = self.call(&call, &Context { spec: true, ..self.about_resource() }, at)?;
         self.require(&call, &signature, &[], at);
         let names_it = |key: &str| {
             call.input.iter().any(|(_, source)| mentions(source, key) || matches!(source, Source::Observed(_)))
@@ -161,6 +160,9 @@ impl Resolver<'_> {
     fn states(&self, hints: &StateHints, at: &At) -> States {
         let path = Path::new(&hints.path);
         self.record.find(&path, "the record", &at.at("path"), self.diagnostics);
+        if let Some(pending) = &hints.pending {
+            self.record.find(&Path::new(pending), "the record", &at.at("pending"), self.diagnostics);
+        }
         States {
             path,
             ready: hints.ready.clone(),
@@ -174,15 +176,16 @@ impl Resolver<'_> {
         }
     }
 
-    fn follow(&mut self, hints: &FollowHints, at: &At) -> Option<Follow> {
+    fn follow(&self, hints: &FollowHints, at: &At) -> Option<Follow> {
         let context = Context { item: Some(Ty::Scalar(Type::String)), ..self.about_resource() };
         let call = CallHints { operation: hints.operation.clone(), input: hints.input.clone() };
-        let (call, signature): (Call, _) = self.call(&call, Purpose::Get, &context, at)?;
+        let (call, signature): (Call, _) = self.call(&call, &context, at)?;
         self.require(&call, &signature, &[], at);
         let (id, status) = (Path::new(&hints.id), Path::new(&hints.status));
         signature.output.find(&status, &signature.reply_name(), &at.at("status"), self.diagnostics);
-        let writes = self.gathered.operations.iter().filter(|(_, operation)| !operation.purpose.is_read());
-        if !writes.filter_map(|(name, _)| self.signature(name, at)).any(|write| write.output.has(id.as_str())) {
+        let writes = self.uses().into_iter().filter(|(_, purpose)| !purpose.is_read()).map(|(name, _)| name);
+        let writes = writes.chain([self.hints.delete.operation.as_str()]);
+        if !writes.filter_map(|name| self.signature(name, at)).any(|write| write.output.has(id.as_str())) {
             self.diagnostics.error(&at.at("id"), format!("no write's reply has `{id}`"));
         }
         let reason = self.paths(&hints.reason, &signature.output, &signature.reply_name(), &at.at("reason"));
@@ -190,7 +193,7 @@ impl Resolver<'_> {
     }
 
     /// A hint that has no effect is a mistake.
-    fn check_everything_is_used(&self) {
+    pub(super) fn check_everything_is_used(&self) {
         if !self.diagnostics.is_empty() {
             return;
         }

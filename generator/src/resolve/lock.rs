@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use tack_api::description::Path;
+use tack_api::description::{Operation, Path};
 
-use super::Resolver;
+use super::Draft;
 use super::schema::Schema;
 
 const HEADER: &str =
@@ -46,27 +46,33 @@ impl fmt::Display for Lock {
     }
 }
 
-impl Resolver<'_> {
+/// The lock of the CRDs as they are now, and what is news in it.
+pub(super) fn of(drafts: &[Draft<'_>], operations: &BTreeMap<String, Operation>) -> (Lock, Vec<String>) {
+    let (mut lock, mut notes) = (Lock::default(), Vec::new());
+    for draft in drafts.iter().filter(|draft| draft.is_resolved()) {
+        let (kind, mut fields) = (&draft.kind.kind, draft.locked_fields());
+        let nested = draft.held_back.iter().map(|path| (path.clone(), "list it under the kind's `accept`"));
+        let unused = draft.unused_inputs(operations).into_iter().map(|path| (path, "name it under the kind's `spec`"));
+        for (path, advice) in nested.chain(unused) {
+            if draft.previous.0.contains_key(kind) && draft.locked(&path).is_none() {
+                notes.push(format!("{kind}: the model has a new field {path}, which is left out; {advice} to have it"));
+            }
+            fields.insert(path, LEFT_OUT.into());
+        }
+        lock.0.insert(kind.clone(), fields);
+    }
+    (lock, notes)
+}
+
+impl Draft<'_> {
     fn locked(&self, path: &Path) -> Option<&str> {
         self.previous.0.get(&self.kind.kind)?.get(path).map(String::as_str)
     }
 
-    fn leave_out(&mut self, path: Path, advice: &str) {
-        let kind = &self.kind.kind;
-        if self.previous.0.contains_key(kind) && self.locked(&path).is_none() {
-            self.gathered.notes.push(format!("{kind}: the model has a new field {path}, which is left out; {advice}"));
-        }
-        self.gathered.lock.0.entry(kind.clone()).or_default().insert(path, LEFT_OUT.into());
-    }
-
-    pub(super) fn apply_lock(&mut self) {
-        self.hold_back_new_members("spec");
-    }
-
-    /// Takes out the nested members that a known structure has gained, unless the hints name them.
-    pub(super) fn hold_back_new_members(&mut self, part: &str) {
-        let (root, is_spec) = (Path::new(part), part == "spec");
-        let schema = if is_spec { &self.crd.spec } else { &self.crd.status };
+    /// The spec or the status without the nested members that a known structure has gained, and those members. The
+    /// hints may name them, and then they stay.
+    pub(super) fn without_new_members(&self, mut schema: Schema, part: &str) -> (Schema, Vec<Path>) {
+        let root = Path::new(part);
         let is_accepted = |path: &Path| self.locked(path).is_some_and(|locked| locked != LEFT_OUT);
         let is_named = |path: &Path| {
             let (spec, accepted) = (
@@ -82,13 +88,12 @@ impl Resolver<'_> {
         let members = schema.descendants(&root).into_iter().map(|(path, _)| path).filter(is_of_model);
         let new: Vec<_> =
             members.filter(|path| is_accepted(&path.parent()) && !is_accepted(path) && !is_named(path)).collect();
-        for path in new {
-            let schema = if is_spec { &mut self.crd.spec } else { &mut self.crd.status };
+        for path in &new {
             if let Some(parent) = path.parent().below(&root).and_then(|parent| schema.at_mut(&parent)) {
                 parent.innermost_mut().members.remove(path.name());
             }
-            self.leave_out(path, "list it under the kind's `accept` to have it");
         }
+        (schema, new)
     }
 
     /// Whether the hints themselves give a field its type, or leave it out.
@@ -108,8 +113,8 @@ impl Resolver<'_> {
             })
     }
 
-    /// Notes what the CRD has now, and refuses what the model alone has changed.
-    pub(super) fn record_lock(&mut self) {
+    /// What the CRD has now. What the model alone has changed is refused.
+    fn locked_fields(&self) -> BTreeMap<Path, String> {
         let whole = Schema::object("", [("spec", self.crd.spec.clone()), ("status", self.crd.status.clone())]);
         let is_ours = |path: &Path| {
             whole.at(&path.parent()).is_some_and(|parent| parent.innermost().common.is_some())
@@ -138,24 +143,29 @@ impl Resolver<'_> {
             let help = "stored objects may hold this field; to allow the change, delete its lines from fields.lock";
             self.diagnostics.advise(&at.key(), format!("`{path}` {change}"), help);
         }
-        self.gathered.lock.0.entry(self.kind.kind.clone()).or_default().extend(now);
+        now
+    }
 
+    /// The members of the create call that nothing fills, as the spec would have them.
+    fn unused_inputs(&self, operations: &BTreeMap<String, Operation>) -> Vec<Path> {
         let fields = self.kind.fields.iter().filter_map(|field| Some(&field.create.as_ref()?.member));
         let inputs = self.kind.create.call.input.iter().map(|(target, _)| &target.member);
-        let token =
-            self.gathered.operations.get(&self.hints.create.operation).and_then(|operation| operation.token.as_ref());
+        let token = operations.get(&self.hints.create.operation).and_then(|operation| operation.token.as_ref());
         let used: Vec<_> = fields
             .chain(inputs)
             .chain(token)
             .chain(self.kind.tags.iter().flat_map(|tags| &tags.create))
             .cloned()
             .collect();
-        for (name, ..) in self.input.members() {
-            if !used.iter().any(|path| path.segments().next() == Some(&name))
-                && !self.crd.spec.members.contains_key(&name)
-            {
-                self.leave_out(Path::new("spec").join(&name), "name it under the kind's `spec` to have it");
-            }
-        }
+        let is_unused = |name: &String| {
+            !used.iter().any(|path| path.segments().next() == Some(name)) && !self.crd.spec.members.contains_key(name)
+        };
+        self.input
+            .members()
+            .into_iter()
+            .map(|it| it.0)
+            .filter(is_unused)
+            .map(|it| Path::new("spec").join(&it))
+            .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Turns hints and a model into a checked description. It does no I/O, and reports every mistake that it can find.
 //!
-//! The stages of one kind each add to a [`Resolver`]. What a stage cannot resolve it reports and leaves out, so that
-//! the later ones can go on.
+//! A kind goes through stages. Each takes a [`Draft`], changes nothing in it, and gives the next, which has one more
+//! part resolved. What a stage cannot resolve it reports and leaves out, so that the later ones can go on.
 
 mod calls;
 mod fields;
@@ -9,10 +9,12 @@ mod hooks;
 mod identity;
 mod lifecycle;
 mod lock;
+mod operations;
 mod reads;
 mod references;
 mod routes;
 mod schema;
+mod searches;
 mod spec;
 mod status;
 mod tags;
@@ -23,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use hooks::{HookTrait, Role, RustType};
 pub use lock::Lock;
 pub use schema::Schema;
-use tack_api::description::{self, Kind, Operation, Path, Service};
+use tack_api::description::{self, Kind, Path, Service};
 use tack_api::names::GROUP;
 pub use types::Ty;
 
@@ -64,24 +66,14 @@ pub struct Column {
     pub wide: bool,
 }
 
-/// What the kinds of a service gather together.
-#[derive(Default)]
-struct Gathered {
-    operations: BTreeMap<String, Operation>,
-    hooks: Vec<HookTrait>,
-    lock: Lock,
-    notes: Vec<String>,
-}
-
-/// One kind, while it is being resolved.
-struct Resolver<'a> {
+/// One kind, as far as it is resolved.
+struct Draft<'a> {
     model: &'a Model,
     service: &'a Hints,
     hints: &'a KindHints,
     at: At,
     diagnostics: &'a Diagnostics,
     previous: &'a Lock,
-    gathered: &'a mut Gathered,
     kind: Kind,
     crd: Crd,
     /// The type of the create call's input.
@@ -92,6 +84,8 @@ struct Resolver<'a> {
     key_members: BTreeMap<String, String>,
     /// Fields whose hints are at fault, about which nothing more is said.
     broken: BTreeSet<Path>,
+    /// Nested members that the model has gained, and that the CRD does not have.
+    held_back: Vec<Path>,
 }
 
 /// Applies the hints' spellings to the model. It comes before everything that reads a member's key.
@@ -140,8 +134,7 @@ pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diag
     if hints.kinds.is_empty() {
         diagnostics.error_unless_any(&At::root().at("kinds"), "there must be at least one kind".into());
     }
-    let mut gathered = Gathered::default();
-    let (mut kinds, mut crds) = (Vec::<Kind>::new(), Vec::new());
+    let mut drafts = Vec::<Draft<'_>>::new();
     for (name, kind_hints) in &hints.kinds {
         let at = At::root().at("kinds").at(name);
         let plural = kind_hints.plural.clone().unwrap_or_else(|| naming::plural(name));
@@ -160,30 +153,36 @@ pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diag
                 diagnostics.error(&at.at(place), format!("`{word}` must be lower-case letters and digits"));
             }
         }
-        if let Some(twin) = kinds.iter().find(|other| other.plural == plural) {
+        if let Some(twin) = drafts.iter().map(|draft| &draft.kind).find(|other| other.plural == plural) {
             diagnostics.error(&at.key(), format!("{} has the plural `{plural}` too", twin.kind));
         }
-        let mut resolver = Resolver {
+        let empty = Draft {
             model,
             service: hints,
             hints: kind_hints,
             at,
             diagnostics,
             previous,
-            gathered: &mut gathered,
             kind: Kind { kind: name.clone(), plural, ..Kind::default() },
             crd: Crd::default(),
             input: Ty::empty(),
             record: Ty::empty(),
             key_members: BTreeMap::new(),
             broken: BTreeSet::new(),
+            held_back: Vec::new(),
         };
-        resolver.run();
-        kinds.push(resolver.kind);
-        crds.push(resolver.crd);
+        drafts.push(empty.resolved());
     }
-    references::link(&mut kinds, &crds, hints, diagnostics);
-    let Gathered { operations, hooks, lock, notes } = gathered;
+    let (operations, hooks) = (operations::of(&drafts), drafts.iter().filter_map(Draft::hook_trait).collect());
+    for name in hints.actions.keys().filter(|name| !operations.contains_key(*name) && diagnostics.is_empty()) {
+        diagnostics.unknown(&At::root().at("actions").at(name).key(), "operation in use", name, operations.keys());
+    }
+    if hints.client_hook.as_ref().is_some_and(|name| !spec::is_name(name) || naming::rust_field(name) != *name) {
+        diagnostics.error(&At::root().at("clientHook"), "this must be the name of a function, such as `configure`");
+    }
+    let (lock, notes) = lock::of(&drafts, &operations);
+    let (kinds, crds): (Vec<_>, Vec<_>) = drafts.into_iter().map(|draft| (draft.kind, draft.crd)).unzip();
+    let kinds = references::linked(&kinds, &crds, hints, diagnostics);
     let (name, group) = (hints.service.clone(), format!("{}.{GROUP}", hints.service));
     Checked {
         service: Service {
@@ -201,28 +200,29 @@ pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diag
     }
 }
 
-impl Resolver<'_> {
-    fn run(&mut self) {
+impl Draft<'_> {
+    fn resolved(self) -> Self {
         // Without these two, every other hint would be reported too.
-        if self.resolve_types().is_none() {
-            return;
-        }
-        self.resolve_spec();
-        self.resolve_tag_field();
-        self.apply_lock();
-        self.resolve_identity();
-        self.resolve_reads();
-        self.resolve_status();
-        self.resolve_fields();
-        self.resolve_references();
-        self.resolve_routes();
-        self.resolve_tags();
-        self.resolve_searches();
-        self.resolve_bulk();
-        self.resolve_lifecycle();
-        self.resolve_columns();
-        self.gathered.hooks.extend(self.hook_trait());
-        self.record_lock();
-        (self.kind.spec, self.kind.status) = (self.crd.spec.node(), self.crd.status.node());
+        let Some((input, record)) = self.types() else { return self };
+        let draft = Self { input, record, ..self }
+            .with_spec()
+            .with_identity()
+            .with_reads()
+            .with_status()
+            .with_fields()
+            .with_references()
+            .with_routes()
+            .with_tags()
+            .with_searches()
+            .with_bulk()
+            .with_lifecycle()
+            .with_documentation();
+        draft.check_everything_is_used();
+        Self { kind: Kind { spec: draft.crd.spec.node(), status: draft.crd.status.node(), ..draft.kind }, ..draft }
+    }
+
+    /// Whether the stages have run. They cannot if the create call or the main read is at fault.
+    fn is_resolved(&self) -> bool {
+        !self.kind.spec.members.is_empty()
     }
 }

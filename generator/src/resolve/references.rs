@@ -5,7 +5,7 @@ use tack_api::names::GROUP;
 
 use super::schema::Schema;
 use super::spec::is_name;
-use super::{Crd, Resolver};
+use super::{Crd, Draft};
 use crate::diagnostics::{At, Diagnostics};
 use crate::hints::{Hints, ReferenceHints};
 use crate::naming;
@@ -31,17 +31,21 @@ fn reference_schema(description: &str) -> Schema {
     Schema { common: Some("ObjectReference"), ..Schema::object(description, [("from", from)]) }
 }
 
-impl Resolver<'_> {
-    pub(super) fn resolve_references(&mut self) {
+impl Draft<'_> {
+    pub(super) fn with_references(self) -> Self {
+        let (mut spec, mut references) = (self.crd.spec.clone(), Vec::new());
         for (name, rules) in &self.hints.spec {
             if let Some(hints) = rules.as_ref().and_then(|rules| rules.r#ref.as_ref()) {
-                let reference = self.reference(&Path::new(name), &hints.full(), &self.at.at("spec").at(name).at("ref"));
-                self.kind.references.extend(reference);
+                let reference =
+                    self.reference(&mut spec, &Path::new(name), &hints.full(), &self.at.at("spec").at(name).at("ref"));
+                references.extend(reference);
             }
         }
+        Self { kind: Kind { references, ..self.kind }, crd: Crd { spec, ..self.crd }, ..self }
     }
 
-    fn reference(&mut self, field: &Path, hints: &ReferenceHints, at: &At) -> Option<Reference> {
+    /// Adds the `...Ref` field to `spec`.
+    fn reference(&self, spec: &mut Schema, field: &Path, hints: &ReferenceHints, at: &At) -> Option<Reference> {
         let filled = self.crd.spec.at(field)?;
         let many = filled.r#type == Type::List;
         let (service, kind) = hints.to.split_once('/').unwrap_or((&self.service.service, &hints.to));
@@ -73,7 +77,7 @@ impl Resolver<'_> {
         );
         let schema =
             if many { Schema::list(&description, reference_schema("")) } else { reference_schema(&description) };
-        if self.crd.spec.at_mut(&field.parent())?.innermost_mut().members.insert(name.clone(), schema).is_some() {
+        if spec.at_mut(&field.parent())?.innermost_mut().members.insert(name.clone(), schema).is_some() {
             self.diagnostics.error(at, format!("the spec has a field `{name}` already"));
         }
         Some(Reference {
@@ -89,9 +93,9 @@ impl Resolver<'_> {
 }
 
 /// Completes references from what their targets turned out to be.
-pub(super) fn link(kinds: &mut [Kind], crds: &[Crd], hints: &Hints, diagnostics: &Diagnostics) {
-    let (targets, own_group) = (kinds.to_vec(), format!("{}.{GROUP}", hints.service));
-    for kind in kinds {
+pub(super) fn linked(targets: &[Kind], crds: &[Crd], hints: &Hints, diagnostics: &Diagnostics) -> Vec<Kind> {
+    let (mut kinds, own_group) = (targets.to_vec(), format!("{}.{GROUP}", hints.service));
+    for kind in &mut kinds {
         for reference in &mut kind.references {
             let at = At::root()
                 .at("kinds")
@@ -133,4 +137,5 @@ pub(super) fn link(kinds: &mut [Kind], crds: &[Crd], hints: &Hints, diagnostics:
             }
         }
     }
+    kinds
 }

@@ -1,10 +1,10 @@
 //! The routes by which edits are applied, and the proof that every field has one or is refused.
 
 use tack_api::description::{
-    Action, Assignment, Call, Direction, Edit, Field, Members, Path, Purpose, Removal, Route, Setter, Source, Type,
+    Action, Assignment, Call, Direction, Edit, Field, Kind, Members, Path, Removal, Route, Setter, Source, Type,
 };
 
-use super::Resolver;
+use super::Draft;
 use super::calls::{Context, Signature, errors, is_bound};
 use super::types::{Reached, Ty};
 use crate::diagnostics::At;
@@ -18,7 +18,7 @@ fn takes_attribute(hints: &RouteHints, input: &Ty<'_>) -> bool {
     hints.each && input.has(ATTRIBUTE_NAME) && input.has(ATTRIBUTE_VALUE)
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Draft<'a> {
     /// The fields that `names` stand for. The name of a structure that is cut stands for those of its members that
     /// are not fixed.
     pub(super) fn named_fields(&self, names: &[String], at: &At) -> Vec<Path> {
@@ -41,7 +41,8 @@ impl<'a> Resolver<'a> {
         paths
     }
 
-    pub(super) fn resolve_routes(&mut self) {
+    pub(super) fn with_routes(self) -> Self {
+        let (mut all_fields, mut routes) = (self.kind.fields.clone(), Vec::<Route>::new());
         for (index, hints) in self.hints.update.iter().enumerate() {
             let at = self.at.at("update").at(index);
             let fields = self.named_fields(&hints.fields, &at.at("fields"));
@@ -63,19 +64,14 @@ impl<'a> Resolver<'a> {
                     }
                     None => self.members(hints, &fields[0], &at).map(|members| Action::Members(Box::new(members))),
                 };
-                self.note_clearable(action.as_ref(), &fields, &omitted);
-                self.kind.routes.push(Route { fields, action, ..route.clone() });
+                self.note_clearable(&mut all_fields, action.as_ref(), &fields, &omitted);
+                routes.push(Route { fields, action, ..route.clone() });
             }
         }
-        for field in self.kind.fields.clone() {
+        for field in &mut all_fields {
             let at = self.field_at(&field.path);
-            let directions: Vec<_> = self
-                .kind
-                .routes
-                .iter()
-                .filter(|route| route.fields.contains(&field.path))
-                .map(|it| it.direction)
-                .collect();
+            let own: Vec<_> = routes.iter().filter(|route| route.fields.contains(&field.path)).collect();
+            let directions: Vec<_> = own.iter().map(|route| route.direction).collect();
             let both_ways = [Direction::Up, Direction::Down].iter().all(|way| directions.contains(&Some(*way)));
             if field.edit == Edit::Update && !directions.contains(&None) && !both_ways {
                 let help = "name it in the `fields` of an entry under `update`, or mark it `fixed`";
@@ -85,9 +81,8 @@ impl<'a> Resolver<'a> {
                     help,
                 );
             }
-            let has_hook = self.kind.routes.iter().any(|it| it.hook.is_some() && it.fields.contains(&field.path));
-            if field.exclusive && has_hook {
-                self.kind.fields.iter_mut().filter(|it| it.path == field.path).for_each(|it| it.clearable = true);
+            if field.exclusive && own.iter().any(|route| route.hook.is_some()) {
+                field.clearable = true;
             } else if field.exclusive && !field.clearable && field.edit == Edit::Update {
                 self.diagnostics.advise(
                     &at.at("exclusive").key(),
@@ -96,6 +91,7 @@ impl<'a> Resolver<'a> {
                 );
             }
         }
+        Self { kind: Kind { fields: all_fields, routes, ..self.kind }, ..self }
     }
 
     pub(super) fn needs(&self, names: &[String], at: &At) -> Vec<String> {
@@ -135,7 +131,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn note_clearable(&mut self, action: Option<&Action>, fields: &[Path], omitted: &[Path]) {
+    fn note_clearable(&self, all: &mut [Field], action: Option<&Action>, fields: &[Path], omitted: &[Path]) {
         let empties = |path: &Path| match action {
             _ if omitted.contains(path) => true,
             Some(Action::Set(setter)) => {
@@ -146,7 +142,7 @@ impl<'a> Resolver<'a> {
         };
         let cleared: Vec<_> = fields.iter().filter(|path| empties(path) && !self.rules(path).never_cleared).collect();
         let has_clearing_call = matches!(action, Some(Action::Set(setter)) if setter.clear.is_some());
-        for field in self.kind.fields.iter_mut().filter(|field| cleared.contains(&&field.path)) {
+        for field in all.iter_mut().filter(|field| cleared.contains(&&field.path)) {
             field.clearable = true;
             // The call makes a boolean false, so one that AWS shows as false has nothing left to clear.
             if has_clearing_call && self.crd.spec.at(&field.path).is_some_and(|it| it.r#type == Type::Boolean) {
@@ -168,7 +164,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn setter(&mut self, hints: &RouteHints, mut set: CallHints, fields: &[Path], at: &At) -> Option<Setter> {
+    fn setter(&self, hints: &RouteHints, mut set: CallHints, fields: &[Path], at: &At) -> Option<Setter> {
         let context = Context { spec: true, ..self.about_resource() };
         let input = self.signature(&set.operation, &at.at("set").at("operation"))?.input;
         if let Some(field) = fields.first().filter(|_| takes_attribute(hints, &input)) {
@@ -176,7 +172,7 @@ impl<'a> Resolver<'a> {
             let name = SourceHints::Constant(ConstantHints { value: name.into() });
             set.input.entry(ATTRIBUTE_NAME.into()).or_insert(name);
         }
-        let (call, signature) = self.call(&set, Purpose::Update, &context, &at.at("set"))?;
+        let (call, signature) = self.call(&set, &context, &at.at("set"))?;
         let carried = self.named_fields(&hints.carry, &at.at("carry"));
         let all = fields.iter().chain(carried.iter().filter(|path| !fields.contains(path)));
         // A field that the call takes as a source, or not at all, only decides when the call is made.
@@ -200,8 +196,8 @@ impl<'a> Resolver<'a> {
         Some(Setter { call, assignments, clear })
     }
 
-    pub(super) fn complete_call(&mut self, hints: &CallHints, context: &Context<'a>, at: &At) -> Option<Call> {
-        let (call, signature) = self.call(hints, Purpose::Update, context, at)?;
+    pub(super) fn complete_call(&self, hints: &CallHints, context: &Context<'a>, at: &At) -> Option<Call> {
+        let (call, signature) = self.call(hints, context, at)?;
         self.require(&call, &signature, &[], at);
         Some(call)
     }
@@ -271,7 +267,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn members(&mut self, hints: &RouteHints, field: &Path, at: &At) -> Option<Members> {
+    fn members(&self, hints: &RouteHints, field: &Path, at: &At) -> Option<Members> {
         let (item, ty) = (self.member_type(field), self.field_type(field));
         let read = self.kind.field(field)?.read.as_ref().and_then(|reading| self.record.reach(&reading.path).ok());
         if read.is_none() && hints.add.is_some() {
@@ -286,9 +282,9 @@ impl<'a> Resolver<'a> {
             current: Some(current),
             ..self.about_resource()
         };
-        let mut resolve = |name: &str, call: &Option<Short<CallHints>>| {
+        let resolve = |name: &str, call: &Option<Short<CallHints>>| {
             let at = at.at(name);
-            let (mut call, signature) = self.call(&call.as_ref()?.full(), Purpose::Update, &context, &at)?;
+            let (mut call, signature) = self.call(&call.as_ref()?.full(), &context, &at)?;
             self.spread_item(&mut call, &signature, &item, name != "remove", &at);
             self.require(&call, &signature, &[], &at);
             Some(call)

@@ -1,10 +1,12 @@
 //! The spec's schema: each field's type, and the rules that any nested member may have.
 
+use std::collections::BTreeSet;
+
 use tack_api::description::{Compare, Path, Type};
 
-use super::Resolver;
 use super::schema::Schema;
 use super::types::{Reached, Ty, in_words};
+use super::{Crd, Draft};
 use crate::diagnostics::At;
 use crate::hints::FieldHints;
 
@@ -24,7 +26,7 @@ fn secret_schema(description: &str) -> Schema {
     Schema { common: Some("SecretKeyReference"), ..Schema::object(description, members) }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Draft<'a> {
     pub(super) fn rules(&self, path: &Path) -> FieldHints {
         self.hints.spec.get(path.as_str()).cloned().flatten().unwrap_or_default()
     }
@@ -65,9 +67,9 @@ impl<'a> Resolver<'a> {
         self.input.reach(&self.create_path(path)).ok().filter(|_| !self.rules(path).not_at_create)
     }
 
-    pub(super) fn resolve_spec(&mut self) {
-        let kind = &self.kind.kind;
-        self.crd.spec = Schema::object(&format!("The desired state of the {kind}."), []);
+    pub(super) fn with_spec(self) -> Self {
+        let mut spec = Schema::object(&format!("The desired state of the {}.", self.kind.kind), []);
+        let mut broken = BTreeSet::<Path>::new();
         // Sorted by name, so a parent comes before its members.
         for path in self.hints.spec.keys().map(Path::new) {
             let (rules, at) = (self.rules(&path), self.at.at("spec").at(&path));
@@ -76,12 +78,17 @@ impl<'a> Resolver<'a> {
                     &at.key(),
                     "a field's name must be letters, digits and underscores, with dots before nested ones",
                 );
-            } else if !self.is_broken(&path) && self.declare_member(&path, &rules, &at).is_some() {
-                self.shape_member(&path, &rules, &at);
+            } else if !broken.iter().any(|it| path.below(it).is_some())
+                && self.declare_member(&mut spec, &path, &rules, &at).is_some()
+            {
+                self.shape_member(&mut spec, &path, &rules, &at);
                 continue;
             }
-            self.broken.insert(path);
+            broken.insert(path);
         }
+        self.declare_tags(&mut spec);
+        let (spec, held_back) = self.without_new_members(spec, "spec");
+        Self { crd: Crd { spec, ..self.crd }, broken, held_back, ..self }
     }
 
     pub(super) fn is_broken(&self, path: &Path) -> bool {
@@ -89,11 +96,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// Puts the member into the schema, unless its parent's type has it already.
-    fn declare_member(&mut self, path: &Path, rules: &FieldHints, at: &At) -> Option<()> {
+    fn declare_member(&self, spec: &mut Schema, path: &Path, rules: &FieldHints, at: &At) -> Option<()> {
         let top = path.parent().is_empty();
         if !top && rules.r#type.is_none() {
-            return self.crd.spec.at(path).map(drop).or_else(|| {
-                self.diagnostics.unknown(&at.key(), "field", path.as_str(), self.crd.spec.paths());
+            return spec.at(path).map(drop).or_else(|| {
+                self.diagnostics.unknown(&at.key(), "field", path.as_str(), spec.paths());
                 None
             });
         }
@@ -131,7 +138,7 @@ impl<'a> Resolver<'a> {
             && rules.r#ref.is_none()
             && created.and_then(|it| it.member).is_some_and(|it| it.required && !it.idempotency_token);
         let Some(parent) =
-            self.crd.spec.at_mut(&path.parent()).map(Schema::innermost_mut).filter(|it| it.r#type == Type::Object)
+            spec.at_mut(&path.parent()).map(Schema::innermost_mut).filter(|it| it.r#type == Type::Object)
         else {
             self.diagnostics.error(&at.key(), format!("`{}` is not a structure of the spec", path.parent()));
             return None;
@@ -140,10 +147,10 @@ impl<'a> Resolver<'a> {
         Some(())
     }
 
-    fn shape_member(&mut self, path: &Path, rules: &FieldHints, at: &At) {
+    fn shape_member(&self, spec: &mut Schema, path: &Path, rules: &FieldHints, at: &At) {
         let diagnostics = self.diagnostics;
-        let in_list = !self.crd.spec.is_plain_path(path);
-        let Some(schema) = self.crd.spec.at_mut(path) else { return };
+        let in_list = !spec.is_plain_path(path);
+        let Some(schema) = spec.at_mut(path) else { return };
         schema.omit(&rules.omit, &at.at("omit"), diagnostics);
         for (index, key) in rules.key.iter().map(Path::new).enumerate() {
             if schema.r#type != Type::List || schema.at(&key).is_none() {
@@ -163,15 +170,17 @@ impl<'a> Resolver<'a> {
             *text = Schema { required: text.required, ..secret_schema(&text.description) };
         }
         (schema.required, schema.locked) = (rules.required.unwrap_or(schema.required), rules.locked);
-        if in_list && (FieldHints { secret: false, ..rules.clone() }.is_about_a_field() || rules.locked) {
-            let help = "inside a list or map, only `compare`, `key`, `secret`, `ref`, `omit`, `type`, `required` and `description` apply";
+        if in_list
+            && (FieldHints { secret: false, autoscaled: false, ..rules.clone() }.is_about_a_field() || rules.locked)
+        {
+            let help = "inside a list or map, only `compare`, `key`, `secret`, `autoscaled`, `ref`, `omit`, `type`, `required` and `description` apply";
             diagnostics.advise(&at.key(), format!("`{path}` has rules that have no effect"), help);
         }
         let (fits, holder) = match rules.compare {
             None => return,
             Some(Compare::Ordered | Compare::CommaList) => (schema.r#type == Type::List, schema),
             Some(Compare::Exact) => (matches!(schema.r#type, Type::List | Type::Object | Type::Map), schema),
-            Some(Compare::Plain | Compare::Never | Compare::Unchecked) => (true, schema),
+            Some(Compare::Plain | Compare::Filled | Compare::Never | Compare::Unchecked) => (true, schema),
             Some(_) => (schema.innermost().r#type == Type::String, schema.innermost_mut()),
         };
         if !fits {

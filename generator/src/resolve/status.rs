@@ -1,21 +1,22 @@
 //! The status's own fields, and the columns of `kubectl get`.
 
-use tack_api::description::{Compare, Path, Type};
+use tack_api::description::{Compare, Kind, Path, Type};
 use tack_api::names::STATUS_STATE;
 
 use super::schema::Schema;
 use super::spec::is_name;
 use super::types::Ty;
-use super::{Column, Resolver};
+use super::{Column, Crd, Draft};
 use crate::hints::StatusHints;
 
 /// Status fields that every kind has.
 const RESERVED: [&str; 5] =
     ["ackResourceMetadata", "conditions", STATUS_STATE, "lateInitialized", "observedGeneration"];
 
-impl Resolver<'_> {
-    pub(super) fn resolve_status(&mut self) {
-        self.crd.status = Schema::object(&format!("What was last observed of the {}.", self.kind.kind), []);
+impl Draft<'_> {
+    pub(super) fn with_status(self) -> Self {
+        let (mut volatile, mut status_fields) = (Vec::new(), Vec::new());
+        let mut status = Schema::object(&format!("What was last observed of the {}.", self.kind.kind), []);
         for (name, hints) in &self.hints.status {
             let (hints, at): (StatusHints, _) =
                 (hints.as_ref().map(|hints| hints.full()).unwrap_or_default(), self.at.at("status").at(name));
@@ -46,14 +47,24 @@ impl Resolver<'_> {
             if hints.encoded {
                 schema.compare = Compare::Policy;
             }
-            self.crd.status.members.insert(name.clone(), schema);
-            self.kind.volatile.extend(hints.volatile.then(|| name.clone()));
-            self.kind.status_fields.extend(read.map(|_| (name.clone(), path)));
+            status.members.insert(name.clone(), schema);
+            volatile.extend(hints.volatile.then(|| name.clone()));
+            status_fields.extend(read.map(|_| (name.clone(), path)));
         }
-        self.hold_back_new_members("status");
+        let (status, new) = self.without_new_members(status, "status");
+        let (kind, held_back) = (Kind { volatile, status_fields, ..self.kind }, [self.held_back, new].concat());
+        Self { kind, crd: Crd { status, ..self.crd }, held_back, ..self }
     }
 
-    pub(super) fn resolve_columns(&mut self) {
+    /// Gives the CRD what is only for people to read.
+    pub(super) fn with_documentation(self) -> Self {
+        let usual = || format!("An AWS {} {}.", self.model.service_id, self.kind.kind);
+        let (description, columns) = (self.hints.description.clone().unwrap_or_else(usual), self.columns());
+        let (notes, short_names) = (self.hints.notes.clone(), self.hints.short_names.clone());
+        Self { crd: Crd { description, notes, short_names, columns, ..self.crd }, ..self }
+    }
+
+    fn columns(&self) -> Vec<Column> {
         let metadata = Schema::object(
             "",
             [("arn", Schema::default()), ("ownerAccountID", Schema::default()), ("region", Schema::default())],
@@ -100,6 +111,6 @@ impl Resolver<'_> {
         add("Synced", condition("ACK.ResourceSynced", "status"), "string", false);
         add("Age", ".metadata.creationTimestamp".into(), "date", false);
         add("Message", condition("Ready", "message"), "string", true);
-        self.crd.columns = columns;
+        columns
     }
 }

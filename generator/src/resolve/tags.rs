@@ -1,13 +1,13 @@
 //! Tags, in whichever of its forms a service has them.
 
-use tack_api::description::{Call, Path, Purpose, Source, Tags, Target, Type};
+use tack_api::description::{Call, Kind, Path, Source, Tags, Target, Type};
 
-use super::Resolver;
+use super::Draft;
 use super::calls::{Signature, is_bound};
 use super::schema::Schema;
 use super::types::Ty;
 use crate::diagnostics::At;
-use crate::hints::TagHints;
+use crate::hints::{CallHints, TagHints};
 
 const FIELD: &str = "tags";
 
@@ -23,19 +23,31 @@ fn form_of(ty: &Ty<'_>) -> Option<Option<(String, String)>> {
     }
 }
 
-/// The input member that takes tags.
-fn tag_member<'a>(input: &Ty<'a>) -> Option<(String, Ty<'a>)> {
-    let members = input.members().into_iter().map(|(name, ty, _)| (name, ty));
-    members.into_iter().find(|(name, ty)| name.to_lowercase().contains("tag") && form_of(ty).is_some())
+/// The input member that takes tags, or the member of that which does.
+fn tag_member<'a>(input: &Ty<'a>) -> Option<(Path, Ty<'a>)> {
+    let named = input.members().into_iter().filter(|(name, ..)| name.to_lowercase().contains("tag"));
+    let (flat, holders): (Vec<_>, Vec<_>) =
+        named.map(|it| (Path::new(it.0), it.1)).partition(|it| form_of(&it.1).is_some());
+    let nested = holders.iter().filter(|(_, ty)| ty.kind() == Type::Object).flat_map(|(path, ty)| {
+        ty.members().into_iter().filter(|it| form_of(&it.1).is_some()).map(|(name, ty, _)| (path.join(&name), ty))
+    });
+    flat.into_iter().chain(nested).next()
 }
 
-impl<'a> Resolver<'a> {
-    /// Gives the spec its field, in the form that the tagging call takes.
-    pub(super) fn resolve_tag_field(&mut self) {
+impl<'a> Draft<'a> {
+    /// The spec's field for tags, and its type. It is nested where the tagging call's member is.
+    pub(super) fn tag_field(&self) -> Option<(Path, Ty<'a>)> {
+        let operation = self.model.operations.get(&self.hints.tags.as_ref()?.add.full().operation)?;
+        let (member, ty) = tag_member(&Ty::named(self.model, operation.input.as_deref()))?;
+        Some((if member.parent().is_empty() { FIELD.into() } else { member }, ty))
+    }
+
+    /// Gives `spec` its field, in the form that the tagging call takes.
+    pub(super) fn declare_tags(&self, spec: &mut Schema) {
         let Some(hints) = &self.hints.tags else { return };
         let at = self.at.at("tags").at("add");
         let Some(signature) = self.signature(&hints.add.full().operation, &at.at("operation")) else { return };
-        let Some((_, ty)) = tag_member(&signature.input) else {
+        let Some((field, ty)) = self.tag_field() else {
             return self.diagnostics.error(&at, format!("{} takes no tags", signature.operation.name));
         };
         let text = |description| Schema::scalar(Type::String, description);
@@ -47,39 +59,35 @@ impl<'a> Resolver<'a> {
             ),
             None => Schema { item: Some(Box::new(text(""))), ..Schema::scalar(Type::Map, description) },
         };
-        if self.crd.spec.members.insert(FIELD.into(), schema).is_some() {
+        let (name, schema) = match field.as_str().split_once('.') {
+            Some((holder, name)) => (holder, Schema::object("The resource's tags.", [(name, schema)])),
+            None => (FIELD, schema),
+        };
+        if spec.members.insert(name.into(), schema).is_some() {
             self.diagnostics
-                .error(&self.at.at("spec").at(FIELD).key(), "the kind's `tags` hint gives the spec this field already");
+                .error(&self.at.at("spec").at(name).key(), "the kind's `tags` hint gives the spec this field already");
         }
     }
 
-    pub(super) fn resolve_tags(&mut self) {
-        self.kind.tags = self.hints.tags.as_ref().and_then(|hints| self.tags(hints, &self.at.at("tags")));
+    pub(super) fn with_tags(self) -> Self {
+        let tags = self.hints.tags.as_ref().and_then(|hints| self.tags(hints, &self.at.at("tags")));
+        Self { kind: Kind { tags, ..self.kind }, ..self }
     }
 
-    fn tags(&mut self, hints: &TagHints, at: &At) -> Option<Tags> {
-        let context = self.about_resource();
-        let add = self.call(&hints.add.full(), Purpose::Update, &context, &at.at("add"));
-        let (mut remove, removing) = self.call(&hints.remove.full(), Purpose::Update, &context, &at.at("remove"))?;
-        let (mut add, adding) = add?;
+    fn tags(&self, hints: &TagHints, at: &At) -> Option<Tags> {
+        let (mut add, adding) = self.call(&hints.add.full(), &self.about_resource(), &at.at("add"))?;
         let (member, ty) = tag_member(&adding.input)?;
         let pair = form_of(&ty)?;
         self.finish_tag_call(&mut add, &adding, member, &at.at("add"));
-
-        let takes_keys = |name: &str, ty: &Ty<'_>| {
-            let item = ty.innermost();
-            let is_key = item.kind() == Type::String || pair.as_ref().is_some_and(|(key, _)| item.has(key));
-            ty.kind() == Type::List
-                && is_key
-                && !is_bound(&remove, name)
-                && ["tag", "key"].iter().any(|word| name.to_lowercase().contains(word))
+        let (remove, remove_pairs) = match &hints.remove {
+            Some(remove) => self.untag_call(&remove.full(), &pair, &at.at("remove")).map(|it| (Some(it.0), it.1))?,
+            None if add.operation.starts_with("Put") => (None, false),
+            None => {
+                let help = "give `remove`; only a call that replaces all tags, named `Put...`, can do without";
+                self.diagnostics.advise(&at.key(), "nothing says how a tag is removed", help);
+                return None;
+            }
         };
-        let Some((member, keys, _)) = removing.input.members().into_iter().find(|(name, ty, _)| takes_keys(name, ty))
-        else {
-            self.diagnostics.error(&at.at("remove"), format!("{} takes no list of tag keys", remove.operation));
-            return None;
-        };
-        self.finish_tag_call(&mut remove, &removing, member, &at.at("remove"));
 
         let read = Path::new(hints.read.as_deref().unwrap_or(FIELD));
         let held = self.record.find(&read, "the record", &at.at("read"), self.diagnostics)?;
@@ -96,9 +104,8 @@ impl<'a> Resolver<'a> {
             }
             same
         });
-        let remove_pairs = keys.innermost().kind() == Type::Object;
         Some(Tags {
-            field: FIELD.into(),
+            field: self.tag_field()?.0,
             pair,
             read,
             create: create.map(|(path, _)| path),
@@ -109,7 +116,27 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn finish_tag_call(&self, call: &mut Call, signature: &Signature<'a>, member: String, at: &At) {
+    /// The call, and whether it takes tags without values in place of keys.
+    fn untag_call(&self, hints: &CallHints, pair: &Option<(String, String)>, at: &At) -> Option<(Call, bool)> {
+        let (mut call, signature) = self.call(hints, &self.about_resource(), at)?;
+        let takes_keys = |name: &str, ty: &Ty<'_>| {
+            let item = ty.innermost();
+            let is_key = item.kind() == Type::String || pair.as_ref().is_some_and(|(key, _)| item.has(key));
+            ty.kind() == Type::List
+                && is_key
+                && !is_bound(&call, name)
+                && ["tag", "key"].iter().any(|word| name.to_lowercase().contains(word))
+        };
+        let Some((member, keys, _)) = signature.input.members().into_iter().find(|(name, ty, _)| takes_keys(name, ty))
+        else {
+            self.diagnostics.error(at, format!("{} takes no list of tag keys", call.operation));
+            return None;
+        };
+        self.finish_tag_call(&mut call, &signature, Path::new(member), at);
+        Some((call, keys.innermost().kind() == Type::Object))
+    }
+
+    fn finish_tag_call(&self, call: &mut Call, signature: &Signature<'a>, member: Path, at: &At) {
         if call.input.is_empty() {
             self.diagnostics.advise(
                 at,
@@ -117,7 +144,7 @@ impl<'a> Resolver<'a> {
                 "name the member under `input`",
             );
         }
-        call.input.push((Target { member: Path::new(member), ..Target::default() }, Source::Items(Path::default())));
+        call.input.push((Target { member, ..Target::default() }, Source::Items(Path::default())));
         self.require(call, signature, &[], at);
     }
 
@@ -132,7 +159,7 @@ impl<'a> Resolver<'a> {
                 self.diagnostics.advise(&at.key(), "the create call tags by resource type", "give `resourceType`");
                 None
             }
-            None => tag_member(&self.input).map(|(name, ty)| (Path::new(name), ty)),
+            None => tag_member(&self.input),
         }
     }
 }

@@ -75,6 +75,8 @@ pub enum Compare {
     Ordered,
     /// Text in any letter case.
     IgnoreCase,
+    /// Text that AWS stores in lower case. It is sent so.
+    LowerCase,
     /// IAM policy JSON.
     Policy,
     /// JSON or YAML text.
@@ -95,6 +97,8 @@ pub enum Compare {
     CommaList,
     /// Text whose presence counts even when it is empty.
     Presence,
+    /// Within `exact`, a member that AWS fills in if the spec leaves it out.
+    Filled,
     /// A member that is sent, but that AWS may fill in by itself from the others.
     Unchecked,
     /// A member that AWS derives itself. It is neither sent nor compared.
@@ -144,6 +148,8 @@ described! {
         pub marks: Vec<Pattern>,
         /// Something else moves it, so it is sent only at creation and when it is edited.
         pub autoscaled: bool,
+        /// Members of each of its items that are autoscaled.
+        pub autoscaled_members: Vec<Path>,
         /// The hook that puts both sides into one form.
         pub normalise: Option<String>,
         /// The hook that adds the members that are AWS's own to those of the spec.
@@ -155,6 +161,8 @@ described! {
     /// How a field's value is taken from the record.
     pub struct FieldRead {
         pub path: Path,
+        /// Where the record has a value that AWS has accepted and is yet to apply.
+        pub pending: Option<Path>,
         /// List items that are left alone, in AWS and in the spec.
         pub except: Vec<Pattern>,
         /// The members of each item that make a map's key and value.

@@ -8,6 +8,8 @@ described! {
         pub name: String,
         /// The spec field that gives it. Without one, AWS assigns it.
         pub field: Option<Path>,
+        /// Its value while that field is unset. If it is empty, the resource can do without the key.
+        pub default: Option<String>,
         /// Where the object's status shows an assigned key.
         pub status: Option<Path>,
         /// Where the create reply has an assigned key.

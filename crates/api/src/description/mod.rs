@@ -147,6 +147,10 @@ described! {
         pub routes: Vec<Route>,
         /// AWS takes one update at a time, so the resource is read again after each.
         pub one_at_a_time: bool,
+        /// How long reads may lag behind a write, if that is not the usual time.
+        pub lag_seconds: Option<u32>,
+        /// The longest pause between two reads while AWS is at work, if that is not the usual one.
+        pub poll_seconds: Option<u32>,
         pub follow: Option<Follow>,
         pub state: Option<States>,
         pub delete: Delete,
@@ -165,6 +169,7 @@ described! {
         pub identify: Option<String>,
         pub observe: Option<String>,
         pub adjust: Option<String>,
+        pub restore: Option<String>,
     }
 }
 
@@ -185,10 +190,10 @@ impl Kind {
 
     /// The names of all its hooks.
     pub fn hook_names(&self) -> impl Iterator<Item = &String> {
-        let KindHooks { identify, observe, adjust } = &self.hooks;
+        let KindHooks { identify, observe, adjust, restore } = &self.hooks;
         let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
         let of_routes = self.routes.iter().map(|route| &route.hook);
-        [identify, observe, adjust, &self.create.hook, &self.delete.hook]
+        [identify, observe, adjust, restore, &self.create.hook, &self.delete.hook]
             .into_iter()
             .chain(of_fields)
             .chain(of_routes)

@@ -114,8 +114,8 @@ described! {
         pub create: Option<Path>,
         /// Takes the tags as `items`.
         pub add: Call,
-        /// Takes the keys as `items`.
-        pub remove: Call,
+        /// Takes the keys as `items`. Without it, `add` replaces all tags.
+        pub remove: Option<Call>,
         /// `remove` takes tags without values, not keys.
         pub remove_pairs: bool,
         /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.

@@ -90,7 +90,12 @@ fn shown(value: &Value) -> String {
 /// Without their inputs, calls that look alike share a line.
 fn calls(page: &mut Page, steps: &[Step], show_inputs: bool) {
     let flags = |step: &Step| -> String {
-        let all = [(step.removal, " [removal]"), (step.gap, " [gap]"), (step.rollout, " [rollout]")];
+        let all = [
+            (step.removal, " [removal]"),
+            (step.gap, " [gap]"),
+            (step.rollout, " [rollout]"),
+            (step.restart, " [restart]"),
+        ];
         all.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect()
     };
     let mut done = 0;
@@ -122,4 +127,5 @@ fn summary(page: &mut Page, rows: &[Row<'_>]) {
     warn(|step| step.removal, "would remove something");
     warn(|step| step.gap, "would leave a gap, because AWS allows no other order");
     warn(|step| step.rollout, "would replace running nodes");
+    warn(|step| step.restart, "would restart a database");
 }

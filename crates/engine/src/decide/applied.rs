@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tack_api::description::{Field, Kind};
+use tack_api::description::{Field, Kind, Path};
 
 use super::fields::may_be_left_behind;
 use super::members::is_collection;
@@ -51,10 +51,12 @@ pub(crate) fn update(applied: &mut Applied, comparison: &Comparison<'_>, at_rest
             applied.members.remove(path);
             applied.members.extend((!members.is_empty()).then(|| (path.clone(), members)));
         }
-        if let Some(digest) =
-            desired.autoscaled.get(path).filter(|_| !(applied.autoscaled.contains_key(path) && differs()))
-        {
-            applied.autoscaled.insert(path.clone(), digest.clone());
+        let is_within = |name: &Path| name.below(path).is_some();
+        applied.autoscaled.retain(|name, _| !is_within(name) || desired.autoscaled.contains_key(name));
+        for (name, digest) in desired.autoscaled.iter().filter(|(name, _)| is_within(name)) {
+            if !(applied.autoscaled.contains_key(name) && differs()) {
+                applied.autoscaled.insert(name.clone(), digest.clone());
+            }
         }
     }
     applied.unrecorded &= !desired.unknown.is_empty();

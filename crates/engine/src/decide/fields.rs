@@ -1,7 +1,7 @@
 //! Which fields of a spec are Tack's to keep.
 
 use serde_json::Value;
-use tack_api::description::{Action, Edit, Field, Kind, Type};
+use tack_api::description::{Action, Compare, Edit, Field, Kind, Type};
 
 use crate::values::compare::{canonical, is_empty, matches};
 use crate::values::text::{digest, shown};
@@ -80,6 +80,12 @@ pub(crate) fn is_left_to_autoscaler(written: &str, applied: Option<&String>) -> 
 /// Stands for a field's value, or for its having none.
 pub(crate) fn value_digest(kind: &Kind, field: &Field, value: Option<&Value>) -> String {
     digest(&canonical(kind.node(&field.path), value.unwrap_or(&Value::Null)).to_string())
+}
+
+/// Whether AWS shows an editable field under another name, as it does a key's alias, so that only a digest of what
+/// was sent reveals an edit.
+pub(crate) fn is_shown_in_part(kind: &Kind, field: &Field) -> bool {
+    field.edit == Edit::Update && field.read.is_some() && kind.node(&field.path).compare == Compare::KmsKey
 }
 
 pub(crate) fn has_clearing_call(kind: &Kind, field: &Field) -> bool {

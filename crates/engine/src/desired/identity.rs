@@ -7,21 +7,34 @@ use tack_api::names::annotation::ADOPTION_FIELDS;
 use super::controls::{Adoption, adoption_fields};
 use super::{Desired, Request};
 use crate::Identity;
+use crate::hooks::{Side, Subject};
 use crate::observe::observation::name_of;
 use crate::report::Refusal;
 use crate::values::bind::Bindings;
-use crate::values::compare::{matches, tidy};
+use crate::values::compare::matches;
 use crate::values::text::{fill_in, plain};
 
 impl Request<'_> {
     /// An identity of the spec's own keys and, for those that AWS assigns, whatever `assigned` gives.
     pub fn identity_with(&self, assigned: impl Fn(&Key) -> Option<String>) -> Option<Identity> {
         let value = |key: &Key| match &key.field {
-            Some(field) => field.texts(&self.resolved.spec).next().map(str::to_owned),
-            None => assigned(key),
+            Some(field) => self.key_value(key, field.texts(&self.resolved.spec).next()),
+            None => assigned(key).filter(|value| !value.is_empty()),
         };
-        let keys = self.reconciler.kind.identity.iter();
-        keys.map(|key| Some((key.name.clone(), value(key).filter(|value| !value.is_empty())?))).collect()
+        self.reconciler.kind.identity.iter().map(|key| Some((key.name.clone(), value(key)?))).collect()
+    }
+
+    /// A key as AWS spells it, from what a user wrote for it.
+    pub fn key_value(&self, key: &Key, written: Option<&str>) -> Option<String> {
+        let field = key.field.as_ref().and_then(|path| self.reconciler.kind.field(path));
+        let Some(written) = written.filter(|text| !text.is_empty()) else {
+            // The default must not stand in for a reference that is yet to be resolved.
+            let is_awaited = self.resolved.blocked.iter().any(|blocked| Some(&blocked.field) == key.field.as_ref());
+            return key.default.clone().filter(|_| !is_awaited);
+        };
+        let subject = Subject { scope: self.scope, identity: &Identity::new() };
+        let normalised = |field| self.reconciler.normalise(field, &written.into(), Side::Spec, subject).ok();
+        field.map_or(Some(written.into()), |field| Some(normalised(field)?.as_str()?.to_owned()))
     }
 
     /// The identity that follows from the spec alone.
@@ -59,7 +72,7 @@ impl Request<'_> {
         }
         let mut identity = Identity::new();
         for key in &self.reconciler.kind.identity {
-            let Some(value) = given(key) else {
+            let Some(value) = self.key_value(key, given(key).as_deref()) else {
                 return Err(Refusal(format!(
                     "Error populating adoption fields: required field missing: {} (annotation {ADOPTION_FIELDS})",
                     key.name
@@ -75,8 +88,9 @@ impl Request<'_> {
         let kind = self.reconciler.kind;
         for (key, field) in kind.identity.iter().filter_map(|key| Some((key, key.field.as_ref()?))) {
             let (node, recorded) = (kind.node(field), identity.get(&key.name).map(String::as_str).into());
-            let Some(written) = field.get(&self.resolved.spec).filter(|written| *written != "") else { continue };
-            if !matches(node, &tidy(node, written), &recorded) {
+            let text = field.texts(&self.resolved.spec).next();
+            let Some(written) = self.key_value(key, text).map(Value::from) else { continue };
+            if !matches(node, &written, &recorded) {
                 return Err(Refusal(format!(
                     "spec.{field} cannot be changed from {recorded} to {written}: this object stands for {}; undo the edit, or replace the object",
                     name_of(identity)

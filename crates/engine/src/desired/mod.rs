@@ -1,5 +1,6 @@
 //! What an object asks of its resource, field by field.
 
+mod autoscaled;
 pub mod controls;
 pub mod identity;
 pub mod limits;
@@ -14,7 +15,7 @@ use serde_json::{Map, Value};
 use tack_api::description::{Edit, Field, Kind, Path};
 use tack_api::names::OWNER_TAG;
 
-use crate::decide::fields::{Management, is_left_to_autoscaler, management, refusal_to_clear, value_digest};
+use crate::decide::fields::{Management, management, refusal_to_clear};
 use crate::desired::controls::Controls;
 use crate::desired::references::{Blocked, Resolved};
 use crate::desired::secrets::SecretField;
@@ -97,13 +98,7 @@ impl Request<'_> {
         }
         self.put_in_secrets(&mut desired);
         let adjust = self.reconciler.hook(&kind.hooks.adjust).map(|hook| (hook, desired.spec.clone()));
-        for field in kind.fields.iter().filter(|field| field.autoscaled) {
-            let digest = value_digest(kind, field, field.path.get(&desired.spec));
-            if observed.is_some() && is_left_to_autoscaler(&digest, self.state.applied.autoscaled.get(&field.path)) {
-                field.path.take(&mut desired.spec);
-            }
-            desired.autoscaled.insert(field.path.clone(), digest);
-        }
+        self.leave_to_autoscalers(&mut desired, observed);
         if let Some((Hook::Adjust(adjust), written)) = &adjust {
             let (annotations, observed) = (&self.object.metadata.annotations, observed.map(|it| &it.spec));
             let adjusted = adjust(Adjustment { spec: &mut desired.spec, written, observed, annotations });

@@ -75,7 +75,9 @@ impl<'a> Reconciler<'a> {
         let tagged_by = |prefix: &str| observed.tags.keys().any(|key| key.starts_with(prefix));
         let skip = match (observed.owner(), observed.phase) {
             (Some(owner), _) => Some(format!("it is owned by {owner}")),
-            (_, Phase::Ended | Phase::Deleting | Phase::Failed) => Some(format!("it is {}", observed.state(self.kind))),
+            (_, Phase::Ended | Phase::SoftDeleted | Phase::Deleting | Phase::Failed) => {
+                Some(format!("it is {}", observed.state(self.kind)))
+            }
             _ if observed.bindings(session.scope()).fit_any(&self.kind.aws_managed, &observed.record) => {
                 Some("AWS manages it".into())
             }

@@ -37,6 +37,8 @@ pub(crate) enum Phase {
     Busy,
     Failed,
     Deleting,
+    /// Deleted, but the kind's `restore` hook can bring it back.
+    SoftDeleted,
     Ended,
     Gone,
 }
@@ -49,7 +51,7 @@ impl Phase {
             (&states.ready, Self::Ready),
             (&states.impaired, Self::Impaired),
             (&states.gone, Self::Gone),
-            (&states.ended, Self::Ended),
+            (&states.ended, if kind.hooks.restore.is_some() { Self::SoftDeleted } else { Self::Ended }),
             (&states.failed, Self::Failed),
             (&states.deleting, Self::Deleting),
         ];
@@ -65,6 +67,11 @@ impl Phase {
     /// Nothing is left of the resource but its listing.
     pub fn is_over(self) -> bool {
         matches!(self, Self::Ended | Self::Gone)
+    }
+
+    /// A delete has nothing left to do.
+    pub fn is_deleted(self) -> bool {
+        self.is_over() || self == Self::SoftDeleted
     }
 }
 
@@ -161,7 +168,8 @@ impl Observation {
 
     fn listed(&self, scope: &Scope, reading: &FieldRead) -> Vec<Found<'_>> {
         let bindings = self.bindings(scope);
-        let mut listed = reading.path.all(&self.record);
+        let pending = reading.pending.as_ref().map(|path| path.all(&self.record)).filter(|found| !found.is_empty());
+        let mut listed = pending.unwrap_or_else(|| reading.path.all(&self.record));
         listed.retain(|found| !bindings.fit_any(&reading.except, found.item));
         listed
     }
@@ -180,6 +188,12 @@ impl Observation {
             value = transformed(transform, &value);
         }
         reconciler.normalise(field, &value, Side::Aws, Subject { scope, identity: &self.identity })
+    }
+
+    /// The fields whose value is one that AWS has accepted and is yet to apply.
+    pub fn pending<'k>(&self, kind: &'k Kind) -> Vec<&'k Path> {
+        let is_pending = |reading: &FieldRead| reading.pending.iter().any(|path| !path.all(&self.record).is_empty());
+        kind.fields.iter().filter(|field| field.read.as_ref().is_some_and(is_pending)).map(|it| &it.path).collect()
     }
 
     /// The kind's own status fields.
@@ -231,7 +245,7 @@ impl Observation {
 }
 
 pub(crate) fn name_of(identity: &Identity) -> String {
-    identity.values().map(String::as_str).collect::<Vec<_>>().join("/")
+    identity.values().map(String::as_str).filter(|key| !key.is_empty()).collect::<Vec<_>>().join("/")
 }
 
 pub(crate) fn with_reasons(state: &str, reasons: &[Path], root: &Value) -> String {

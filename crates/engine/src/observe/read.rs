@@ -2,7 +2,7 @@
 
 use futures::future::{join, try_join_all};
 use serde_json::Value;
-use tack_api::description::{Path, Read, Search, Source};
+use tack_api::description::{Key, Match, Path, Read, Search, Source};
 
 use crate::hooks::Hook;
 use crate::interface::{AwsError, ErrorClass};
@@ -74,7 +74,9 @@ impl<'a> Reader<'a> {
             query.operation.paging = None;
         }
         // With nothing to match, the call would be about everything.
-        if wanted.iter().any(|(_, values)| values.is_empty()) {
+        let is_optional = |test: &Match| matches!(&test.is, Source::Id(key) if bindings.identity.contains_key(key));
+        let (wanted, absent): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|(_, values)| !values.is_empty());
+        if !absent.iter().all(|(test, _)| is_optional(test)) {
             return Ok(Vec::new());
         }
         let batch_key = read.batch_key();
@@ -99,7 +101,8 @@ impl<'a> Reader<'a> {
         found.retain(|item| {
             wanted.iter().all(|(test, values)| {
                 tested_texts(test, item).iter().any(|text| values.iter().any(|it| it == text || redacted(it) == *text))
-            }) && !bindings.fit_any(&read.except, item)
+            }) && absent.iter().all(|(test, _)| tested_texts(test, item).iter().all(|text| text.is_empty()))
+                && !bindings.fit_any(&read.except, item)
         });
         Ok(found)
     }
@@ -107,9 +110,8 @@ impl<'a> Reader<'a> {
     /// The resource as it is now, or nothing if AWS does not list it.
     pub(crate) async fn observe(&self, identity: &Identity) -> Result<Option<Observation>, CallFailure> {
         // Without a name, some reads describe the caller, or everything.
-        if let Some(key) =
-            self.reconciler.kind.identity.iter().find(|key| identity.get(&key.name).is_none_or(String::is_empty))
-        {
+        let is_lacking = |key: &&Key| identity.get(&key.name).is_none_or(|it| it.is_empty() && key.default.is_none());
+        if let Some(key) = self.reconciler.kind.identity.iter().find(is_lacking) {
             let operation = &self.reconciler.kind.read.call.operation;
             return Err(CallFailure::ours(
                 operation,
@@ -224,13 +226,15 @@ impl<'a> Reader<'a> {
         search: &Search,
         bindings: Bindings<'_>,
     ) -> Result<Vec<Observation>, CallFailure> {
-        let mut found = Vec::new();
-        for item in self.items(&search.read, bindings).await? {
-            let counts =
-                |it: &Observation| !it.phase.is_over() && (!search.owned_only || it.owner() == Some(bindings.owner));
-            found.extend(self.observe_listed(search, item, bindings).await?.filter(counts));
-        }
-        Ok(found)
+        let counts =
+            |it: &Observation| !it.phase.is_over() && (!search.owned_only || it.owner() == Some(bindings.owner));
+        let observe = async |item| match self.observe_listed(search, item, bindings).await {
+            // A scan meets others' resources, whose own policies may shut us out.
+            Err(failure) if search.owned_only && failure.error.code.starts_with("AccessDenied") => Ok(None),
+            observed => observed.map(|it| it.filter(counts)),
+        };
+        let listed = self.items(&search.read, bindings).await?;
+        Ok(try_join_all(listed.into_iter().map(observe)).await?.into_iter().flatten().collect())
     }
 
     pub(crate) async fn observe_listed(

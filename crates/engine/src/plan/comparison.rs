@@ -1,7 +1,5 @@
 //! What planning sees of one resource.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Map, Value};
 use tack_api::description::{Edit, Kind, Path};
 
@@ -9,7 +7,9 @@ use super::{Change, MemberChanges, PlanError};
 use crate::Reconciler;
 use crate::decide::spelling::Documents;
 use crate::desired::Desired;
+use crate::desired::controls::Controls;
 use crate::hooks::{Facts, Subject};
+use crate::interface::object::Object;
 use crate::observe::observation::Observation;
 use crate::observe::session::Scope;
 use crate::state::{Sent, State};
@@ -21,7 +21,8 @@ use crate::values::compare::{matches, surely_matches};
 pub(crate) struct Comparison<'a> {
     pub reconciler: Reconciler<'a>,
     pub scope: &'a Scope,
-    pub annotations: &'a BTreeMap<String, String>,
+    pub object: &'a Object,
+    pub controls: &'a Controls,
     pub desired: &'a Desired,
     pub observed: &'a Observation,
     pub state: &'a State,
@@ -57,7 +58,9 @@ impl<'a> Comparison<'a> {
             Some(_) if described.edit == Edit::Fixed && sent.is_some() => {
                 !(is_as_sent() || surely_matches(node, wanted, held))
             }
-            Some(_) if matches(node, wanted, held) => false,
+            Some(_) if matches(node, wanted, held) => {
+                sent.is_some() && !is_as_sent() && !surely_matches(node, wanted, held)
+            }
             Some(_) => !self
                 .state
                 .spellings
@@ -90,7 +93,8 @@ impl<'a> Comparison<'a> {
         }
         Facts {
             subject: Subject { scope: self.scope, identity: &self.observed.identity },
-            annotations: self.annotations,
+            annotations: &self.object.metadata.annotations,
+            deletion: super::delete::deletion(self),
             wanted: as_spec(Self::wanted),
             observed: as_spec(Self::observed),
             outcome: as_spec(Self::outcome),

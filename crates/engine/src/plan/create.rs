@@ -28,7 +28,9 @@ pub(crate) fn create_step(request: Request<'_>, desired: &Desired, token: Option
     if let Some(Hook::Create(hook)) = reconciler.hook(&kind.create.hook) {
         step = hook(Creation { scope, spec: &desired.spec, annotations: &object.metadata.annotations }, step)?;
     }
-    if let Some((member, token)) = reconciler.operation(&step.operation).and_then(|it| it.token.as_ref()).zip(token) {
+    if let Some((member, token)) = reconciler.operation(&step.operation).and_then(|it| it.token.as_ref()).zip(token)
+        && member.get(&step.input).is_none()
+    {
         member.set(&mut step.input, token.into());
     }
     if let Some((form, member)) = kind.tags.as_ref().and_then(|form| Some((form, form.create.as_ref()?))) {

@@ -1,6 +1,8 @@
-//! The delete call, and the calls that have to go before it.
+//! The delete call, the calls that have to go before it, and those that undo it.
 
 use super::{Comparison, PlanError, Step, name_removals, through_hook};
+use crate::hooks::{Deletion, Planned};
+use crate::values::text::digest;
 
 /// The calls that go first, and then the one that deletes the resource.
 pub(crate) fn delete_steps(comparison: &Comparison<'_>) -> Result<(Vec<Step>, Step), PlanError> {
@@ -10,4 +12,17 @@ pub(crate) fn delete_steps(comparison: &Comparison<'_>) -> Result<(Vec<Step>, St
     let last = steps.pop().ok_or_else(|| PlanError::Refuse("the delete hook planned no call".into()))?;
     name_removals(comparison, &[], &mut steps);
     Ok((steps, last))
+}
+
+pub(crate) fn restore_steps(comparison: &Comparison<'_>) -> Planned {
+    through_hook(comparison, &comparison.reconciler.kind.hooks.restore, Vec::new())
+}
+
+pub(super) fn deletion(comparison: &Comparison<'_>) -> Deletion {
+    let metadata = &comparison.object.metadata;
+    let time = metadata.deletion_timestamp.iter().flat_map(|text| text.chars()).filter(char::is_ascii_digit);
+    // Two objects can be deleted within a second, one after the other.
+    let object = digest(&metadata.uid);
+    let stamp = time.take(14).chain(object.chars().filter(char::is_ascii_alphanumeric).take(6));
+    Deletion { stamp: stamp.collect::<String>().to_lowercase(), discards_data: comparison.controls.delete_data }
 }

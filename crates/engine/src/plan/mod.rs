@@ -11,14 +11,14 @@ mod tags;
 
 pub(crate) use comparison::Comparison;
 pub(crate) use create::{assumed_after_create, carried, create_step};
-pub(crate) use delete::delete_steps;
+pub(crate) use delete::{delete_steps, restore_steps};
 pub(crate) use members::MemberChanges;
 pub(crate) use members::{gathered, member_id, member_ids, member_name, members_of};
 pub(crate) use removals::name_removals;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tack_api::description::{Direction, Edit, ErrorPattern, Kind, Path, Route};
-pub(crate) use tags::untag_step;
+pub(crate) use tags::tag_steps;
 
 use crate::hooks::{Hook, Planned};
 use crate::report::{Note, Refusal};
@@ -33,11 +33,17 @@ pub struct Step {
     pub gap: bool,
     /// It replaces running machines.
     pub rollout: bool,
+    /// It restarts a database or a server.
+    #[serde(default)]
+    pub restart: bool,
     /// It takes something away. Finding that gone already is success.
     pub removal: bool,
     /// It waits until the resource is ready, where other calls go as soon as it is not busy.
     #[serde(skip)]
     pub when_ready: bool,
+    /// It prepares for the delete, which is planned again once the resource has been read again.
+    #[serde(skip)]
+    pub prepares: bool,
     /// Errors of a delete that mean that only AWS can remove the resource, which it does in time.
     #[serde(skip)]
     pub expires_on: Vec<ErrorPattern>,

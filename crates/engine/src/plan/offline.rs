@@ -1,15 +1,16 @@
 //! Plans from a spec and a record that are at hand, without AWS or a cluster. Tests of hooks use it.
 
 use serde_json::Value;
+use tack_api::description::Key;
 
-use super::{Comparison, PlanError, Step, create_step, delete_steps, plan};
+use super::{Comparison, PlanError, Step, create_step, delete_steps, plan, restore_steps};
 use crate::Reconciler;
 use crate::desired::Request;
 use crate::desired::controls::Controls;
 use crate::desired::references::Resolved;
 use crate::hooks::Planned;
 use crate::interface::object::Object;
-use crate::observe::observation::Observation;
+use crate::observe::observation::{Observation, Phase};
 use crate::observe::session::Scope;
 use crate::state::State;
 
@@ -29,8 +30,8 @@ impl Reconciler<'_> {
             state: &state,
         };
         let observe = |record: Value| {
-            let keys = self.kind.identity.iter();
-            let identity = keys.filter_map(|key| Some((key.name.clone(), key.read.texts(&record).next()?.to_owned())));
+            let value = |key: &Key| key.read.texts(&record).next().map(str::to_owned).or(key.default.clone());
+            let identity = self.kind.identity.iter().filter_map(|key| Some((key.name.clone(), value(key)?)));
             Observation::new(self, scope, identity.collect(), record)
         };
         let observed = record.map(observe).transpose()?;
@@ -39,12 +40,21 @@ impl Reconciler<'_> {
             return Err(PlanError::Refuse(refusal.clone()));
         }
         let Some(observed) = &observed else { return Ok(vec![create_step(request, &desired, None)?]) };
-        let annotations = &object.metadata.annotations;
-        let comparison =
-            Comparison { reconciler: self, scope, annotations, desired: &desired, observed, state: &state };
+        let comparison = Comparison {
+            reconciler: self,
+            scope,
+            object,
+            controls: &controls,
+            desired: &desired,
+            observed,
+            state: &state,
+        };
         if object.is_deleting() {
             let (first, last) = delete_steps(&comparison)?;
             return Ok(first.into_iter().chain([last]).collect());
+        }
+        if observed.phase == Phase::SoftDeleted {
+            return restore_steps(&comparison);
         }
         let plan = plan(self.kind, &comparison);
         if let Some((_, error)) = plan.errors.into_iter().next() {

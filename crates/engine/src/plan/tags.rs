@@ -1,7 +1,7 @@
 //! The route of tags.
 
 use serde_json::{Value, json};
-use tack_api::description::{Path, Tags};
+use tack_api::description::{Call, Path, Tags};
 use tack_api::names::OWNER_TAG;
 
 use super::removals::removed;
@@ -20,16 +20,9 @@ pub(super) fn plan<'k>(comparison: &Comparison<'_>, is_idle: bool) -> Option<Rou
     if is_idle && added == respelled().collect() {
         return None;
     }
-    let mut steps = Vec::new();
-    if !unwanted.is_empty() {
-        let note = |key: &&str| removed(&format!("{key:?}"), &form.field, is_ours(comparison, key));
-        let removes = unwanted.iter().map(note).collect();
-        steps.push(Step { removes, ..untag_step(form, comparison.bindings(), &unwanted) });
-    }
-    if !added.is_empty() {
-        let input = Bindings { item: &written(form, &added), ..comparison.bindings() }.input(&form.add);
-        steps.push(Step::new(&form.add.operation, input));
-    }
+    let note = |key: &&str| removed(&format!("{key:?}"), &form.field, is_ours(comparison, key));
+    let mut steps = tag_steps(form, comparison.bindings(), &comparison.observed.tags, &unwanted, &added);
+    steps.iter_mut().take(1).for_each(|step| step.removes = unwanted.iter().map(note).collect());
     // The resource must never be without an owner tag.
     if unwanted.contains(&OWNER_TAG) {
         steps.reverse();
@@ -65,11 +58,26 @@ fn difference<'a>(comparison: &Comparison<'a>) -> (Vec<&'a str>, TagMap) {
     (unwanted.map(String::as_str).collect(), added.map(|(key, value)| (key.clone(), value.clone())).collect())
 }
 
-/// `keys` must not be empty: EC2 would take that for every tag.
-pub(crate) fn untag_step(form: &Tags, bindings: Bindings<'_>, keys: &[&str]) -> Step {
-    let keys: Value = match form.pair.as_ref().filter(|_| form.remove_pairs) {
-        Some((key_name, _)) => keys.iter().map(|key| json!({key_name: key})).collect(),
-        None => keys.into(),
+/// The calls that take `unwanted` from the tags that are `held`, and then set those that are `added`.
+pub(crate) fn tag_steps(
+    form: &Tags,
+    bindings: Bindings<'_>,
+    held: &TagMap,
+    unwanted: &[&str],
+    added: &TagMap,
+) -> Vec<Step> {
+    let step =
+        |call: &Call, items: Value| Step::new(&call.operation, Bindings { item: &items, ..bindings }.input(call));
+    let Some(remove) = &form.remove else {
+        let kept = held.iter().filter(|(key, _)| !unwanted.contains(&key.as_str()) && !added.contains_key(*key));
+        let whole = || Step { removal: !unwanted.is_empty(), ..step(&form.add, written(form, kept.chain(added))) };
+        return (!unwanted.is_empty() || !added.is_empty()).then(whole).into_iter().collect();
     };
-    Step::new(&form.remove.operation, Bindings { item: &keys, ..bindings }.input(&form.remove)).removal()
+    let keys: Value = match form.pair.as_ref().filter(|_| form.remove_pairs) {
+        Some((key_name, _)) => unwanted.iter().map(|key| json!({key_name: key})).collect(),
+        None => unwanted.into(),
+    };
+    // EC2 would take an empty list of keys for every tag.
+    let removing = (!unwanted.is_empty()).then(|| step(remove, keys).removal());
+    removing.into_iter().chain((!added.is_empty()).then(|| step(&form.add, written(form, added)))).collect()
 }

@@ -32,7 +32,8 @@ impl Reconcile<'_, '_> {
             kind.references.iter().filter(|reference| reference.required && lacks(field_filled_by(kind, reference)));
         let mut refusals: Vec<_> =
             unset.map(|it| format!("resource reference wrapper or ID required: {},{}", it.fills, it.path)).collect();
-        let unnamed = kind.identity.iter().filter_map(|key| key.field.as_ref()).filter(|field| {
+        let unnamed = kind.identity.iter().filter(|key| key.default.is_none());
+        let unnamed = unnamed.filter_map(|key| key.field.as_ref()).filter(|field| {
             field.texts(&self.resolved.spec).all(str::is_empty)
                 && !kind.references.iter().any(|it| it.fills == field.as_str())
         });

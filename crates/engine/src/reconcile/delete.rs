@@ -20,9 +20,10 @@ use crate::observe::observation::{Observation, Phase, name_of};
 use crate::observe::read::CallFailure;
 use crate::plan::{Plan, PlanError, Step, delete_steps, plan_routes};
 use crate::report::{Note, Problem};
+use crate::state::memory::Earlier;
 use crate::state::recorded_identity;
 use crate::values::bind::is_one_of;
-use crate::values::text::listed;
+use crate::values::text::{digest, listed};
 
 impl Reconcile<'_, '_> {
     /// Before a delete's first write, asks the API server whether it is still wanted. The caches may be behind, and
@@ -82,6 +83,9 @@ impl Reconcile<'_, '_> {
     /// The calls that go first, and then the one that deletes the resource.
     fn plan_delete(&self, observed: &Observation) -> Result<(Vec<Step>, Step), PlanError> {
         let (first, last) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))?;
+        if last.prepares {
+            return Ok((first, last));
+        }
         let remark = if self.controls.adopted { ", which Tack had adopted" } else { "" };
         let note = Note { text: format!("deleted {}{remark}", observed.name()), warning: self.controls.adopted };
         Ok((first, Step { removes: vec![note], ..last }))
@@ -151,6 +155,9 @@ impl Reconcile<'_, '_> {
         }
         // Planned first, so that nothing is emptied for a delete that its hook refuses.
         let (first, step) = self.plan_delete(&observed)?;
+        if step.prepares {
+            return self.prepare(&mut observed, &first, &step).await;
+        }
         self.clear_the_way(&mut observed, &first).await?;
 
         match self.perform(&step).await? {
@@ -173,7 +180,7 @@ impl Reconcile<'_, '_> {
         self.memory.stop_waiting();
         self.writer.record(&self.state).await?;
         match self.reader().observe(&observed.identity).await? {
-            Some(observed) if !observed.phase.is_over() => {
+            Some(observed) if !observed.phase.is_deleted() => {
                 self.note(&observed);
                 if observed.phase == Phase::Failed {
                     return Err(Problem::Failed(format!(
@@ -189,8 +196,22 @@ impl Reconcile<'_, '_> {
         }
     }
 
+    /// Makes a call that has to show its effect before the delete, such as a final backup.
+    async fn prepare(&mut self, observed: &mut Observation, first: &[Step], step: &Step) -> Flow<()> {
+        let (mark, now) = (digest(&format!("{}{}", step.operation, step.input)), self.writer.cluster.now());
+        if self.memory.earlier(self.reconciler.kind, &mark, now) != Earlier::Lagging {
+            self.clear_the_way(observed, first).await?;
+            let reply = self.perform(step).await?;
+            if !reply.as_ref().is_err_and(|failure| failure.error.class != ErrorClass::Unknown) {
+                self.memory.wrote(&mark, now, reply.is_ok());
+            }
+            reply.map_err(|failure| self.judge(&failure))?;
+        }
+        Err(Problem::Busy(format!("deletion waits for {} to take effect", step.operation)).into())
+    }
+
     async fn wait_while_deleting(&mut self, observed: &Observation) -> Flow<()> {
-        if observed.phase.is_over() {
+        if observed.phase.is_deleted() {
             return self.writer.release().await;
         }
         if let Some(pending) = &self.state.pending {

@@ -2,6 +2,8 @@
 
 use tack_api::description::Search;
 
+use tack_api::description::Key;
+
 use super::{EarlyExit, Flow, Reconcile, UNKNOWN};
 use crate::Identity;
 use crate::decide::consent;
@@ -167,7 +169,7 @@ impl Reconcile<'_, '_> {
             asked.is_some() && (self.controls.adoption == Some(Adoption::Adopt) || self.controls.read_only);
         let named = self.request().named_identity(&desired);
         // A target that is not ready, or is being deleted, still says where to look.
-        let mut spec = desired.spec;
+        let mut spec = desired.spec.clone();
         fill_in(&mut spec, &self.resolved.spec);
         if !only_asked {
             identities.extend(named);
@@ -177,15 +179,14 @@ impl Reconcile<'_, '_> {
         }
         identities.dedup();
         let is_real = |identity: &&Identity| !identity.values().any(|value| value.contains(UNKNOWN));
+        let counts = |it: &Observation| !it.phase.is_deleted() || self.may_restore(&desired, it);
         for identity in identities.iter().filter(is_real) {
-            if let Some(observed) = reader.observe(identity).await?.filter(|observed| !observed.phase.is_over()) {
+            if let Some(observed) = reader.observe(identity).await?.filter(counts) {
                 return Ok(vec![observed]);
             }
         }
-        let keys = kind
-            .identity
-            .iter()
-            .filter_map(|key| Some((key.name.clone(), key.field.as_ref()?.texts(&spec).next()?.to_owned())));
+        let known_key = |key: &Key| self.request().key_value(key, key.field.as_ref()?.texts(&spec).next());
+        let keys = kind.identity.iter().filter_map(|key| Some((key.name.clone(), known_key(key)?)));
         let known: Identity = keys.collect();
         let all_known = known.len() == kind.identity.iter().filter(|key| key.field.is_some()).count();
         if only_asked || !all_known || !is_real(&&known) {
@@ -195,6 +196,8 @@ impl Reconcile<'_, '_> {
         let is_known = |search: &&Search| !bindings.input(&search.read.call).to_string().contains(UNKNOWN);
         let searches = kind.searches.iter().filter(is_known).map(|search| reader.search(search, bindings));
         let mut found = futures::future::try_join_all(searches).await?.concat();
+        let is_any_live = found.iter().any(|it| !it.phase.is_deleted());
+        found.retain(|it| counts(it) && !(is_any_live && it.phase.is_deleted()));
         found.sort_by(|left, right| left.identity.cmp(&right.identity));
         found.dedup_by(|left, right| left.identity == right.identity);
         Ok(found)

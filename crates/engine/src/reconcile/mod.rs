@@ -19,6 +19,7 @@ mod preview;
 mod quota;
 mod recreate;
 mod restart;
+mod restore;
 mod retain;
 mod round;
 mod spelling;
@@ -217,7 +218,8 @@ impl<'a> Reconcile<'a, '_> {
         Comparison {
             reconciler: self.reconciler,
             scope: self.session.scope(),
-            annotations: &self.writer.object.metadata.annotations,
+            object: &self.writer.object,
+            controls: &self.controls,
             desired,
             observed,
             state: &self.state,

@@ -102,7 +102,7 @@ pub(super) async fn conclude(
     let next = retry::timer(report, writer.object.is_deleting()).map(|timer| match timer {
         Timer::BackOff => memory.back_off(false),
         Timer::SlowBackOff => memory.back_off(true),
-        Timer::Poll => memory.poll(writer.cluster.now()),
+        Timer::Poll => memory.poll(writer.reconciler.kind, writer.cluster.now()),
         Timer::Role => ROLE_RETRY,
         Timer::Deleting => DELETE_RECHECK,
     });

@@ -7,9 +7,9 @@ use tack_api::names::OWNER_TAG;
 use super::locate::Located;
 use super::writer::ObjectWriter;
 use super::{EarlyExit, Flow, Reconcile};
-use crate::desired::tags::OWNER_KEYS;
+use crate::desired::tags::{OWNER_KEYS, TagMap};
 use crate::observe::observation::name_of;
-use crate::plan::untag_step;
+use crate::plan::{Step, tag_steps};
 use crate::report::{Note, Report};
 use crate::state::{State, recorded_identity};
 
@@ -62,10 +62,11 @@ impl Reconcile<'_, '_> {
         let Located::Owned(observed) = self.locate().await? else { return Ok(()) };
         if observed.owner() == Some(&self.owner) {
             let keys: Vec<_> = OWNER_KEYS.into_iter().filter(|key| observed.tags.contains_key(*key)).collect();
-            let mut step = untag_step(form, observed.bindings(self.session.scope()), &keys);
             let text = format!("removed the owner tag from {}, which is retained", observed.name());
-            step.removes.push(Note { text, warning: false });
-            self.send(&step).await??;
+            let (bindings, note) = (observed.bindings(self.session.scope()), Note { text, warning: false });
+            for step in tag_steps(form, bindings, &observed.tags, &keys, &TagMap::new()) {
+                self.send(&Step { removes: vec![note.clone()], ..step }).await??;
+            }
         }
         Ok(())
     }

@@ -181,7 +181,7 @@ impl Reconcile<'_, '_> {
         }
         let (now, rounds) = (self.writer.cluster.now(), self.memory.rounds(&planned.digest));
         let history = History {
-            earlier: self.memory.earlier(&planned.digest, now),
+            earlier: self.memory.earlier(self.reconciler.kind, &planned.digest, now),
             answer: self.memory.answer_to(&planned.digest),
             pause: rounds.and_then(|rounds| rounds.wait(now)),
             failure: rounds.and_then(|rounds| rounds.failure.as_deref()),

@@ -11,7 +11,7 @@ use super::round::clearing_mark;
 use super::{Flow, Reconcile};
 use crate::decide::applied;
 use crate::decide::consent::spec_digest;
-use crate::decide::fields::has_clearing_call;
+use crate::decide::fields::{has_clearing_call, is_shown_in_part};
 use crate::desired::Desired;
 use crate::observe::export::late_initialized;
 use crate::observe::observation::{Observation, Phase};
@@ -50,6 +50,9 @@ impl Reconcile<'_, '_> {
                 self.note_phase(&observed);
                 return Ok(());
             }
+            if observed.phase == Phase::SoftDeleted {
+                return self.restore(&desired, &observed).await;
+            }
             self.update_state(&desired, &observed);
             if !observed.is_assumed {
                 self.learn_spellings(&desired, &observed);
@@ -65,6 +68,7 @@ impl Reconcile<'_, '_> {
                 awaiting_consent.into_iter().chain(round.waits).for_each(|problem| self.report.add(problem));
                 self.report_quotas();
                 self.wait_for_clearings(&desired, &observed);
+                self.wait_for_pending_values(&desired, &observed);
                 return self.finish(&observed).await;
             }
             // These hold copies of the spec, which a burst of reconciles would keep through the read.
@@ -90,12 +94,22 @@ impl Reconcile<'_, '_> {
 
     /// What a clearing call leaves behind is AWS's choice, so all that can be awaited is that the old value goes.
     fn wait_for_clearings(&mut self, desired: &Desired, observed: &Observation) {
-        let now = self.writer.cluster.now();
-        let lagging =
-            self.clearings(desired, observed).filter(|(_, mark)| self.memory.earlier(mark, now) == Earlier::Lagging);
+        let (kind, now) = (self.reconciler.kind, self.writer.cluster.now());
+        let lagging = self
+            .clearings(desired, observed)
+            .filter(|(_, mark)| self.memory.earlier(kind, mark, now) == Earlier::Lagging);
         let messages: Vec<_> =
             lagging.map(|(path, _)| format!("waiting for AWS to show that spec.{path} was cleared")).collect();
         messages.into_iter().for_each(|message| self.report.add(Problem::Busy(message)));
+    }
+
+    /// A change that AWS has scheduled by itself, to a field that the spec leaves alone, is no reason to wait.
+    fn wait_for_pending_values(&mut self, desired: &Desired, observed: &Observation) {
+        for path in observed.pending(self.reconciler.kind) {
+            if desired.managed.contains_key(path) || path.get(&self.resolved.spec).is_some() {
+                self.report.add(Problem::Busy(format!("the change of spec.{path} is pending in AWS")));
+            }
+        }
     }
 
     async fn finish(&mut self, observed: &Observation) -> Flow<()> {
@@ -181,7 +195,12 @@ impl Reconcile<'_, '_> {
         self.state.unique_id = observed.unique_id(kind).or(self.state.unique_id.take());
         for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
             let stamped = desired.secrets.get(&field.path).map(|secret| secret.digest.as_str());
-            if self.state.digests.get(&field.path).is_some_and(|sent| sent.is_completed_by(stamped)) {
+            if self
+                .state
+                .digests
+                .get(&field.path)
+                .map_or(is_shown_in_part(kind, field), |sent| sent.is_completed_by(stamped))
+            {
                 self.set_digest(&field.path, desired);
             }
         }
@@ -192,7 +211,7 @@ impl Reconcile<'_, '_> {
     pub(super) fn set_digest(&mut self, path: &Path, desired: &Desired) {
         let kind = self.reconciler.kind;
         self.state.digests.remove(path);
-        let field = kind.field(path).filter(|field| field.read.is_none());
+        let field = kind.field(path).filter(|field| field.read.is_none() || is_shown_in_part(kind, field));
         self.state.digests.extend(
             field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), Sent::Value(digest))),
         );

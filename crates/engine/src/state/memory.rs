@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
-use tack_api::description::Path;
+use tack_api::description::{Kind, Path};
 
 use crate::Identity;
 use crate::decide::absence::Misses;
@@ -76,6 +76,10 @@ fn since(then: SystemTime, now: SystemTime) -> Duration {
     now.duration_since(then).unwrap_or_default()
 }
 
+fn seconds_or(seconds: Option<u32>, usual: Duration) -> Duration {
+    seconds.map_or(usual, |seconds| Duration::from_secs(seconds.into()))
+}
+
 fn jittered(delay: Duration) -> Duration {
     delay.mul_f64(0.8 + 0.2 * fastrand::f64())
 }
@@ -119,8 +123,9 @@ impl Memory {
     }
 
     /// The delay while AWS is at work: a quarter of the wait so far, so that the end is never missed by much.
-    pub(crate) fn poll(&mut self, now: SystemTime) -> Duration {
-        (since(*self.waiting_since.get_or_insert(now), now) / 4).clamp(SHORTEST_POLL, LONGEST_POLL)
+    pub(crate) fn poll(&mut self, kind: &Kind, now: SystemTime) -> Duration {
+        let longest = seconds_or(kind.poll_seconds, LONGEST_POLL).max(SHORTEST_POLL);
+        (since(*self.waiting_since.get_or_insert(now), now) / 4).clamp(SHORTEST_POLL, longest)
     }
 
     pub(crate) fn stop_failing(&mut self) {
@@ -186,9 +191,10 @@ impl Memory {
         self.written.get(difference)?.answer.as_deref()
     }
 
-    pub(crate) fn earlier(&self, difference: &str, now: SystemTime) -> Earlier {
+    pub(crate) fn earlier(&self, kind: &Kind, difference: &str, now: SystemTime) -> Earlier {
+        let lag = seconds_or(kind.lag_seconds, READ_LAG);
         match self.written.get(difference) {
-            Some(Written { at, certain: true, .. }) if since(*at, now) >= READ_LAG => Earlier::Futile,
+            Some(Written { at, certain: true, .. }) if since(*at, now) >= lag => Earlier::Futile,
             Some(Written { at, certain, .. }) if *certain || since(*at, now) < DOUBT => Earlier::Lagging,
             _ => Earlier::None,
         }

@@ -30,7 +30,7 @@ impl<'a> Bindings<'a> {
     pub fn value(&self, source: &Source) -> Value {
         match source {
             Source::Value(value) => value.clone(),
-            Source::Id(key) => self.identity.get(key).map(String::as_str).into(),
+            Source::Id(key) => self.identity.get(key).map(String::as_str).filter(|it| !it.is_empty()).into(),
             Source::Spec(path) => at(path, self.spec),
             Source::Observed(path) => at(path, self.record),
             Source::Item(path) | Source::Items(path) => at(path, self.item),

@@ -156,7 +156,7 @@ impl Sessions {
         let account = role.as_ref().map_or(own.account, |role| role.account.clone());
         let caller = Caller {
             service: self.service,
-            client: (self.controller.connect)(&self.sdk_config(&credentials, region, endpoint)),
+            client: (self.controller.connect)(&self.sdk_config(&credentials, region, endpoint), self.config.aws.client),
             credentials: credentials.clone(),
             limiters: self.limiters.lock().entry((account.clone(), region.clone())).or_default().clone(),
             turns: Semaphore::new(CALLS_AT_ONCE),
@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn a_session_and_its_limiters_go_once_nothing_holds_them() {
         let controller =
-            Controller { version: "", description: "", crds: &[], hooks: &[], connect: |_| Box::new(NoOperations) };
+            Controller { version: "", description: "", crds: &[], hooks: &[], connect: |_, _| Box::new(NoOperations) };
         let (service, config) = (Box::leak(Box::new(service())), Box::leak(Box::new(config(&[]).unwrap())));
         let sessions =
             Sessions::new(controller, service, config, SdkConfig::builder().build(), Arc::new(Fence::opened()));

@@ -19,7 +19,7 @@ pub struct Flags {
     /// Accept http:// endpoints, in flags and in namespace annotations
     #[arg(long, value_name = SWITCH, help_heading = "AWS")]
     pub allow_unsafe_aws_endpoint_urls: Option<String>,
-    /// Accepted for ACK's sake; it concerns only S3
+    /// Put an S3 bucket's name into the URL's path, not its host
     #[arg(long, value_name = SWITCH, help_heading = "AWS")]
     pub aws_endpoint_use_path_style: Option<String>,
     /// The longest that one AWS call may take, as in 1m30s; 0 for no limit [default: 60s]

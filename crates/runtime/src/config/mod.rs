@@ -11,6 +11,8 @@ use std::time::Duration;
 pub use flags::{Flags, go_style};
 use tack_api::description::{Kind, Service};
 use tack_engine::Settings;
+
+use crate::sdk::ClientOptions;
 use tracing::Level;
 use values::BadValue;
 
@@ -58,6 +60,7 @@ pub struct AwsConfig {
     pub endpoint: Option<String>,
     pub identity_endpoint: Option<String>,
     pub allow_http: bool,
+    pub client: ClientOptions,
     pub timeout: Option<Duration>,
 }
 
@@ -96,7 +99,6 @@ impl Config {
         if gates.role_selectors && role_maps {
             return Err(BadFlag { flag: "feature-gates", problem: "IAMRoleSelector needs --enable-carm=false".into() });
         }
-        switch("aws-endpoint-use-path-style", &flags.aws_endpoint_use_path_style, false)?;
         switch("enable-webhook-server", &flags.enable_webhook_server, false)?;
         let address =
             |flag, text, default: &str| Ok(parse(flag, text, values::address)?.unwrap_or(Some(default.into())));
@@ -182,6 +184,7 @@ impl AwsConfig {
     fn new(flags: &Flags) -> Result<Self, BadFlag> {
         let allow_http = switch("allow-unsafe-aws-endpoint-urls", &flags.allow_unsafe_aws_endpoint_urls, false)?;
         let endpoint = |flag, text| parse(flag, text, |text| values::endpoint(text, allow_http));
+        let use_path_style = switch("aws-endpoint-use-path-style", &flags.aws_endpoint_use_path_style, false)?;
         let timeout = parse("http-client-timeout", &flags.http_client_timeout, values::go_duration)?;
         // An empty flag hides the variable from clap.
         let region =
@@ -192,6 +195,7 @@ impl AwsConfig {
             endpoint: endpoint("aws-endpoint-url", &flags.aws_endpoint_url)?,
             identity_endpoint: endpoint("aws-identity-endpoint-url", &flags.aws_identity_endpoint_url)?,
             allow_http,
+            client: ClientOptions { use_path_style },
             timeout: Some(timeout.unwrap_or(seconds(60))).filter(|timeout| !timeout.is_zero()),
         })
     }

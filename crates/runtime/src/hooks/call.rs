@@ -41,6 +41,19 @@ impl<Input> Call<Input> {
         self
     }
 
+    /// Marks it as restarting a database or a server. `plan` warns of it.
+    pub fn restart(mut self) -> Self {
+        self.marks.restart = true;
+        self
+    }
+
+    /// As the last call of a delete hook: it is not the delete, but prepares for it. The hook is asked again once the
+    /// resource has been read again.
+    pub fn preparation(mut self) -> Self {
+        self.marks.prepares = true;
+        self
+    }
+
     /// Holds its route back until the resource is ready. Other routes go as soon as the resource is not busy.
     pub fn when_ready(mut self) -> Self {
         self.marks.when_ready = true;
@@ -57,6 +70,11 @@ impl<Input> Call<Input> {
     /// Whether it is marked as a [removal](Self::removal).
     pub fn is_removal(&self) -> bool {
         self.marks.removal
+    }
+
+    /// Whether it is marked as a [restart](Self::restart).
+    pub fn is_restart(&self) -> bool {
+        self.marks.restart
     }
 
     /// Whether it is marked as a [gap](Self::gap).

@@ -35,5 +35,5 @@ pub use reader::{Read, Reader};
 pub use resource::{Adjustment, Annotations, Creation, Kind, Resource, Subject};
 pub use shape::{Empty, OrEmpty, convert};
 pub use tack_engine::compare::net;
-pub use tack_engine::hooks::{CallFailure, Side};
+pub use tack_engine::hooks::{CallFailure, Deletion, Side};
 pub use tack_engine::{PlanError, Refusal, Scope, UNKNOWN};

@@ -41,6 +41,8 @@ pub struct Resource<'a, K: Kind> {
     pub annotations: Annotations<'a>,
     /// The account and region.
     pub scope: &'a Scope,
+    /// For a delete hook, how the data is to be treated.
+    pub deletion: super::Deletion,
     pub(super) differing: Vec<&'a Path>,
 }
 

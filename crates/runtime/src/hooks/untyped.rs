@@ -104,6 +104,7 @@ pub fn plan<K: Kind>(
         record: decode(&facts.record)?,
         annotations: Annotations(facts.annotations),
         scope: facts.subject.scope,
+        deletion: facts.deletion,
         differing: facts.differing,
     };
     let calls = steps.into_iter().map(Call::try_from).collect::<Result<_, _>>()?;

@@ -16,6 +16,13 @@ pub use serde_json::Value;
 
 pub use crate::{enum_from_json, enum_to_json};
 
+/// The controller's flags that only some SDK clients have a use for. A service's `clientHook` is handed them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClientOptions {
+    /// `--aws-endpoint-use-path-style`.
+    pub use_path_style: bool,
+}
+
 /// One service's SDK client, for one account and region.
 pub trait Client: Send + Sync {
     /// Makes one attempt at `operation`. Members are spelled as in a CRD.

@@ -47,7 +47,7 @@ pub fn config(process: Process) -> SdkConfig {
         .build()
 }
 
-pub fn connect(config: &SdkConfig) -> Box<dyn Client> {
+pub fn connect(config: &SdkConfig, _: tack_runtime::sdk::ClientOptions) -> Box<dyn Client> {
     Box::new(Fake(config.app_name().unwrap().as_ref().parse().unwrap()))
 }
 

@@ -154,8 +154,13 @@ impl<'m> Resource<'m> {
     fn deletion_date(&self) -> Option<States> {
         let path =
             ["deletedDate", "deletedAt", "deletedTime", "deletionDate"].into_iter().find(|key| self.record.has(key))?;
-        let mut hints = Map::default().with("path", path).with("ready", vec![""]).with("gone", vec!["*"]);
-        hints.choice("path", format!("A resource with any `{path}` counts as gone, although AWS still lists it."));
+        let mut hints = Map::default().with("path", path).with("ready", vec![""]).with("ended", vec!["*"]);
+        hints.choice(
+            "path",
+            format!(
+                "A resource with any `{path}` is reported, and not replaced. A `restore` hook could bring it back."
+            ),
+        );
         Some(States { path: path.into(), hints, updates_slowly: false })
     }
 

@@ -8,7 +8,7 @@
 use tack_runtime::sdk::{self, Client, SdkConfig, Started, Value};
 
 /// Makes a client for one account and region.
-pub fn connect(config: &SdkConfig) -> Box<dyn Client> {
+pub fn connect(config: &SdkConfig, _: sdk::ClientOptions) -> Box<dyn Client> {
     Box::new(Sdk(aws_sdk_eks::Client::new(config)))
 }
 

@@ -36,6 +36,7 @@ pub fn tidy(node: &Node, value: &Value) -> Value {
             Value::Object(object(kept.map(|(name, _, value)| (name, value))))
         }
         (Value::String(text), _) if !text.is_empty() => match node.compare {
+            Compare::LowerCase => text.to_lowercase().into(),
             Compare::Cidr => net::cidr(text).into(),
             Compare::Protocol => net::protocol_number(text).into(),
             Compare::HttpsUrl if !text.contains("://") => format!("https://{text}").into(),
@@ -167,12 +168,12 @@ pub fn is_empty(node: &Node, value: &Value) -> bool {
 
 /// Whether AWS, holding `have`, holds what `want` asks for. An empty `want` asks for nothing to be there.
 pub fn matches(node: &Node, want: &Value, have: &Value) -> bool {
-    holds(node, want, have, true)
+    holds(node, want, have, Reading { trusting: true, exact: false })
 }
 
 /// Like [`matches`], but a value that AWS shows only in part, or under another name, does not count.
 pub(crate) fn surely_matches(node: &Node, want: &Value, have: &Value) -> bool {
-    holds(node, want, have, false)
+    holds(node, want, have, Reading { trusting: false, exact: false })
 }
 
 /// Whether `have` is what AWS could show for `want`, where that cannot be told for certain.
@@ -184,23 +185,41 @@ fn may_stand_for(node: &Node, want: &str, have: &str) -> bool {
     }
 }
 
-fn holds(node: &Node, want: &Value, have: &Value, trusting: bool) -> bool {
+/// How closely AWS's value is looked at.
+#[derive(Clone, Copy)]
+struct Reading {
+    /// A value that AWS shows only in part, or under another name, counts.
+    trusting: bool,
+    /// A member that the spec leaves out must be absent, unless AWS fills it in.
+    exact: bool,
+}
+
+fn has_filled_member(node: &Node) -> bool {
+    node.compare == Compare::Filled || node.members.values().chain(node.item.as_deref()).any(has_filled_member)
+}
+
+fn holds(node: &Node, want: &Value, have: &Value, reading: Reading) -> bool {
     if want == have || node.compare == Compare::Unchecked {
         return true;
     }
     if is_empty(node, want) {
         return is_empty(node, have);
     }
-    let within = |node, want, have| holds(node, want, have, trusting);
+    let (trusting, exact) = (reading.trusting, reading.exact || node.compare == Compare::Exact);
+    let within = |node, want, have| holds(node, want, have, Reading { trusting, exact });
     match (want, node.item.as_deref()) {
         (Value::String(want), _) if trusting && have.as_str().is_some_and(|have| may_stand_for(node, want, have)) => {
             true
         }
-        _ if matches!(node.compare, Compare::Exact | Compare::CommaList) || node.r#type == Type::Document => {
+        _ if node.compare == Compare::CommaList
+            || node.r#type == Type::Document
+            || node.compare == Compare::Exact && !has_filled_member(node) =>
+        {
             canonical(node, want) == canonical(node, have)
         }
-        (Value::Object(members), None) => members.iter().all(|(name, want)| {
-            node.members.get(name).is_none_or(|member| want.is_null() || within(member, want, &have[name]))
+        (Value::Object(_), None) => node.members.iter().all(|(name, member)| {
+            let is_free = !exact || matches!(member.compare, Compare::Filled | Compare::Never);
+            want[name].is_null() && is_free || within(member, &want[name], &have[name])
         }),
         (Value::Object(entries), Some(item)) => {
             have.as_object().is_some_and(|held| held.keys().eq(entries.keys()))
