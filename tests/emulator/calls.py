@@ -6,12 +6,12 @@ from typing import Any
 Json = dict[str, Any]
 
 GAP = "EmulatorGap"
-_READ_PREFIXES = ("Describe", "Get", "List", "BatchGet", "AssumeRole")
+_READ_PREFIXES = ("Describe", "Get", "Head", "List", "BatchGet", "AssumeRole")
 
 
 @dataclass(slots=True)
 class Call:
-    """One request. `parameters` is the flat form for EC2, IAM, STS and SNS, and the input document for the rest."""
+    """One request. `parameters` is the flat form for EC2, IAM, RDS, SNS and STS, and otherwise the input document."""
 
     service: str
     operation: str
@@ -25,7 +25,7 @@ class Call:
     """None until answered, and for good if the connection was dropped."""
     error_code: str | None = None
     http: tuple[str, str, dict[str, str], bytes] | None = field(default=None, repr=False, compare=False)
-    """The method, target, headers and body, for a service that goes to plain moto."""
+    """The method, target, headers and body, for a call that may go to plain moto."""
 
     @property
     def is_write(self) -> bool:

@@ -75,6 +75,9 @@ def _execute(call: Call, endpoint: str) -> Reply:
         eks.settle(call.account)
     if call.service == "ec2":
         return Reply(*service.handle(call.operation, dict(call.parameters), call.account, call.region))
+    if call.service == "s3":
+        reply: Reply = service.handle(call, endpoint)
+        return reply
     operation = operation_model(call.service, call.operation)
     if operation is None:
         raise gap(f"{call.service} has no operation {call.operation!r}")

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, parse_qsl, unquote
 
 from moto.core.parse import JSONParser, QueryParser
 
-from emulator import accounts
+from emulator import accounts, rest_xml
 from emulator.calls import AwsError, Call, Json
 from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model
 
@@ -30,6 +30,10 @@ def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) ->
         operation, account = _other_operation(service, method, target, headers, body), accounts.account_of(access_key)
         http = (method, target, dict(headers), body)
         return Call(service, operation, {}, account, region, access_key, time.monotonic(), http=http)
+    if protocol == "rest-xml":
+        operation, parameters = rest_xml.route(method, target, dict(headers), body)
+        account, http = accounts.account_of(access_key), (method, target, dict(headers), body)
+        return Call(service, operation, parameters, account, region, access_key, time.monotonic(), http=http)
     if protocol == "rest-json":
         operation, parameters = _route(service, method, path, query)
         parameters = _document(body) | parameters

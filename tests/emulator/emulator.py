@@ -132,6 +132,11 @@ class Emulator:
         with cloud.lock:
             cloud.load("iam").fail_next_role_deletion(account, reason)
 
+    def add_system_tags(self, bucket: str, tags: dict[str, str]) -> None:
+        """Gives a bucket `aws:` tags, as CloudFormation would."""
+        with cloud.lock:
+            cloud.load("s3").tags.add_as_aws(bucket, tags)
+
     def _answer(self, request: HttpRequest) -> Reply | None:
         if request.target.startswith(control.PREFIX):
             return control.handle(request.method, request.target)

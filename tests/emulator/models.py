@@ -7,11 +7,13 @@ import botocore.session
 from moto.core.utils import get_service_model
 
 PROTOCOLS = {
+    "dynamodb": "json",
     "ec2": "ec2",
     "ecr": "json",
     "eks": "rest-json",
     "iam": "query",
     "kms": "json",
+    "s3": "rest-xml",
     "secretsmanager": "json",
     "sns": "query",
     "sqs": "json",

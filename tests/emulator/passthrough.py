@@ -1,6 +1,7 @@
 """Services that the emulator has no code for, such as one that a user has just added, are plain moto's."""
 
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from moto.backends import get_backend
@@ -47,4 +48,6 @@ def _application() -> Any:
     """Imported on first use, since moto's web stack takes seconds to load."""
     from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
+    # moto looks access keys up in IAM, whose backends must be of the emulator's class from the first.
+    import_module("emulator.iam")
     return DomainDispatcherApplication(create_backend_app)

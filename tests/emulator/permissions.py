@@ -26,8 +26,26 @@ _DENIALS = {
     "sqs": ("AccessDenied", 403),
 }
 
+# S3's actions that are not named after their operation, from "Required permissions for Amazon S3 API operations".
+_S3_ACTIONS = [
+    (r"HeadBucket|ListObjects(V2)?", "ListBucket"),
+    (r"ListBuckets", "ListAllMyBuckets"),
+    (r"ListObjectVersions", "ListBucketVersions"),
+    (r"(Get|Put)Bucket(Accelerate|Analytics|IntelligentTiering|Inventory|Metrics)Configuration", r"\1\2Configuration"),
+    (r"(Get|Put)Bucket(Encryption|Lifecycle|Replication)(Configuration)?", r"\1\2Configuration"),
+    (r"ListBucket(\w+Configuration)s", r"Get\1"),
+    (r"DeleteBucket(Analytics|IntelligentTiering|Inventory|Metrics)Configuration", r"Put\1Configuration"),
+    (r"DeleteBucket(Encryption|Lifecycle|Replication)", r"Put\1Configuration"),
+    (r"DeleteBucket(Cors|OwnershipControls|Tagging)", r"PutBucket\1"),
+    (r"(Get|Put)BucketNotificationConfiguration", r"\1BucketNotification"),
+    (r"(Get|Put)(ObjectLockConfiguration|PublicAccessBlock)", r"\1Bucket\2"),
+    (r"DeletePublicAccessBlock", "PutBucketPublicAccessBlock"),
+]
+
 # What AWS asks of the caller besides the operation: the operations, a `path=value` of their input, and the action.
 _FURTHER_ACTIONS = [
+    (r"dynamodb:CreateTable", r"Tags\.", "dynamodb:TagResource"),
+    (r"dynamodb:CreateTable", r"ResourcePolicy=", "dynamodb:PutResourcePolicy"),
     (r"ec2:\w+", r"TagSpecification\.\d+\.Tag\.", "ec2:CreateTags"),
     (r"ec2:(RunInstances|(Associate|Replace)IamInstanceProfile\w*)", r"IamInstanceProfile\.", "iam:PassRole"),
     (r"ec2:CreateFlowLogs", r"DeliverLogsPermissionArn=.", "iam:PassRole"),
@@ -39,6 +57,12 @@ _FURTHER_ACTIONS = [
     (r"iam:Create(Role|User|Policy|InstanceProfile|OpenIDConnectProvider)", r"Tags\.", r"iam:Tag\1"),
     (r"iam:AddRoleToInstanceProfile", r"RoleName=", "iam:PassRole"),
     (r"kms:CreateKey", r"Tags\.", "kms:TagResource"),
+    (r"s3:CreateBucket", r"CreateBucketConfiguration\.Tags\.", "s3:TagResource"),
+    (r"s3:CreateBucket", r"ACL=(?!private)|Grant", "s3:PutBucketAcl"),
+    (r"s3:CreateBucket", r"ObjectLockEnabledForBucket=True", "s3:PutBucketObjectLockConfiguration"),
+    (r"s3:CreateBucket", r"ObjectLockEnabledForBucket=True", "s3:PutBucketVersioning"),
+    (r"s3:CreateBucket", r"ObjectOwnership=", "s3:PutBucketOwnershipControls"),
+    (r"s3:PutBucketReplication", r"ReplicationConfiguration\.Role=", "iam:PassRole"),
     (r"secretsmanager:CreateSecret", r"Tags\.", "secretsmanager:TagResource"),
     (r"secretsmanager:CreateSecret", r"AddReplicaRegions\.", "secretsmanager:ReplicateSecretToRegions"),
     (r"sns:CreateTopic", r"Tags\.", "sns:TagResource"),
@@ -77,12 +101,19 @@ class Permissions:
 
 
 def actions_of(call: Call) -> list[str]:
-    actions = [f"{call.service}:{call.operation}"]
+    actions = [f"{call.service}:{_action(call)}"]
     for operations, parameter, action in _FURTHER_ACTIONS:
-        found = re.fullmatch(operations, actions[0])
+        found = re.fullmatch(operations, f"{call.service}:{call.operation}")
         if found and any(re.match(parameter, entry) for entry in _entries(call.parameters)):
             actions.append(found.expand(action))
     return actions
+
+
+def _action(call: Call) -> str:
+    for operations, action in _S3_ACTIONS if call.service == "s3" else []:
+        if found := re.fullmatch(operations, call.operation):
+            return found.expand(action)
+    return call.operation
 
 
 def _entries(value: Any, path: str = "") -> Iterator[str]:

@@ -6,7 +6,7 @@ import re
 import uuid
 from datetime import UTC, datetime
 from typing import Any
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from emulator.calls import AwsError, Call, Json, Reply
 from emulator.models import PROTOCOLS, error_shapes, operation_model, service_model
@@ -15,12 +15,15 @@ _JSON_TYPES = {
     **dict.fromkeys(("dynamodb", "sqs"), "application/x-amz-json-1.0"),
     **dict.fromkeys(("ecr", "kms", "secretsmanager"), "application/x-amz-json-1.1"),
 }
+_XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _XML_CODE = re.compile(rb"<Code>([^<]*)</Code>")
 
 
 def result_reply(call: Call, result: Json) -> Reply:
     """Members that the output shape lacks are left out, so services may keep private ones in their records."""
     shape = operation_model(call.service, call.operation).output_shape
+    if PROTOCOLS[call.service] == "rest-xml":
+        return _rest_xml_reply(call, shape, result)
     if PROTOCOLS[call.service] != "query":
         return _json_reply(call, 200, _json(shape, result) if shape else {})
     request_id = str(uuid.uuid4())
@@ -37,6 +40,12 @@ def result_reply(call: Call, result: Json) -> Reply:
 def error_reply(call: Call, code: str, status: int = 400, message: str = "Injected by a test") -> Reply:
     protocol, request_id = PROTOCOLS.get(call.service, "json"), str(uuid.uuid4())
     fault = "Sender" if status < 500 else "Receiver"
+    if protocol == "rest-xml":
+        if call.operation.startswith("Head"):
+            # A reply to HEAD has no body. The header is for the call log; SDKs go by the status.
+            return Reply(status, {"x-amz-error-code": code})
+        detail = f"<Code>{escape(code)}</Code><Message>{_text(message)}</Message><RequestId>{request_id}</RequestId>"
+        return _xml_reply(status, request_id, f"<Error>{detail}</Error>")
     if protocol in ("ec2", "query"):
         detail = f"<Code>{escape(code)}</Code><Message>{_text(message)}</Message>"
         if protocol == "ec2":
@@ -68,10 +77,29 @@ def failure_reply(call: Call, error: AwsError) -> Reply:
 def error_code_of(reply: Reply) -> str | None:
     if reply.status < 300:
         return None
-    if header := reply.headers.get("x-amzn-query-error") or reply.headers.get("x-amzn-ErrorType"):
-        return header.partition(";")[0]
+    for name in ("x-amzn-query-error", "x-amzn-ErrorType", "x-amz-error-code"):
+        if header := reply.headers.get(name):
+            return header.partition(";")[0]
     code = _XML_CODE.search(reply.body)
     return code[1].decode() if code else None
+
+
+def _rest_xml_reply(call: Call, shape: Any, result: Json) -> Reply:
+    status = operation_model(call.service, call.operation).http.get("responseCode", 200)
+    if shape is None:
+        return Reply(status)
+    headers, body = {}, ""
+    for _, member, value in _present(shape, result):
+        if member.serialization.get("location") == "header":
+            headers[member.serialization["name"]] = str(value).lower() if isinstance(value, bool) else value
+    if name := shape.serialization.get("payload"):
+        member = shape.members[name]
+        body = result[name] if member.type_name == "string" else _xml(member, result[name], member.name)
+    elif call.operation == "GetBucketLocation":
+        body = _xml(shape.members["LocationConstraint"], result["LocationConstraint"], "LocationConstraint")
+    elif any("location" not in member.serialization for member in shape.members.values()):
+        body = _xml(shape, result, shape.serialization.get("name", shape.name))
+    return Reply(status, headers, body.encode())
 
 
 def _xml_reply(status: int, request_id: str, body: str) -> Reply:
@@ -102,11 +130,22 @@ def _json(shape: Any, value: Any) -> Any:
 
 
 def _xml(shape: Any, value: Any, tag: str) -> str:
+    attributes = content = ""
     match shape.type_name:
         case "structure":
-            content = "".join(_xml(member, item, name) for name, member, item in _present(shape, value))
+            for name, member, item in _present(shape, value):
+                wire_name = member.serialization.get("name", name)
+                if member.serialization.get("xmlAttribute"):
+                    attributes += f' xmlns:xsi="{_XSI}" {wire_name}={quoteattr(item)}'
+                elif "location" not in member.serialization:
+                    content += _xml(member, item, wire_name)
+        case "list" if shape.serialization.get("flattened"):
+            return "".join(_xml(shape.member, item, tag) for item in value)
         case "list":
-            content = "".join(_xml(shape.member, item, "member") for item in value)
+            item_tag = shape.member.serialization.get("name", "member")
+            content = "".join(_xml(shape.member, item, item_tag) for item in value)
+        case "timestamp" if isinstance(value, str):
+            content = _text(value)
         case "map":
             pairs = (_xml(shape.key, key, "key") + _xml(shape.value, item, "value") for key, item in value.items())
             content = "".join(f"<entry>{pair}</entry>" for pair in pairs)
@@ -116,7 +155,7 @@ def _xml(shape: Any, value: Any, tag: str) -> str:
             content = "true" if value else "false"
         case _:
             content = _text(str(_scalar(shape, value)))
-    return f"<{tag}>{content}</{tag}>"
+    return f"<{tag}{attributes}>{content}</{tag}>"
 
 
 def _scalar(shape: Any, value: Any) -> Any:

@@ -88,6 +88,8 @@ class _Connection(socketserver.StreamRequestHandler):
         length = int(headers.get("content-length", 0))
         if length < 0 or "transfer-encoding" in headers:
             raise ValueError("a body needs a Content-Length")
+        if headers.get("expect", "").lower() == "100-continue":
+            self.connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
         body = self.rfile.read(length)
         return HttpRequest(method, target, headers, body) if len(body) == length else None
 

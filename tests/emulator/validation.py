@@ -13,6 +13,7 @@ _CODES = {
     "eks": "InvalidParameterException",
     "kms": "ValidationException",
     "rds": "InvalidParameterValue",
+    "s3": "MalformedXML",
     "secretsmanager": "ValidationException",
     "sns": "InvalidParameter",
     "sqs": "InvalidParameterValue",
