@@ -13,6 +13,7 @@ PROTOCOLS = {
     "eks": "rest-json",
     "iam": "query",
     "kms": "json",
+    "rds": "query",
     "s3": "rest-xml",
     "secretsmanager": "json",
     "sns": "query",

@@ -57,6 +57,8 @@ _FURTHER_ACTIONS = [
     (r"iam:Create(Role|User|Policy|InstanceProfile|OpenIDConnectProvider)", r"Tags\.", r"iam:Tag\1"),
     (r"iam:AddRoleToInstanceProfile", r"RoleName=", "iam:PassRole"),
     (r"kms:CreateKey", r"Tags\.", "kms:TagResource"),
+    (r"rds:(Create|Restore)\w+", r"Tags\.", "rds:AddTagsToResource"),
+    (r"rds:(Create|Modify|Restore)\w+", r"(Monitoring)?RoleArn=.", "iam:PassRole"),
     (r"s3:CreateBucket", r"CreateBucketConfiguration\.Tags\.", "s3:TagResource"),
     (r"s3:CreateBucket", r"ACL=(?!private)|Grant", "s3:PutBucketAcl"),
     (r"s3:CreateBucket", r"ObjectLockEnabledForBucket=True", "s3:PutBucketObjectLockConfiguration"),
