@@ -8,6 +8,12 @@ PYTHON ?= python3
 WORKERS ?= 3
 PYTEST := "$(VENV)/bin/python" -m pytest -n $(WORKERS) --dist worksteal
 
+# `make test SERVICES="s3 kms"` builds and tests only those services, and builds those that they refer to.
+SERVICES ?=
+controllers = $(foreach service,$(1),--bin tack-$(service)-controller)
+# Selecting these too gives most dependencies the workspace's features, so that they are not compiled again.
+TOOLING := -p tack-generate -p kubectl-tack -p tack-testkit
+
 export PYTHONPATH := $(CURDIR)/tests
 export TACK_TEST_PYTHON := $(VENV)/bin/python
 
@@ -17,16 +23,25 @@ export TACK_TEST_PYTHON := $(VENV)/bin/python
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
-demo: tools generate build ## Create, repair and delete a VPC + IAM + EKS stack on a local cluster and an AWS emulator
+demo: tools generate ## Create, repair and delete a VPC + IAM + EKS stack on a local cluster and an AWS emulator
+	cargo build --workspace --locked --bin kubectl-tack $(call controllers,iam ec2 eks)
 	"$(VENV)/bin/python" -m demo
 
 dev: tools generate build ## Run the local stack and every controller until Ctrl-C, for use with kubectl
 	"$(VENV)/bin/python" -m demo.dev
 
-test: tools build ## Check that generated files are current, then run the Rust and the end-to-end tests
-	"$(BIN)/tack-generate" check
+test: tools generator ## Check that generated files are current, then run all tests, or those of SERVICES="s3 kms"
+	"$(BIN)/tack-generate" check $(SERVICES)
+ifeq ($(SERVICES),)
+	cargo build --workspace --locked
 	cargo test --workspace --locked
 	$(PYTEST)
+else
+	needed=$$("$(VENV)/bin/python" -m lifecycle $(SERVICES)) \
+	  && cargo build --workspace --locked $$(printf -- '--bin tack-%s-controller ' $$needed)
+	cargo test --locked $(TOOLING) $(SERVICES:%=-p tack-%-controller) --lib --test faults
+	$(PYTEST) tests/lifecycle tests/emulator_tests -k '$(SERVICES:%=% or) $(firstword $(SERVICES))'
+endif
 
 test-faults: tools build ## Run the whole fault sweep, 10,000 simulated histories, and the SIGKILL tests
 	TACK_FAULTS=all cargo test --workspace --locked --test faults -- --nocapture
@@ -61,7 +76,7 @@ breadth: venv generator ## Check that what `init` writes compiles, for ten servi
 	"$(VENV)/bin/python" -m breadth
 
 bench: tools ## Benchmark release builds; PEER=... measures other controllers too, ARGS=... picks cases (docs/performance.md)
-	cargo build --release --workspace --locked --bin tack-generate $(foreach s,iam ec2 eks,--bin tack-$(s)-controller)
+	cargo build --release --workspace --locked --bin tack-generate $(call controllers,iam ec2 eks s3)
 	"$(VENV)/bin/python" -m bench $(ARGS)
 
 dist: rust ## Build release archives into dist/
