@@ -35,7 +35,7 @@ pub use desired::limits;
 pub use hooks::{Hook, Hooks};
 use hooks::{Side, Subject};
 pub use interface::object::{Metadata, Object, ObjectKey};
-pub use interface::peer::{Peer, Readiness, declared_references, referenced_by};
+pub use interface::peer::{Peer, Readiness, referenced_by};
 pub use interface::settings::Settings;
 pub use interface::{
     Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, ErrorClass, Event, Placement, Reserved, Secret,

@@ -1,21 +1,40 @@
-//! The process around [`tack_engine`]: everything that a controller needs besides the reconcile itself.
+//! The process around Tack's engine: everything that a controller needs besides the reconcile itself.
 //!
-//! ```text
-//! API server ─ watch ─> worker (one per kind: cache, resync) ─> schedule ─> reconcile (engine) ─> aws ─> AWS
-//!                          │                                                 │
-//!                          └──> relations (who refers to whom) <─────────────┴──> placement (which account)
+//! | Item | Used by |
+//! |---|---|
+//! | [`hooks`] | The Rust that you write for a service |
+//! | [`Controller`], [`sdk`] | The code that `tack-generate` writes for it |
+//! | [`main`] | Its program |
+//!
+//! What this page does not list serves Tack's own crates and generated code, and may change in any release.
+//!
+//! ```no_run
+//! # mod tack_sqs_controller {
+//! #     pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
+//! #         version: "0.1.0", description: "{}", crds: &[], hooks: &[], connect: |_, _| unimplemented!(),
+//! #     };
+//! # }
+//! fn main() -> std::process::ExitCode {
+//!     tack_runtime::main(tack_sqs_controller::CONTROLLER)
+//! }
 //! ```
-//!
-//! All of that is made anew for each [`term`] as leader. [`config`] and [`kubernetes`] also serve `kubectl-tack`.
 
-#![deny(unsafe_code)]
+// API server ─ watch ─> worker (one per kind: cache, resync) ─> schedule ─> reconcile (engine) ─> aws ─> AWS
+//                          │                                                 │
+//                          └──> relations (who refers to whom) <─────────────┴──> placement (which account)
+//
+// All of that is made anew for each `term` as leader. `config` and `kubernetes` also serve `kubectl-tack`.
+
+#![deny(missing_docs, unsafe_code)]
 
 mod aws;
 mod commands;
+#[doc(hidden)]
 pub mod config;
 mod export;
 mod fence;
 pub mod hooks;
+#[doc(hidden)]
 pub mod kubernetes;
 mod logging;
 mod metrics;
@@ -27,26 +46,34 @@ mod schedule;
 pub mod sdk;
 mod system;
 mod tasks;
+#[doc(hidden)]
 pub mod term;
 mod worker;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::ExitCode;
 
+#[doc(hidden)]
 pub use commands::protocol;
+#[doc(hidden)]
 pub use system::Allocator;
+#[doc(hidden)]
 pub use tack_engine as engine;
+#[doc(hidden)]
 pub use {futures, k8s_openapi, kube, serde, serde_json, tack_api as api};
 
 /// What a generated service crate hands to the runtime.
 #[derive(Clone, Copy)]
 pub struct Controller {
+    /// The version of the service's crate.
     pub version: &'static str,
-    /// The JSON of a [`Service`](api::description::Service).
+    /// The generator's description of the service's kinds, as JSON.
     pub description: &'static str,
     /// The YAML of the service's CRDs, then of the two shared ones.
     pub crds: &'static [&'static str],
+    /// The hooks that the description names.
     pub hooks: engine::Hooks,
+    /// Makes the SDK's client for one account and region.
     pub connect: fn(&sdk::SdkConfig, sdk::ClientOptions) -> Box<dyn sdk::Client>,
 }
 
@@ -69,6 +96,7 @@ fn digest(value: impl Hash) -> u64 {
 }
 
 /// An error and its causes on one line, since the outermost often says only "dispatch failure".
+#[doc(hidden)]
 pub fn explain(error: &dyn std::error::Error) -> String {
     let mut text = error.to_string();
     let mut next = error.source();

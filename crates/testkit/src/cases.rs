@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tack_api::description::{Edit, Kind, Service};
-use tack_engine::{Object, ObjectKey, declared_references, referenced_by};
+use tack_engine::{Object, ObjectKey, referenced_by};
 use tack_engine::{items, text};
 use tack_runtime::Controller;
 
@@ -141,6 +141,6 @@ impl Catalog {
         }
         let mut object = Object { spec: manifest["spec"].clone(), ..Object::default() };
         object.metadata.namespace = NAMESPACE.into();
-        referenced_by(&object, &declared_references(self.kind_of(key).1))
+        referenced_by(&object, &self.kind_of(key).1.declared_references())
     }
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Reserved, Secret,
-    Session, Unanswered, Unplaced, declared_references, recorded_resource, referenced_by,
+    Session, Unanswered, Unplaced, recorded_resource, referenced_by,
 };
 
 use crate::tape::{Channel, Fault, Tape};
@@ -95,7 +95,7 @@ impl Store {
     }
 
     pub fn targets(&self, key: &ObjectKey) -> Vec<ObjectKey> {
-        let targets = |object| referenced_by(object, &declared_references(&self.kinds[key]));
+        let targets = |object| referenced_by(object, &self.kinds[key].declared_references());
         self.objects.get(key).map(targets).unwrap_or_default()
     }
 

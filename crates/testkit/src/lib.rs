@@ -13,6 +13,7 @@
 //! | `TACK_FAULTS_KINDS=VPC,Role` | Only these kinds |
 //! | `TACK_TEST_PYTHON` | The Python that has the emulator's packages |
 
+#![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
 mod cases;

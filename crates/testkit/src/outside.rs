@@ -152,7 +152,7 @@ impl Taped {
         let steps =
             self.plan_elsewhere(&kind, &key, &json!({"metadata": {"annotations": annotations}, "spec": spec})).await;
         // A resource that has been deleted is not made again for the neighbour's sake.
-        let adds = steps.iter().take_while(|step| step.operation != kind.create.call.operation);
+        let adds = steps.iter().take_while(|step| !kind.is_created_by(&step.operation));
         for step in adds.filter(|step| !step.removal && step.input.to_string().contains(NEIGHBOUR)) {
             // AWS may turn it away, as while an update is under way.
             drop(self.direct.call(&step.operation, &step.input).await);

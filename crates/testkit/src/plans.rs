@@ -39,6 +39,7 @@ async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Resul
     if planned != made {
         return Ok(Some(format!("planned {planned:?}, but called {made:?}; notes: {:?}", preview.messages)));
     }
+    let secrets: Vec<_> = stage.store.lock().secrets.values().cloned().collect();
     let wrong = |(step, mut write): (&Step, Entry)| {
         // A preview makes up no client token.
         if let Some(token) = stage.service().operations.get(&write.name).and_then(|known| known.token.as_ref())
@@ -47,21 +48,22 @@ async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Resul
             token.take(&mut write.input);
         }
         let message = || format!("planned {} with {}, but sent {}", write.name, step.input, write.input);
-        (!foretells(&step.input, &write.input)).then(message)
+        (!foretells(&step.input, &write.input, &secrets)).then(message)
     };
     Ok(preview.steps.iter().zip(writes).find_map(wrong))
 }
 
-/// Equal, except where the plan cannot know a value or must not show it.
-fn foretells(planned: &Value, sent: &Value) -> bool {
+/// Equal, except where the plan cannot know a value or where what was sent is one of `secrets`.
+fn foretells(planned: &Value, sent: &Value, secrets: &[String]) -> bool {
+    let agree = |(planned, sent)| foretells(planned, sent, secrets);
     match (planned, sent) {
         (Value::String(text), _) if text.contains(UNKNOWN) => true,
-        (Value::String(text), Value::String(_)) if text.starts_with("(key ") && text.contains(" of Secret ") => true,
+        (Value::String(_), Value::String(text)) if secrets.contains(text) => true,
         (Value::Object(planned), Value::Object(sent)) => {
-            planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(|(it, sent)| foretells(it, sent))
+            planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(agree)
         }
         (Value::Array(planned), Value::Array(sent)) => {
-            planned.len() == sent.len() && planned.iter().zip(sent).all(|(it, sent)| foretells(it, sent))
+            planned.len() == sent.len() && planned.iter().zip(sent).all(agree)
         }
         _ => planned == sent,
     }
@@ -76,8 +78,15 @@ mod tests {
     #[test]
     fn only_an_unknown_value_stands_for_another() {
         let sent = json!({"id": "vpc-1", "size": 2});
-        assert!(foretells(&json!({"id": UNKNOWN, "size": 2}), &sent));
-        assert!(!foretells(&json!({"id": UNKNOWN, "size": 3}), &sent));
-        assert!(!foretells(&json!({"id": UNKNOWN}), &sent));
+        assert!(foretells(&json!({"id": UNKNOWN, "size": 2}), &sent, &[]));
+        assert!(!foretells(&json!({"id": UNKNOWN, "size": 3}), &sent, &[]));
+        assert!(!foretells(&json!({"id": UNKNOWN}), &sent, &[]));
+    }
+
+    #[test]
+    fn a_placeholder_stands_only_for_the_value_of_a_secret() {
+        let (planned, secrets) = (json!(["(key a of Secret default/b)"]), ["hunter2".to_owned()]);
+        assert!(foretells(&planned, &json!(["hunter2"]), &secrets));
+        assert!(!foretells(&planned, &json!(["something else"]), &secrets));
     }
 }

@@ -13,7 +13,7 @@ pub fn documents(kind: &Kind, operation: &str, input: &Value) -> Vec<Value> {
     };
     let mut targets = Vec::new();
     for field in kind.fields.iter().filter(|field| field.edit == Edit::Update && is_document(&field.path)) {
-        targets.extend(field.create.iter().filter(|_| operation == kind.create.call.operation));
+        targets.extend(field.create.iter().filter(|_| kind.is_created_by(operation)));
         for action in kind.actions(field) {
             let Action::Set(setter) = action else { continue };
             let assigned = setter.assignments.iter().filter(|it| it.field == field.path);

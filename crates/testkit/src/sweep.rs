@@ -60,7 +60,7 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
         chosen.extend(all.map(|point| (at, point)));
     }
     report.points = chosen.len();
-    let creates = |at: usize, point: &Point| references[at].entries[point.at].name == case.kind.create.call.operation;
+    let creates = |at: usize, point: &Point| case.kind.is_created_by(&references[at].entries[point.at].name);
     if !std::env::var("TACK_FAULTS").is_ok_and(|value| value == "all") {
         let seed = std::env::var("TACK_FAULTS_SEED").map_or(1, |it| it.parse().expect("TACK_FAULTS_SEED is a number"));
         fastrand::Rng::with_seed(seed).shuffle(&mut chosen);
@@ -125,8 +125,7 @@ async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, St
 
 /// Whether nothing but a search can find a resource whose create lost its reply.
 fn rests_on_searches(stage: &Stage<'_>, kind: &Kind) -> bool {
-    let has_token = stage.service().operations.get(&kind.create.call.operation).is_some_and(|it| it.token.is_some());
-    !(has_token || kind.is_named() || kind.create.unique || kind.hooks.identify.is_some())
+    !(stage.service().has_create_token(kind) || kind.is_named() || kind.create.unique || kind.hooks.identify.is_some())
 }
 
 /// The runs of one phase.

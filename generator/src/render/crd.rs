@@ -1,7 +1,7 @@
 //! A kind's CustomResourceDefinition.
 
 use serde_json::{Map, Value, json};
-use tack_api::common::{DeclaredReference, DeclaredReferences};
+use tack_api::common::DeclaredReferences;
 use tack_api::description::{Kind, Service, Type};
 use tack_api::names::{STATUS_STATE, VERSION, annotation};
 
@@ -21,12 +21,7 @@ pub(super) fn render(
     crd: &Crd,
     templates: &Templates,
 ) -> Result<(String, String), Error> {
-    let declare = |it: &tack_api::description::Reference| DeclaredReference {
-        path: it.path.clone(),
-        group: it.target.group.clone(),
-        kind: it.target.kind.clone(),
-    };
-    let references = DeclaredReferences { version: 1, references: kind.references.iter().map(declare).collect() };
+    let references = DeclaredReferences { version: 1, references: kind.declared_references() };
     let root = json!({
         "description": crd.description,
         "type": "object",

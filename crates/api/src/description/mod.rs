@@ -20,6 +20,8 @@ pub use path::*;
 pub use routes::*;
 use serde::{Deserialize, Serialize};
 
+use crate::common::DeclaredReference;
+
 /// The version of this format.
 pub const FORMAT: u32 = 1;
 
@@ -173,7 +175,31 @@ described! {
     }
 }
 
+impl Service {
+    /// Whether a client token makes it safe to repeat the create of `kind`. A token holds for one operation, and after
+    /// an edit a hook might choose another.
+    pub fn has_create_token(&self, kind: &Kind) -> bool {
+        kind.create.alternatives.is_empty()
+            && self.operations.get(&kind.create.call.operation).is_some_and(|operation| operation.token.is_some())
+    }
+}
+
 impl Kind {
+    /// Whether `operation` is the create call, or one of its alternatives.
+    pub fn is_created_by(&self, operation: &str) -> bool {
+        self.create.call.operation == operation || self.create.alternatives.iter().any(|other| other == operation)
+    }
+
+    /// Its references, as its CRD declares them.
+    pub fn declared_references(&self) -> Vec<DeclaredReference> {
+        let declare = |reference: &Reference| DeclaredReference {
+            path: reference.path.clone(),
+            group: reference.target.group.clone(),
+            kind: reference.target.kind.clone(),
+        };
+        self.references.iter().map(declare).collect()
+    }
+
     pub fn field(&self, path: &Path) -> Option<&Field> {
         self.fields.iter().find(|field| field.path == *path)
     }

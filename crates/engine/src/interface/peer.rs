@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tack_api::common::DeclaredReference;
-use tack_api::description::{Kind, Path};
+use tack_api::description::Path;
 use tack_api::names::condition;
 
 use crate::interface::object::{Object, ObjectKey};
@@ -62,16 +62,6 @@ impl Readiness {
             _ => Self::NotReady(cause),
         }
     }
-}
-
-/// The references of `kind`, as its CRD declares them.
-pub fn declared_references(kind: &Kind) -> Vec<DeclaredReference> {
-    let declare = |reference: &tack_api::description::Reference| DeclaredReference {
-        path: reference.path.clone(),
-        group: reference.target.group.clone(),
-        kind: reference.target.kind.clone(),
-    };
-    kind.references.iter().map(declare).collect()
 }
 
 /// The objects that `object` refers to, sorted.

@@ -16,8 +16,11 @@ use crate::{Identity, Reconciler};
 /// A failed call, with the operation that it was.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{error} (from {operation})")]
+#[deny(missing_docs)]
 pub struct CallFailure {
+    /// As AWS names it.
     pub operation: String,
+    /// What AWS answered, or why it did not.
     pub error: AwsError,
 }
 

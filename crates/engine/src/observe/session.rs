@@ -16,9 +16,13 @@ const MOST_PAGES: usize = 10_000;
 
 /// Where resources live.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[deny(missing_docs)]
 pub struct Scope {
+    /// The account's twelve digits.
     pub account: String,
+    /// As in `us-west-2`.
     pub region: String,
+    /// As in `aws` or `aws-cn`.
     pub partition: String,
 }
 

@@ -54,9 +54,7 @@ impl Reconcile<'_, '_> {
         let named = self.request().named_identity(&desired);
         let operation = &kind.create.call.operation;
         let in_doubt = self.state.intent.clone().filter(|intent| self.is_in_doubt(intent));
-        // A token holds for one operation, and after an edit the hook might choose another.
-        let has_token = kind.create.alternatives.is_empty()
-            && self.reconciler.operation(operation).is_some_and(|operation| operation.token.is_some());
+        let has_token = self.reconciler.service.has_create_token(kind);
         if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
         {
             let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();

@@ -3,6 +3,7 @@
 mod crds;
 mod import;
 mod plan;
+#[doc(hidden)]
 pub mod protocol;
 mod reading;
 mod run;

@@ -21,8 +21,6 @@
 //! }
 //! ```
 
-#![deny(missing_docs)]
-
 mod call;
 mod reader;
 mod resource;

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use tack_api::common::DeclaredReference;
 use tack_api::description::{Kind, Path, Service, TargetKind};
 use tack_api::names::condition;
-use tack_engine::{Absence, Object, ObjectKey, Peer, Unanswered, declared_references, referenced_by};
+use tack_engine::{Absence, Object, ObjectKey, Peer, Unanswered, referenced_by};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -173,7 +173,7 @@ impl Relations {
                 return Err(Unanswered(format!("{resource} {absence}")));
             }
         }
-        let targets = referenced_by(object, &declared_references(kind));
+        let targets = referenced_by(object, &kind.declared_references());
         let mut dependants: Vec<_> = self.with_graph(|graph| {
             let refers_to: Vec<_> = targets.iter().map(|target| graph.key(target)).collect();
             graph.dependants(&key, &refers_to).iter().map(|dependant| graph.spell(dependant)).collect()
@@ -280,7 +280,8 @@ impl Relations {
         values.sort();
         values.dedup();
         let own = self.service.kinds.iter().find(|own| resource.group == self.service.group && own.kind == kind);
-        let references = own.map_or_else(|| self.catalog.lock().references(resource).to_vec(), declared_references);
+        let references =
+            own.map_or_else(|| self.catalog.lock().references(resource).to_vec(), Kind::declared_references);
         Shape { kind: self.graph.lock().kind(&resource.group, kind), is_foreign: own.is_none(), values, references }
     }
 

@@ -31,6 +31,7 @@ const THROTTLING_CODES: &[&str] = &[
 /// A call that did not succeed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CallError {
+    /// Its code and message, and whether it may have had an effect.
     pub error: AwsError,
     /// Absent where no reply came.
     pub http_status: Option<u16>,

@@ -60,6 +60,7 @@ impl fmt::Display for Invalid {
 
 /// A type that the service `S` takes as input.
 pub trait FromJson<S>: Sized {
+    /// Fails on a value of another type, and on a member that the type lacks.
     fn from_json(value: Value) -> Result<Self, Invalid>;
 }
 
@@ -85,6 +86,7 @@ pub struct Members<S> {
 }
 
 impl<S> Members<S> {
+    /// Starts on `value`, which must be an object.
     pub fn of(value: Value) -> Self {
         let (rest, problem) = match value {
             Value::Object(members) => (members, None),
@@ -150,6 +152,7 @@ impl<S> Members<S> {
 
 /// What a builder gives: only those of structures with required members can fail.
 pub trait Built<T> {
+    /// The structure, or which member it lacks.
     fn into_result(self) -> Result<T, Invalid>;
 }
 

@@ -2,6 +2,35 @@
 //!
 //! The conversion traits take a type parameter that stands for the service. It has no other use than to let a
 //! service's crate implement them for the SDK's types, which the orphan rule would forbid.
+//!
+//! ```
+//! use tack_runtime::sdk::{FromJson, Invalid, Members, ToJson, Value, object};
+//!
+//! struct Sqs;
+//! /// Stands for a structure of the SDK.
+//! struct Queue {
+//!     name: Option<String>,
+//! }
+//!
+//! impl FromJson<Sqs> for Queue {
+//!     fn from_json(value: Value) -> Result<Self, Invalid> {
+//!         let mut members = Members::<Sqs>::of(value);
+//!         let queue = Queue { name: members.take("name") };
+//!         members.finish(queue)
+//!     }
+//! }
+//!
+//! impl ToJson<Sqs> for Queue {
+//!     fn to_json(&self) -> Value {
+//!         object::<Sqs>(&[("name", &self.name)])
+//!     }
+//! }
+//!
+//! let written: Value = r#"{"name": "orders"}"#.parse().unwrap();
+//! assert_eq!(Queue::from_json(written.clone())?.to_json(), written);
+//! assert!(Queue::from_json(r#"{"nmae": "orders"}"#.parse().unwrap()).is_err());
+//! # Ok::<(), Invalid>(())
+//! ```
 
 mod failure;
 mod input;
@@ -14,6 +43,7 @@ pub use input::{Built, FromJson, Invalid, Members};
 pub use reply::{ToJson, object, variant};
 pub use serde_json::Value;
 
+#[doc(hidden)]
 pub use crate::{enum_from_json, enum_to_json};
 
 /// The controller's flags that only some SDK clients have a use for. A service's `clientHook` is handed them.

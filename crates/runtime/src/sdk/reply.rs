@@ -11,6 +11,7 @@ const NO_VALUE: &str = "no value was set";
 
 /// A type that the service `S` replies with. Null stands for an absent value.
 pub trait ToJson<S> {
+    /// The value, with its members spelled as in a CRD.
     fn to_json(&self) -> Value;
 }
 
