@@ -1,33 +1,24 @@
 """The object under test, and its resource as boto3 sees it."""
 
 import json
-import re
 from typing import Any
-
-import jmespath
-from botocore.exceptions import ClientError
 
 from harness import Object, condition, eventually, explain
 from harness.objects import is_current
 from lifecycle.cases import Case, description, merged, service_of
-from lifecycle.matching import mismatches, tag_map
 from lifecycle.stage import Stage
-
-# Instances have a colon for the slash.
-OWN_PREFIXES = ("services.k8s.aws/", "services.k8s.aws:")
-_EXPRESSION = re.compile(r"\$(?:(spec|status|read)|(\w+)/([a-z0-9-]+))\.(.+)")
+from lifecycle.witness import Witness
 
 
-class Subject:
+class Subject(Witness):
     """Making one brings up everything that the case needs, but not the object itself."""
 
     def __init__(self, stage: Stage, case: Case) -> None:
+        tag_field = description(case.example).get("tags", {}).get("field", "")
+        super().__init__(service_of(case.example), case.read, case.tags, tag_field)
         self.stage, self.kube, self.aws = stage, stage.kube, stage.aws
         self.case = case
         self.needs = case.needs()
-        self.spec: Object = {}
-        """As it was last written by the test."""
-        self.replies: Object = {}
         self._touches = 0
         stage.run_controllers([case.example, *self.needs])
         stage.create(*self.needs)
@@ -37,6 +28,10 @@ class Subject:
     @property
     def live(self) -> Object:
         return self.kube.request("GET", self.kube.path(self.case.example))
+
+    def other(self, kind: str, name: str) -> Object:
+        [other] = (obj for obj in self.needs if (obj["kind"], obj["metadata"]["name"]) == (kind, name))
+        return self.kube.request("GET", self.kube.path(other))
 
     def apply(self, patch: Object | None = None) -> None:
         self.spec = self.filled(merged(self.case.example["spec"], patch or {}))
@@ -116,58 +111,11 @@ class Subject:
 
     # AWS
 
-    def call(self, step: Object) -> Any:
-        client = self.aws.client(step.get("service", service_of(self.case.example)))
-        try:
-            reply = getattr(client, step["call"])(**self.filled(step.get("with", {})))
-        except ClientError as error:
-            if error.response["Error"]["Code"] == step.get("absent"):
-                return None
-            raise
-        del reply["ResponseMetadata"]
-        return jmespath.search(step.get("take", "@"), reply)
+    def client(self, service: str) -> Any:
+        return self.aws.client(service)
 
     def interfere(self, steps: list[Object]) -> None:
         """Changes AWS behind the controller's back, and lets each change take effect."""
         for step in steps:
             self.call(step)
             self.aws.advance(10 * self.aws.transition_seconds)
-
-    def read(self) -> Object:
-        self.replies = {}
-        for name, step in self.case.read.items():
-            self.replies[name] = self.call(step)
-        return self.replies
-
-    def problems(self, shows: Object) -> list[str]:
-        """How AWS differs from `shows` and from the spec's tags."""
-        replies = self.read()
-        problems = list(mismatches(self.filled(shows), replies))
-        if self.case.tags:
-            tags = tag_map(jmespath.search(self.case.tags, replies))
-            wanted = tag_map(self.spec.get(description(self.case.example)["tags"]["field"]))
-            if {key: text for key, text in tags.items() if not key.startswith((*OWN_PREFIXES, "aws:"))} != wanted:
-                problems.append(f"tags: expected {wanted}, but AWS shows {tags}")
-            if sum(f"{prefix}owner" in tags for prefix in OWN_PREFIXES) != 1:
-                problems.append(f"tags: expected one owner tag among {tags}")
-        return problems
-
-    def filled(self, value: Any) -> Any:
-        """`value`, with each `$...` expression replaced."""
-        if isinstance(value, dict):
-            return {key: self.filled(inner) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [self.filled(inner) for inner in value]
-        if not isinstance(value, str) or not (parts := _EXPRESSION.fullmatch(value)):
-            return value
-        part, kind, name, expression = parts.groups()
-        if part == "read":
-            source = self.replies
-        elif part:
-            source = self.live[part]
-        else:
-            [other] = (obj for obj in self.needs if (obj["kind"], obj["metadata"]["name"]) == (kind, name))
-            source = self.kube.request("GET", self.kube.path(other))
-        found = jmespath.search(expression, source)
-        assert found is not None, f"{value} has no value"
-        return found
