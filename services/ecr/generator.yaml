@@ -52,4 +52,7 @@ kinds:
         members: {lifecyclePolicy: lifecyclePolicyText}
         clear: DeleteLifecyclePolicy
       - {fields: [policy], set: SetRepositoryPolicy, members: {policy: policyText}, clear: DeleteRepositoryPolicy}
-    delete: {operation: DeleteRepository}
+    delete:
+      operation: DeleteRepository
+      blockers:
+        image: {read: {operation: ListImages, input: {repositoryName: id}}, names: [imageDigest]}

@@ -170,6 +170,13 @@ impl Schema {
             compare: self.compare,
             key: self.key.clone(),
             secret: self.is_secret(),
+            r#enum: self.shape.clone().filter(|_| !self.values.is_empty()),
         }
+    }
+
+    /// The values of each enum in it, by the name that its node has for it.
+    pub fn enums(&self) -> Vec<(String, Vec<String>)> {
+        let own = self.shape.clone().filter(|_| !self.values.is_empty()).map(|name| (name, self.values.clone()));
+        own.into_iter().chain(self.members.values().chain(self.item.as_deref()).flat_map(Self::enums)).collect()
     }
 }

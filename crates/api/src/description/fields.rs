@@ -39,6 +39,8 @@ described! {
         pub key: Vec<Path>,
         /// It names a key of a Secret, and stands for that key's text.
         pub secret: bool,
+        /// Its name among the service's [`enums`](super::Service::enums).
+        pub r#enum: Option<String>,
     }
 }
 
@@ -97,6 +99,8 @@ pub enum Compare {
     CommaList,
     /// Text whose presence counts even when it is empty.
     Presence,
+    /// Text that is a value, and is sent, even when it is empty.
+    Verbatim,
     /// Within `exact`, a member that AWS fills in if the spec leaves it out.
     Filled,
     /// A member that is sent, but that AWS may fill in by itself from the others.

@@ -60,6 +60,8 @@ described! {
         pub kinds: Vec<Kind>,
         /// Kinds that ACK's controller for this service has, and this one lacks.
         pub ack_only_kinds: Vec<String>,
+        /// The values that the model lists for a text. Nothing enforces them, since AWS adds more.
+        pub enums: BTreeMap<String, Vec<String>>,
     }
 }
 

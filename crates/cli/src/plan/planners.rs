@@ -80,7 +80,12 @@ async fn ask(
             all.entry(key.clone()).or_insert_with(|| target.clone()).values.extend(target.values.clone());
         }
     }
-    let request = PlanRequest { items, targets: all.into_iter().collect(), namespaces: subjects.namespaces.clone() };
+    let request = PlanRequest {
+        items,
+        targets: all.into_iter().collect(),
+        namespaces: subjects.namespaces.clone(),
+        leaving: Default::default(),
+    };
     let Planned { previews } = planner.ask(&request).await?;
     if previews.len() != due.len() {
         return Err(Error::Controller(format!(

@@ -22,6 +22,12 @@ pub(crate) fn is_retained(object: &Object, of_namespace: Option<&str>, by_flag: 
 
 /// Why the delete has to wait, if it would destroy data.
 pub(crate) fn data_in_the_way(kind: &Kind, name: &str, record: &Value) -> Option<String> {
+    let what = stored_data(kind, record)?;
+    Some(format!("deletion waits because {name} holds {what}; empty it, or set annotation {DELETE_DATA}: \"true\""))
+}
+
+/// What the resource holds, in the hints' words.
+pub(crate) fn stored_data(kind: &Kind, record: &Value) -> Option<String> {
     let is_some = |value: &Value| !matches!(&*plain(value), "" | "0" | "false" | "{}");
     let stored = kind
         .delete
@@ -29,9 +35,7 @@ pub(crate) fn data_in_the_way(kind: &Kind, name: &str, record: &Value) -> Option
         .iter()
         .filter(|(_, paths)| paths.iter().flat_map(|path| path.all(record)).any(|found| is_some(found.value)));
     let what = stored.map(|(what, _)| what.as_str()).collect::<Vec<_>>().join(" and ");
-    (!what.is_empty()).then(|| {
-        format!("deletion waits because {name} holds {what}; empty it, or set annotation {DELETE_DATA}: \"true\"")
-    })
+    (!what.is_empty()).then_some(what)
 }
 
 #[cfg(test)]

@@ -60,6 +60,11 @@ pub trait Cluster: Send + Sync {
     /// The objects of this kind that are being deleted.
     fn deleting(&self) -> Vec<Object>;
 
+    /// Whether another part of a plan takes the resource with this name or ID out of a delete's way.
+    fn is_leaving(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The object of this kind that has this name, as the API server has it now.
     fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>>;
 

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
 use serde_json::Value;
-use tack_api::description::{Key, Source};
+use tack_api::description::{Key, Pattern, Read, Search, Source};
 
-use crate::observe::export::observed_spec;
+use crate::observe::export::{left_out, observed_spec};
 use crate::observe::observation::{Observation, Phase};
 use crate::observe::read::{CallFailure, Reader};
 use crate::observe::session::Session;
 use crate::values::bind::Bindings;
+use crate::values::text::shown;
 use crate::{Identity, Reconciler};
 
 /// How many resources are read at once.
 const CONCURRENT_READS: usize = 32;
 
 /// A resource, as a manifest would describe it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Discovered {
     pub identity: Identity,
     /// Without defaults and system tags.
@@ -26,6 +27,8 @@ pub struct Discovered {
     pub tags: BTreeMap<String, String>,
     /// Why it should not be imported.
     pub skip: Option<String>,
+    /// What AWS holds and the spec lacks, defaults aside, each with its reason.
+    pub left_out: Vec<String>,
 }
 
 /// Why the resources of a kind could not all be listed.
@@ -55,8 +58,13 @@ impl<'a> Reconciler<'a> {
     pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
         let list = self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
         let (reader, bindings) = (Reader { reconciler: *self, session }, Bindings::new(session.scope(), parents));
-        let listed = reader.items(&list.read, bindings).await?;
-        let mut discovered = Vec::new();
+        let (mut listed, mut discovered) = (Vec::new(), Vec::new());
+        for item in reader.items(&Read { except: Vec::new(), ..list.read.clone() }, bindings).await? {
+            match list.read.except.iter().find(|pattern| bindings.fit(pattern, &item)) {
+                Some(pattern) => discovered.push(excepted(list, pattern, Bindings { item: &item, ..bindings })),
+                None => listed.push(item),
+            }
+        }
         for chunk in listed.chunks(CONCURRENT_READS) {
             let reads =
                 chunk.iter().map(async |item| match reader.observe_listed(list, item.clone(), bindings).await? {
@@ -72,7 +80,6 @@ impl<'a> Reconciler<'a> {
     }
 
     fn describe(&self, session: &Session, observed: Observation) -> Discovered {
-        let tagged_by = |prefix: &str| observed.tags.keys().any(|key| key.starts_with(prefix));
         let skip = match (observed.owner(), observed.phase) {
             (Some(owner), _) => Some(format!("it is owned by {owner}")),
             (_, Phase::Ended | Phase::SoftDeleted | Phase::Deleting | Phase::Failed) => {
@@ -81,10 +88,6 @@ impl<'a> Reconciler<'a> {
             _ if observed.bindings(session.scope()).fit_any(&self.kind.aws_managed, &observed.record) => {
                 Some("AWS manages it".into())
             }
-            _ if tagged_by("aws:cloudformation:") => Some("CloudFormation manages it".into()),
-            _ if tagged_by("aws:eks:") || tagged_by("aws:autoscaling:") => {
-                Some("another AWS service manages it".into())
-            }
             _ => None,
         };
         let mut status = Value::Object(observed.status(self.kind));
@@ -92,6 +95,19 @@ impl<'a> Reconciler<'a> {
             status["ackResourceMetadata"]["arn"] = arn.into();
         }
         let spec = observed_spec(*self, session.scope(), &observed, false);
-        Discovered { identity: observed.identity, spec, status, tags: observed.tags, skip }
+        let left_out = left_out(self.kind, session.scope(), &observed);
+        Discovered { identity: observed.identity, spec, status, tags: observed.tags, skip, left_out }
     }
+}
+
+/// An item that the listing's hints rule out. It may have no ID of its own, so the ARNs in it say which it is.
+fn excepted(list: &Search, pattern: &Pattern, bindings: Bindings<'_>) -> Discovered {
+    let key = |(name, source): &(String, Source)| Some((name.clone(), bindings.value(source).as_str()?.to_owned()));
+    let telling = bindings.item.as_object().into_iter().flatten().filter(|(name, value)| {
+        pattern.keys().any(|path| path.segments().next() == Some(name.as_str()))
+            || value.as_str().is_some_and(|text| text.starts_with("arn:"))
+    });
+    let members: Vec<_> = telling.map(|(name, value)| format!("{name} {}", shown(value))).collect();
+    let skip = Some(format!("it cannot be managed, as AWS lists it with {}", members.join(", ")));
+    Discovered { identity: list.keys.iter().filter_map(key).collect(), skip, ..Discovered::default() }
 }

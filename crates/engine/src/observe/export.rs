@@ -10,7 +10,7 @@ use crate::observe::observation::Observation;
 use crate::observe::session::Scope;
 use crate::plan::{gathered, members_of};
 use crate::values::compare::{is_empty, matches};
-use crate::values::text::fill_in;
+use crate::values::text::{fill_in, listed, shown};
 
 /// The spec that describes a resource. Without `defaults`, whatever AWS would choose by itself is left out.
 /// Members that another manager marks as its own always are.
@@ -48,6 +48,20 @@ pub(crate) fn observed_spec(
         fill_in(&mut spec[name], &Value::Object(Map::new()));
     }
     spec
+}
+
+/// The members that [`observed_spec`] leaves to another manager.
+pub(crate) fn left_out(kind: &Kind, scope: &Scope, observed: &Observation) -> Vec<String> {
+    let mut found = Vec::new();
+    for field in kind.fields.iter().filter(|field| !field.marks.is_empty()) {
+        let members = members_of(kind.node(&field.path), field.path.get(&observed.spec).cloned().unwrap_or_default());
+        let marked = members.iter().filter(|member| observed.bindings(scope).fit_any(&field.marks, member));
+        let marked: Vec<_> = marked.map(shown).collect();
+        if !marked.is_empty() {
+            found.push(format!("what another manager marks as its own in spec.{}: {}", field.path, listed(&marked)));
+        }
+    }
+    found
 }
 
 /// What AWS chose for the late-initialized fields, or their members, that `spec` leaves unset.

@@ -44,6 +44,9 @@ pub struct Step {
     /// It prepares for the delete, which is planned again once the resource has been read again.
     #[serde(skip)]
     pub prepares: bool,
+    /// It destroys stored data, and leaves no way back.
+    #[serde(skip)]
+    pub destroys_data: bool,
     /// Errors of a delete that mean that only AWS can remove the resource, which it does in time.
     #[serde(skip)]
     pub expires_on: Vec<ErrorPattern>,

@@ -22,7 +22,8 @@ impl Reconcile<'_, '_> {
             let names = items.iter().flat_map(|item| blocker.names.iter().flat_map(|path| path.texts(item)));
             Ok::<_, CallFailure>(names.map(|name| (blocker.read.name.clone(), name.to_owned())).collect::<Vec<_>>())
         };
-        let found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
+        let mut found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
+        found.retain(|(_, name)| !self.writer.cluster.is_leaving(name));
         // Only a kind that can be untangled has blockers of its own kind, and only there can a name mean one.
         let deleting = if kind.delete.untangle.is_empty() || found.is_empty() {
             Vec::new()

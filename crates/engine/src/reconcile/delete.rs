@@ -147,6 +147,9 @@ impl Reconcile<'_, '_> {
         self.note(&observed);
         self.follow(&observed).await?;
         self.wait_while_deleting(&observed).await?;
+        if self.writer.dry_run {
+            self.findings.data_loss = self.data_loss(&mut observed).await?;
+        }
         self.wait_for_dependants().await?;
         self.read_on_demand(&self.reconciler.kind.delete.needs, &mut observed).await?;
         let data = data_in_the_way(self.reconciler.kind, &observed.name(), &observed.record);
@@ -207,6 +210,7 @@ impl Reconcile<'_, '_> {
             }
             reply.map_err(|failure| self.judge(&failure))?;
         }
+        self.findings.delete_is_under_way = true;
         Err(Problem::Busy(format!("deletion waits for {} to take effect", step.operation)).into())
     }
 
@@ -214,6 +218,7 @@ impl Reconcile<'_, '_> {
         if observed.phase.is_deleted() {
             return self.writer.release().await;
         }
+        self.findings.delete_is_under_way = self.state.pending.is_some() || observed.phase == Phase::Deleting;
         if let Some(pending) = &self.state.pending {
             return Err(in_progress(pending).into());
         }
@@ -243,12 +248,19 @@ impl Reconcile<'_, '_> {
                 return Err(Problem::Busy(format!("deletion is blocked by {}", listed(&lasting))).into());
             }
             emptied.extend(delete.untangle.iter().filter(|_| leaving).cloned());
+        } else if self.writer.dry_run {
+            // The real delete learns of these from AWS's refusal.
+            let (lasting, _) = self.blockers(observed).await.unwrap_or_default();
+            if !lasting.is_empty() {
+                self.report.add(Problem::Busy(format!("deletion is blocked by {}", listed(&lasting))));
+            }
         }
         if !delete.apply_first.is_empty() && observed.phase == Phase::Ready {
             *observed = self.reader().widen(observed.clone(), |path| delete.apply_first.contains(path)).await?;
             let mut desired = self.desired(Some(observed));
             desired.managed.retain(|path, _| delete.apply_first.contains(path));
             if self.apply_fields(&delete.apply_first, &desired, observed).await? {
+                self.findings.delete_is_under_way = true;
                 return Err(Problem::Busy("an edit is applied before the delete".into()).into());
             }
         }

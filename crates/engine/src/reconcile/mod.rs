@@ -7,6 +7,7 @@ mod blockers;
 mod claim;
 mod consent;
 mod create;
+mod data_loss;
 mod delete;
 mod echo;
 mod execute;
@@ -113,6 +114,10 @@ struct Findings {
     /// The observation that left nothing to do.
     settled: Option<(Arc<Session>, Arc<Settled>)>,
     intended: Option<PreviewAction>,
+    /// In a preview, what a delete would destroy.
+    data_loss: Option<String>,
+    /// A delete has stopped at a step that ends by itself.
+    delete_is_under_way: bool,
     /// A create was sent, and has or may have taken effect.
     sent_create: bool,
     /// The state at the end, whether or not it could be saved.
@@ -142,7 +147,7 @@ impl<'a> Reconciler<'a> {
         let (mut writer, mut report, mut findings) =
             (ObjectWriter::new(*self, cluster, object, true), Report::default(), Findings::default());
         let flow = Box::pin(run(&mut writer, &mut report, &mut Memory::default(), &mut findings)).await;
-        Preview::of(flow, &writer, report, findings.intended)
+        Preview::of(flow, &writer, report, findings)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::writer::ObjectWriter;
-use super::{EarlyExit, Flow};
+use super::{EarlyExit, Findings, Flow};
 use crate::plan::{Change, Step};
 use crate::report::{Problem, Report, redact, redacted};
 
@@ -47,20 +47,21 @@ pub struct Preview {
     pub messages: Vec<String>,
     /// The status that it would write.
     pub status: Value,
+    /// The stored data that would go with no way back.
+    #[serde(default, rename = "dataLoss")]
+    pub data_loss: Option<String>,
+    /// The object is being deleted, and something other than the delete's own steps keeps it from going.
+    #[serde(default)]
+    pub held: bool,
 }
 
 impl Preview {
-    pub(super) fn of(
-        flow: Flow<()>,
-        writer: &ObjectWriter<'_>,
-        mut report: Report,
-        intended: Option<PreviewAction>,
-    ) -> Self {
+    pub(super) fn of(flow: Flow<()>, writer: &ObjectWriter<'_>, mut report: Report, findings: Findings) -> Self {
         let released = matches!(flow, Err(EarlyExit::Released));
         if let Err(EarlyExit::Problem(problem)) = flow {
             report.add(problem);
         }
-        let action = match intended {
+        let action = match findings.intended {
             _ if report.has(|problem| matches!(problem, Problem::Failed(_) | Problem::RoleUnavailable(_))) => {
                 PreviewAction::Error
             }
@@ -76,7 +77,10 @@ impl Preview {
         let messages = messages.iter().map(|message| redacted(message)).collect();
         report.changes.iter_mut().flat_map(|change| [&mut change.from, &mut change.to]).for_each(redact);
         report.steps.iter_mut().for_each(|step| redact(&mut step.input));
-        Self { action, changes: report.changes, steps: report.steps, messages, status }
+        let marked = report.steps.iter().find(|step| step.destroys_data);
+        let data_loss = findings.data_loss.or(marked.map(|step| format!("{} destroys stored data", step.operation)));
+        let held = writer.object.is_deleting() && report.problems.len() > usize::from(findings.delete_is_under_way);
+        Self { action, changes: report.changes, steps: report.steps, messages, status, data_loss, held }
     }
 }
 

@@ -7,6 +7,7 @@ use futures::{StreamExt, TryStreamExt};
 use tack_api::description::{Key, Kind, Service};
 use tack_engine::{DiscoverError, Discovered, Identity, Reconciler, Session};
 
+use super::managers::manager_of;
 use super::protocol::{Found, Listed, reply};
 use super::{Failure, reading};
 use crate::Controller;
@@ -61,7 +62,10 @@ async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize)
     }
     let listings = stream::iter(&parents).map(|parents| reconciler.discover(session, parents));
     let discovered = listings.buffered(PARENTS_AT_ONCE).try_concat().await?;
-    let found = |Discovered { identity, spec, status, tags, skip }| Found { identity, spec, status, tags, skip };
+    let found = |Discovered { identity, spec, status, tags, skip, left_out }| {
+        let manager = manager_of(&spec, &tags).filter(|_| skip.is_none());
+        Found { identity, spec, status, tags, run_by_another: manager.is_some(), skip: skip.or(manager), left_out }
+    };
     Ok(discovered.into_iter().map(found).collect())
 }
 

@@ -2,6 +2,7 @@
 
 mod crds;
 mod import;
+mod managers;
 mod plan;
 #[doc(hidden)]
 pub mod protocol;

@@ -1,6 +1,6 @@
 //! `plan`: what a reconcile would do to each object on standard input.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -56,7 +56,8 @@ pub async fn run(
         }
         let targets = request.targets.into_iter().map(|(key, target)| (key, Arc::new(peer(target)))).collect();
         let live = service.kinds.iter().map(|kind| (kind.kind.as_str(), OnceCell::new())).collect();
-        let world = World { service, settings: &settings, api: &api, placer: &placer, targets, live };
+        let world =
+            World { service, settings: &settings, api: &api, placer: &placer, targets, live, leaving: request.leaving };
         let previews = stream::iter(request.items).map(|item| world.preview(controller, item));
         let previews = previews.buffered(PREVIEWS_AT_ONCE).try_collect().await?;
         reply(serde_json::to_value(Planned { previews })?)?;
@@ -99,6 +100,7 @@ struct World<'w> {
     targets: HashMap<Key, Arc<Peer>>,
     /// Each kind's live objects with their recorded resources, listed when a preview first asks.
     live: HashMap<&'w str, OnceCell<Vec<Claim>>>,
+    leaving: BTreeSet<String>,
 }
 
 impl World<'_> {
@@ -185,6 +187,10 @@ impl Cluster for ReadOnly<'_> {
     /// With none, a plan shows a cycle that is being deleted as blocked.
     fn deleting(&self) -> Vec<Object> {
         Vec::new()
+    }
+
+    fn is_leaving(&self, name: &str) -> bool {
+        self.world.leaving.contains(name)
     }
 
     fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {

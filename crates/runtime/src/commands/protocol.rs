@@ -3,7 +3,7 @@
 //! Each reply is one line of JSON on standard output. It holds `protocol`, and either `error` or the members of its
 //! type here. Adding a member is not a new version.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -70,6 +70,9 @@ pub struct PlanRequest {
     /// Namespaces as they will be, where the cluster does not have them so.
     #[serde(default)]
     pub namespaces: Vec<Value>,
+    /// Names, IDs and ARNs of resources that the rest of the plan takes out of the way of a delete.
+    #[serde(default)]
+    pub leaving: BTreeSet<String>,
 }
 
 /// An object to plan.
@@ -124,6 +127,11 @@ pub struct Found {
     pub status: Value,
     pub tags: BTreeMap<String, String>,
     pub skip: Option<String>,
+    /// The only reason to skip it is that another controller runs it.
+    #[serde(default, rename = "runByAnother")]
+    pub run_by_another: bool,
+    #[serde(default, rename = "leftOut")]
+    pub left_out: Vec<String>,
 }
 
 impl Found {

@@ -47,6 +47,13 @@ impl<Input> Call<Input> {
         self
     }
 
+    /// Marks it as destroying stored data with no way back, such as a delete that skips the final snapshot. `plan`
+    /// warns of it.
+    pub fn destroys_data(mut self) -> Self {
+        self.marks.destroys_data = true;
+        self
+    }
+
     /// As the last call of a delete hook: it is not the delete, but prepares for it. The hook is asked again once the
     /// resource has been read again.
     pub fn preparation(mut self) -> Self {

@@ -24,6 +24,7 @@ impl sdk::Adapters for Sdk {
             "DescribeRepositories" => Self::describe_repositories,
             "GetLifecyclePolicy" => Self::get_lifecycle_policy,
             "GetRepositoryPolicy" => Self::get_repository_policy,
+            "ListImages" => Self::list_images,
             "ListTagsForResource" => Self::list_tags_for_resource,
             "PutImageScanningConfiguration" => Self::put_image_scanning_configuration,
             "PutImageTagMutability" => Self::put_image_tag_mutability,
@@ -137,6 +138,20 @@ impl Sdk {
         })
     }
 
+    fn list_images(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .list_images()
+            .set_registry_id(input.take("registryID"))
+            .set_repository_name(input.take("repositoryName"))
+            .set_next_token(input.take("nextToken"))
+            .set_max_results(input.take("maxResults"))
+            .set_filter(input.take("filter"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("imageIDs", &reply.image_ids), ("nextToken", &reply.next_token)])
+        })
+    }
+
     fn list_tags_for_resource(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self.0.list_tags_for_resource().set_resource_arn(input.take("resourceARN"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("tags", &reply.tags)]))
@@ -222,8 +237,10 @@ impl Sdk {
 }
 
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::EncryptionType);
+sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageStatusFilter);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageTagMutability);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageTagMutabilityExclusionFilterType);
+sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::TagStatus);
 
 sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::EncryptionType);
 sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::ImageTagMutability);
@@ -254,6 +271,15 @@ impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::ImageTagMutabilityExclusionFilte
     }
 }
 
+impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::ListImagesFilter {
+    fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
+        let mut input = sdk::Members::<Sdk>::of(value);
+        let builder =
+            Self::builder().set_tag_status(input.take("tagStatus")).set_image_status(input.take("imageStatus"));
+        input.finish(builder.build())
+    }
+}
+
 impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::Tag {
     fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
         let mut input = sdk::Members::<Sdk>::of(value);
@@ -265,6 +291,12 @@ impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::Tag {
 impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::EncryptionConfiguration {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("encryptionType", &self.encryption_type), ("kmsKey", &self.kms_key)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::ImageIdentifier {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("imageDigest", &self.image_digest), ("imageTag", &self.image_tag)])
     }
 }
 
