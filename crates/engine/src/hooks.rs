@@ -73,6 +73,8 @@ pub struct Adjustment<'a> {
 pub struct Creation<'a> {
     pub scope: &'a Scope,
     pub spec: &'a Value,
+    /// The results of the reads that the create needs.
+    pub record: &'a Value,
     pub annotations: &'a BTreeMap<String, String>,
 }
 

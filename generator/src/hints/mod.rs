@@ -207,6 +207,8 @@ hint! {
         pub hook: Option<String>,
         /// Other operations that the hook may choose, such as one that restores a snapshot.
         pub alternatives: Vec<String>,
+        /// Reads that are made for the hook, such as that of a parent. The spec must give the resource's identity.
+        pub needs: Vec<String>,
     }
 }
 

@@ -76,7 +76,13 @@ impl Draft<'_> {
         }
         self.check_alternatives(at);
         let (hook, alternatives) = (self.hook_name(&hints.hook), hints.alternatives.clone());
-        Some(Create { call, starts_empty: hints.starts_empty, unique: hints.unique || named, hook, alternatives })
+        let needs = self.needs(&hints.needs, &at.at("needs"));
+        if !needs.is_empty() && (hook.is_none() || !named) {
+            let message = "`needs` has no effect without a `hook`, or where AWS assigns the identity";
+            self.diagnostics.error(&at.at("needs").key(), message);
+        }
+        let (starts_empty, unique) = (hints.starts_empty, hints.unique || named);
+        Some(Create { call, starts_empty, unique, hook, alternatives, needs })
     }
 
     /// The create call's client token: the member that the hints name, or else the usual one.

@@ -169,7 +169,7 @@ impl<'a> Draft<'a> {
 
     fn extra_reads(&self) -> Vec<Read> {
         let routes = self.hints.update.iter().flat_map(|route| &route.needs);
-        let on_demand: Vec<_> = routes.chain(&self.hints.delete.needs).collect();
+        let on_demand: Vec<_> = routes.chain(&self.hints.create.needs).chain(&self.hints.delete.needs).collect();
         let resolve = |(name, hints): (&String, &ReadHints)| {
             let (read, ..) = self.read(hints, &self.about_resource(), &self.at.at("reads").at(name))?;
             let (when_used, on_demand) = (hints.when_used, hints.when_used || on_demand.contains(&name));

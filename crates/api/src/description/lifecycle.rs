@@ -53,6 +53,8 @@ described! {
         pub hook: Option<String>,
         /// Other operations that the hook may choose.
         pub alternatives: Vec<String>,
+        /// Reads that are made for the hook, if the spec gives the resource's identity.
+        pub needs: Vec<String>,
     }
 }
 

@@ -14,7 +14,12 @@ use crate::values::compare::tidy;
 use crate::values::text::items;
 
 /// The token and the tags go in after the hook, since without them a resource could be made twice, or lost.
-pub(crate) fn create_step(request: Request<'_>, desired: &Desired, token: Option<&str>) -> Result<Step, PlanError> {
+pub(crate) fn create_step(
+    request: Request<'_>,
+    desired: &Desired,
+    record: &Value,
+    token: Option<&str>,
+) -> Result<Step, PlanError> {
     let Request { reconciler, scope, object, .. } = request;
     let (kind, none) = (reconciler.kind, Identity::new());
     let call = &kind.create.call;
@@ -26,7 +31,7 @@ pub(crate) fn create_step(request: Request<'_>, desired: &Desired, token: Option
     }
     let mut step = Step::new(&call.operation, input);
     if let Some(Hook::Create(hook)) = reconciler.hook(&kind.create.hook) {
-        step = hook(Creation { scope, spec: &desired.spec, annotations: &object.metadata.annotations }, step)?;
+        step = hook(Creation { scope, spec: &desired.spec, record, annotations: &object.metadata.annotations }, step)?;
     }
     if let Some((member, token)) = reconciler.operation(&step.operation).and_then(|it| it.token.as_ref()).zip(token)
         && member.get(&step.input).is_none()

@@ -41,6 +41,9 @@ pub struct Step {
     /// It waits until the resource is ready, where other calls go as soon as it is not busy.
     #[serde(skip)]
     pub when_ready: bool,
+    /// Why it cannot go yet. It is planned all the same, and the steps before it are made.
+    #[serde(skip)]
+    pub wait: Option<String>,
     /// It prepares for the delete, which is planned again once the resource has been read again.
     #[serde(skip)]
     pub prepares: bool,

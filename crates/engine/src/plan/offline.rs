@@ -39,7 +39,9 @@ impl Reconciler<'_> {
         if let Some(refusal) = desired.refusals.first() {
             return Err(PlanError::Refuse(refusal.clone()));
         }
-        let Some(observed) = &observed else { return Ok(vec![create_step(request, &desired, None)?]) };
+        let Some(observed) = &observed else {
+            return Ok(vec![create_step(request, &desired, &serde_json::json!({}), None)?]);
+        };
         let comparison = Comparison {
             reconciler: self,
             scope,

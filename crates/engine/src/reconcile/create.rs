@@ -62,7 +62,13 @@ impl Reconcile<'_, '_> {
         }
         let token =
             in_doubt.as_ref().map_or_else(|| format!("{:032x}", fastrand::u128(..)), |intent| intent.token.clone());
-        let step = create_step(self.request(), &desired, (!self.writer.dry_run).then_some(&token))?;
+        let mut around = Observation::unread(named.clone().unwrap_or_default());
+        // A plan shows the create, since what these reads would find may itself be about to change.
+        if named.is_some() && !self.writer.dry_run {
+            self.read_on_demand(&kind.create.needs, &mut around).await?;
+        }
+        let step = create_step(self.request(), &desired, &around.record, (!self.writer.dry_run).then_some(&token))?;
+        drop(around);
         self.findings.intended = Some(PreviewAction::Create);
         if self.writer.dry_run {
             let given = kind.fields.iter().filter(|field| field.create.is_some());

@@ -87,6 +87,9 @@ impl Reconcile<'_, '_> {
         let (mut queue, mut has_added) = (planned.steps.iter().collect::<VecDeque<_>>(), false);
         let mut adds_are_unread = false;
         while let Some(step) = queue.pop_front() {
+            if step.wait.is_some() {
+                return Ok(Ok(false));
+            }
             if step.removal
                 && std::mem::take(&mut adds_are_unread)
                 && !self.shows_adds(planned, desired, observed).await?

@@ -195,6 +195,7 @@ impl Reconcile<'_, '_> {
         }
         let held = self.state.held.iter().find(|held| held.difference == planned.digest);
         // The write waits for an edit, and reads go on, since its effect may yet show.
-        held.map(|held| Problem::Rejected(held.message.clone())).or(repeating)
+        let wait = planned.steps.first().and_then(|step| step.wait.clone()).map(Problem::Busy);
+        held.map(|held| Problem::Rejected(held.message.clone())).or(repeating).or(wait)
     }
 }

@@ -67,6 +67,13 @@ impl<Input> Call<Input> {
         self
     }
 
+    /// In a route: holds it back, with the calls after it, while there is a reason, which users will see. Unlike
+    /// [`PlanError::Wait`](super::PlanError::Wait), this leaves the calls for `plan` to show.
+    pub fn waiting(mut self, reason: Option<String>) -> Self {
+        self.marks.wait = reason;
+        self
+    }
+
     /// On a delete: this error, as `Code` or `Code: part of the message`, means that only AWS can remove the resource,
     /// which it does in time. The object is then let go, with a warning.
     pub fn expires_on(mut self, error: &str) -> Self {
@@ -82,6 +89,11 @@ impl<Input> Call<Input> {
     /// Whether it is marked as a [restart](Self::restart).
     pub fn is_restart(&self) -> bool {
         self.marks.restart
+    }
+
+    /// Why it is [waiting](Self::waiting), if it is.
+    pub fn wait(&self) -> Option<&str> {
+        self.marks.wait.as_deref()
     }
 
     /// Whether it is marked as a [gap](Self::gap).

@@ -58,6 +58,8 @@ impl<K: Kind> Resource<'_, K> {
 pub struct Creation<'a, K: Kind> {
     /// What the object asks for.
     pub spec: K::Spec,
+    /// The results of the reads under `create.needs`, and nothing else. In a plan it is empty.
+    pub record: K::Record,
     /// The object's annotations.
     pub annotations: Annotations<'a>,
     /// The account and region.

@@ -83,11 +83,12 @@ pub fn adjust<K: Kind>(
 }
 
 pub fn create<K: Kind, Usual: DeserializeOwned>(
-    engine::Creation { scope, spec, annotations }: engine::Creation<'_>,
+    engine::Creation { scope, spec, record, annotations }: engine::Creation<'_>,
     step: Step,
     hook: impl FnOnce(&Creation<'_, K>, Usual) -> Result<K::Input, PlanError>,
 ) -> Result<Step, PlanError> {
-    let creation = Creation { spec: decode(spec)?, annotations: Annotations(annotations), scope };
+    let creation =
+        Creation { spec: decode(spec)?, record: decode(record)?, annotations: Annotations(annotations), scope };
     Ok(Call::<K::Input>::new(hook(&creation, decode(&step.input)?)?).into())
 }
 
