@@ -43,6 +43,7 @@ def reset(account: str | None) -> None:
 
 
 def inventory(account: str, region: str) -> list[str]:
+    """A final snapshot is meant to outlive its database, so it does not count as left behind."""
     request = Request("rds", "", {}, account, region)
     held = (each for kind in kinds.ALL for name, each in kind.held(request).items() if not name.startswith("default."))
-    return [each.arn for each in held]
+    return [each.arn for each in held if not getattr(each, "is_final", False)]

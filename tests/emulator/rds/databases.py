@@ -105,7 +105,7 @@ def delete(request: Request, kind: Kind, keeps_data: bool, then: Callable[[], ob
     if name and (request.get("SkipFinalSnapshot") or not keeps_data):
         raise bad_combination("FinalDBSnapshotIdentifier cannot be specified for this deletion.")
     if name:
-        snapshots.take(request, kind, name)
+        snapshots.take(request, kind, name, is_final=True)
     elif keeps_data and not request.get("SkipFinalSnapshot"):
         raise bad_combination("FinalDBSnapshotIdentifier is required unless SkipFinalSnapshot is specified.")
 

@@ -10,7 +10,7 @@ from emulator.service import Operations, Request
 operations = Operations()
 
 
-def take(request: Request, source_kind: Kind, name: str) -> Json:
+def take(request: Request, source_kind: Kind, name: str, is_final: bool = False) -> Json:
     kind, source = SNAPSHOT if source_kind is INSTANCE else CLUSTER_SNAPSHOT, source_kind.find(request)
     values = {source_kind.identifier: source.resource_id, kind.identifier: name, "Tags": request.get("Tags")}
     request = replace(request, operation=f"Create{kind.name}", input=values)
@@ -18,7 +18,7 @@ def take(request: Request, source_kind: Kind, name: str) -> Json:
     source_kind.require_available(source)
     moto(request)
     snapshot = kind.find(request)
-    snapshot.source = source_kind.view(request, source)
+    snapshot.source, snapshot.is_final = source_kind.view(request, source), is_final
     return kind.begin(request, snapshot, "creating")
 
 
