@@ -171,6 +171,7 @@ impl Reconcile<'_, '_> {
         // A target that is not ready, or is being deleted, still says where to look.
         let mut spec = desired.spec.clone();
         fill_in(&mut spec, &self.resolved.spec);
+        self.put_in_token(&mut spec, &desired);
         if !only_asked {
             identities.extend(named);
             if let Some(Hook::Identify(identify)) = self.reconciler.hook(&kind.hooks.identify) {
@@ -201,6 +202,17 @@ impl Reconcile<'_, '_> {
         found.sort_by(|left, right| left.identity.cmp(&right.identity));
         found.dedup_by(|left, right| left.identity == right.identity);
         Ok(found)
+    }
+
+    /// Where the token of a create in doubt stood in for a field, the resource can be found by that field.
+    fn put_in_token(&self, spec: &mut serde_json::Value, desired: &Desired) {
+        let kind = self.reconciler.kind;
+        let member = self.reconciler.operation(&kind.create.call.operation).and_then(|it| it.token.as_ref());
+        let Some((member, intent)) = member.zip(self.state.intent.as_ref()) else { return };
+        let field = kind.fields.iter().find(|field| field.create.as_ref().is_some_and(|it| it.member == *member));
+        if let Some(field) = field.filter(|field| desired.given(kind, &field.path).is_none()) {
+            field.path.set(spec, intent.token.as_str().into());
+        }
     }
 
     /// The resource of a read-only object, whoever owns it.

@@ -50,7 +50,7 @@ impl Reconcile<'_, '_> {
                 self.note_phase(&observed);
                 return Ok(());
             }
-            if observed.phase == Phase::SoftDeleted {
+            if self.needs_restoring(&desired, &observed) {
                 return self.restore(&desired, &observed).await;
             }
             self.update_state(&desired, &observed);
@@ -212,9 +212,11 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         self.state.digests.remove(path);
         let field = kind.field(path).filter(|field| field.read.is_none() || is_shown_in_part(kind, field));
-        self.state.digests.extend(
-            field.and_then(|field| desired.digest_of(kind, field)).map(|digest| (path.clone(), Sent::Value(digest))),
-        );
+        let Some(field) = field else { return };
+        // Without this, a first alias would pass for the key that AWS chose by itself.
+        let unset = field.read.is_some().then_some(Sent::Nothing);
+        let sent = desired.digest_of(kind, field).map(Sent::Value).or(unset);
+        self.state.digests.extend(sent.map(|sent| (path.clone(), sent)));
     }
 
     fn forget_what_is_done(&mut self, plan: &Plan<'_>, desired: &Desired, observed: &Observation) {

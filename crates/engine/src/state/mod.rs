@@ -83,6 +83,9 @@ pub(crate) struct State {
     /// `take-ownership` has acted.
     #[serde(skip_serializing_if = "is_default")]
     pub took_ownership: bool,
+    /// A restore has begun, and its hook may have calls left.
+    #[serde(skip_serializing_if = "is_default")]
+    pub restoring: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -10,6 +10,9 @@ pub(crate) enum Sent {
     /// A write has begun, so the field differs from any value until one has succeeded.
     #[serde(rename = "!")]
     BeingWritten,
+    /// The field was unset, where AWS would show that just as it shows some values.
+    #[serde(rename = "-")]
+    Nothing,
     /// A digest of the value. If that names Secrets which could be read, a dot and a stamp of their values follow.
     #[serde(untagged)]
     Value(String),
@@ -24,7 +27,7 @@ impl Sent {
     pub fn is_completed_by(&self, digest: Option<&str>) -> bool {
         match self {
             Self::Unknown => true,
-            Self::BeingWritten => false,
+            Self::BeingWritten | Self::Nothing => false,
             Self::Value(sent) => digest.and_then(|it| it.split_once('.')).is_some_and(|(stamped, _)| stamped == sent),
         }
     }
@@ -33,7 +36,7 @@ impl Sent {
     /// both have one, so that a Secret that cannot be read is not taken for a new value.
     pub fn is(sent: Option<&Self>, digest: Option<&str>) -> bool {
         match sent {
-            None => digest.is_none(),
+            None | Some(Self::Nothing) => digest.is_none(),
             Some(Self::Value(sent)) => {
                 digest.is_some_and(|digest| match (sent.split_once('.'), digest.split_once('.')) {
                     (Some((stamped, _)), None) => stamped == digest,
@@ -52,7 +55,8 @@ mod tests {
 
     #[test]
     fn each_state_keeps_its_stored_text() {
-        let (text, states) = (r#"["?","!","ab"]"#, [Sent::Unknown, Sent::BeingWritten, Sent::Value("ab".into())]);
+        let text = r#"["?","!","-","ab"]"#;
+        let states = [Sent::Unknown, Sent::BeingWritten, Sent::Nothing, Sent::Value("ab".into())];
         assert_eq!(serde_json::from_str::<Vec<Sent>>(text).unwrap(), states);
         assert_eq!(serde_json::to_string(&states).unwrap(), text);
     }
