@@ -58,12 +58,17 @@ class Case:
                 if name not in known:
                     raise LookupError(f"{self} refers to {'/'.join(name)}, which no example or object defines")
                 found[name] = known[name]
-                pending += targets(known[name])
+                pending += targets(known[name]) if has_controller(known[name]) else []
         return list(found.values())
 
 
 def service_of(obj: Object) -> str:
     return str(obj["apiVersion"].partition(".")[0])
+
+
+def has_controller(obj: Object) -> bool:
+    """A case may also need a Kubernetes Secret."""
+    return service_of(obj) != "v1"
 
 
 def name_of(obj: Object) -> Name:

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from emulator import Call
 from harness import Cluster, Controller, Object, eventually
-from lifecycle.cases import service_of
+from lifecycle.cases import has_controller, service_of
 
 _BUSY = re.compile(r"^(controller_runtime_active_workers|workqueue_depth)\S* [1-9]", re.MULTILINE)
 
@@ -31,7 +31,7 @@ class Stage:
         self._start = start
 
     def run_controllers(self, objects: Iterable[Object]) -> None:
-        for service in sorted(set(map(service_of, objects)) - set(self.controllers)):
+        for service in sorted(set(map(service_of, filter(has_controller, objects))) - set(self.controllers)):
             self.controllers[service] = self._start(service, wait=False)
         for controller in self.controllers.values():
             controller.wait_healthy()
@@ -39,7 +39,7 @@ class Stage:
     def create(self, *objects: Object) -> None:
         self.run_controllers(objects)
         self.kube.apply(*objects)
-        for obj in objects:
+        for obj in filter(has_controller, objects):
             self.kube.ready(obj)
 
     def delete(self, *objects: Object) -> None:
