@@ -45,7 +45,7 @@ pub struct Common {
     /// The namespace to work in
     #[arg(short, long, global = true, value_name = "NAME", value_parser = namespace)]
     pub namespace: Option<String>,
-    /// Print for programs, in this format
+    /// Print for programs, in this format; markdown is a plan for a pull request's comment
     #[arg(short, long, global = true, value_name = "FORMAT")]
     pub output: Option<Format>,
 }
@@ -54,6 +54,7 @@ pub struct Common {
 pub enum Format {
     Json,
     Yaml,
+    Markdown,
 }
 
 #[derive(Args)]
@@ -62,10 +63,10 @@ pub struct SelectionArgs {
     #[arg(value_name = "OBJECTS")]
     pub objects: Vec<String>,
     /// The objects in this file or folder, or in standard input for -
-    #[arg(short, long, value_name = "PATH", value_delimiter = ',', conflicts_with_all = ["objects", "selector", "all_namespaces"])]
+    #[arg(short, long, value_name = "PATH", value_delimiter = ',')]
     pub filename: Vec<PathBuf>,
     /// The objects that `kubectl kustomize` builds from this folder
-    #[arg(short, long, value_name = "FOLDER", conflicts_with_all = ["objects", "filename", "recursive", "selector", "all_namespaces"])]
+    #[arg(short, long, value_name = "FOLDER", conflicts_with_all = ["filename", "recursive"])]
     pub kustomize: Option<PathBuf>,
     /// Read the folders inside a folder too
     #[arg(short = 'R', long, requires = "filename")]
@@ -78,6 +79,25 @@ pub struct SelectionArgs {
     pub all_namespaces: bool,
 }
 
+impl Cli {
+    /// Refuses words that do not go together, where that depends on the subcommand.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let (selection, prune) = match &self.command {
+            Command::Plan(args) => (&args.selection, args.prune),
+            _ if self.common.output == Some(Format::Markdown) => return Err("only plan prints markdown"),
+            Command::Status(args) => (&args.selection, false),
+            Command::Import(_) | Command::Completion { .. } => return Ok(()),
+        };
+        let has_scope = !selection.objects.is_empty() || selection.selector.is_some() || selection.all_namespaces;
+        match (selection.has_manifests(), prune) {
+            (false, true) => Err("--prune needs the manifests that are to stay: give --filename or --kustomize"),
+            (true, false) if has_scope => Err("--filename and --kustomize cannot be used with OBJECTS, --selector or \
+                                               --all-namespaces, except to say what plan --prune covers"),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl SelectionArgs {
     pub fn has_manifests(&self) -> bool {
         !self.filename.is_empty() || self.kustomize.is_some()
@@ -88,6 +108,12 @@ impl SelectionArgs {
 pub struct PlanArgs {
     #[command(flatten)]
     pub selection: SelectionArgs,
+    /// Plan the deletion of live objects that the manifests lack; OBJECTS, -l, -n and -A say among which
+    #[arg(long)]
+    pub prune: bool,
+    /// With --prune, take manifests that hold no object at all to mean that everything goes
+    #[arg(long, requires = "prune")]
+    pub allow_empty: bool,
     /// Show the input of each AWS call
     #[arg(long)]
     pub show_inputs: bool,
@@ -112,6 +138,9 @@ pub struct ImportArgs {
     /// Only this VPC and whatever refers to it, at any distance
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub vpc: Vec<String>,
+    /// Also take what another controller runs, such as Karpenter or CloudFormation
+    #[arg(long)]
+    pub include_managed: bool,
     /// Write one file for each object into this folder, and replace none
     #[arg(long, value_name = "FOLDER")]
     pub output_dir: Option<PathBuf>,
@@ -138,6 +167,12 @@ pub struct StatusArgs {
 pub struct ControllerFlags(pub Vec<String>);
 
 impl ControllerFlags {
+    /// Whether an object may refer to one in another namespace.
+    pub fn cross_namespaces(&self) -> bool {
+        let value = self.0.iter().rev().find_map(|word| word.strip_prefix("--enable-cross-namespace="));
+        value.is_some_and(|value| value.starts_with(['1', 't', 'T']))
+    }
+
     fn all() -> Vec<Arg> {
         // Serving a single namespace makes a controller ignore its annotations.
         let shapes_a_plan = |flag: &&Arg| {

@@ -83,10 +83,6 @@ impl Graph {
         let cycle = reachable([place], |from| self.targets(from).filter(is_deleting));
         self.referrers[place].iter().copied().filter(|referrer| !cycle.contains(referrer)).collect()
     }
-
-    pub fn spans_namespaces(&self) -> bool {
-        self.entries.windows(2).any(|pair| pair[0].key.namespace != pair[1].key.namespace)
-    }
 }
 
 /// The starts, and all that `next` leads to from them.

@@ -46,7 +46,9 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(Cli { common, command }: Cli) -> Result<ExitCode> {
+fn run(cli: Cli) -> Result<ExitCode> {
+    cli.check().map_err(|mistake| Error::Usage(mistake.into()))?;
+    let Cli { common, command } = cli;
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::io("cannot start"))?;
     let result = runtime.block_on(async {

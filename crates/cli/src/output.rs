@@ -1,6 +1,7 @@
 //! Standard output carries the result, and standard error everything else.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::Mutex;
 
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
@@ -22,6 +23,9 @@ const LONGEST_MESSAGE: usize = 16_000;
 
 const ERASE_LINE: &str = "\r\x1b[K";
 pub const ERASE_SCREEN: &str = "\x1b[H\x1b[2J";
+
+/// Every warning so far, for results that are read without standard error.
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Whether the stream understands escape sequences.
 pub fn is_screen(stream: &impl IsTerminal) -> bool {
@@ -51,7 +55,7 @@ impl Page {
 }
 
 /// Tags and messages are other people's text, which must not steer the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars().map(|it| if it.is_control() { it.escape_default().collect() } else { it.to_string() }).collect()
 }
 
@@ -70,6 +74,7 @@ pub fn encode(format: Format, value: &impl Serialize) -> Result<String> {
         Format::Json => serde_json::to_string_pretty(value)
             .map(|text| text + "\n")
             .map_err(|error| Error::Encoding(error.to_string())),
+        Format::Markdown => Err(Error::Encoding("this result has no form in markdown".into())),
         Format::Yaml => {
             let mut options = serde_saphyr::SerializerOptions::default();
             // A folded ARN or policy is hard to search for.
@@ -98,7 +103,7 @@ fn abridged(message: &str) -> String {
 }
 
 /// A line starts with its place and ends with its cause, so the middle goes.
-fn shortened(line: &str) -> String {
+pub fn shortened(line: &str) -> String {
     if line.len() <= LONGEST_LINE {
         return line.into();
     }
@@ -108,6 +113,13 @@ fn shortened(line: &str) -> String {
 
 pub fn warn(message: &str) {
     note(&format!("warning: {message}"));
+    if let Ok(mut warnings) = WARNINGS.lock() {
+        warnings.extend(abridged(message).lines().map(|line| line.trim_start_matches("warning: ").to_owned()));
+    }
+}
+
+pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().map(|warnings| warnings.clone()).unwrap_or_default()
 }
 
 pub fn error(message: &str) {

@@ -58,7 +58,8 @@ pub fn kinds_to_list(catalog: Catalog, wanted: &[Served], args: &ImportArgs) -> 
     Ok((0..all.len()).filter(is_needed).map(|at| all[at]).collect())
 }
 
-pub fn select(resources: Vec<Resource>, wanted: &[Served], args: &ImportArgs) -> Result<Vec<Resource>> {
+/// The resources that the filters select, and the others.
+pub fn select(resources: Vec<Resource>, wanted: &[Served], args: &ImportArgs) -> Result<[Vec<Resource>; 2]> {
     let members = if args.vpc.is_empty() { None } else { Some(in_vpcs(&resources, &args.vpc)?) };
     let is_selected = |(place, Resource { served, found }): &(usize, Resource)| {
         let has = |tag: &String| match tag.split_once('=') {
@@ -67,7 +68,8 @@ pub fn select(resources: Vec<Resource>, wanted: &[Served], args: &ImportArgs) ->
         };
         wanted.contains(served) && args.tag.iter().all(has) && members.as_ref().is_none_or(|it| it.contains(place))
     };
-    Ok(resources.into_iter().enumerate().filter(is_selected).map(|(_, resource)| resource).collect())
+    let parts: (Vec<_>, Vec<_>) = resources.into_iter().enumerate().partition(is_selected);
+    Ok(<[_; 2]>::from(parts).map(|part| part.into_iter().map(|(_, resource)| resource).collect()))
 }
 
 /// The VPCs, and whatever refers to them at any distance, even through resources that are skipped.

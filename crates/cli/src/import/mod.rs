@@ -1,6 +1,7 @@
 //! `import`: manifests that adopt what an account holds. It needs no cluster.
 
 mod filter;
+mod left_out;
 mod link;
 mod names;
 mod scan;
@@ -21,6 +22,7 @@ use crate::{Error, Result};
 /// ACK has no owner tag. It sets this one by default, and leaves it on a resource that it retains.
 const CONTROLLER_TAG: &str = "services.k8s.aws/controller-version";
 
+#[derive(Clone)]
 pub struct Resource {
     served: Served,
     found: Found,
@@ -49,14 +51,18 @@ pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<
         ));
     }
     let estate = scan::scan(catalog, &kinds, &args.controller).await?;
-    let (mut resources, skipped): (Vec<_>, Vec<_>) =
-        filter::select(estate.resources, &wanted, &args)?.into_iter().partition(|it| it.found.skip.is_none());
-    for resource in &skipped {
-        output::note(&format!("Skipped {}: {}", resource.title(), resource.found.skip.as_deref().unwrap_or_default()));
-    }
+    let [selected, unselected] = filter::select(estate.resources, &wanted, &args)?;
+    let is_taken = |it: &Resource| it.found.skip.is_none() || args.include_managed && it.found.run_by_another;
+    let (mut resources, skipped): (Vec<_>, Vec<_>) = selected.into_iter().partition(is_taken);
+    left_out::skipped(&skipped);
     for served in unlistable.iter().filter(|served| wanted.contains(served)) {
         output::warn(&format!("no {} is imported, because its controller cannot list that kind", served.kind.kind));
     }
+    let not_listed = wanted.iter().filter(|served| !kinds.contains(served) && !unlistable.contains(served));
+    left_out::kinds(&wanted, &Vec::from_iter(not_listed.copied()), &args);
+    left_out::unselected(&unselected, &wanted);
+    left_out::targets(&resources, &skipped);
+    left_out::fields(&resources);
     warn_of_doubts(&resources);
 
     let names = names::choose(&resources);
@@ -77,6 +83,9 @@ pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<
 
 fn warn_of_doubts(resources: &[Resource]) {
     for resource in resources {
+        if let Some(reason) = &resource.found.skip {
+            output::warn(&format!("{} is imported although {reason}; stop that first", resource.title()));
+        }
         for (field, _) in check::missing(&resource.served.kind.spec, &resource.found.spec, "spec") {
             output::warn(&format!(
                 "{}: fill in {field}, which is required and which AWS does not return",

@@ -99,7 +99,7 @@ fn indent_documents(node: &Node, value: &mut Value) {
 pub fn to_standard_output(manifests: &[Manifest], format: Format) -> Result<()> {
     let text = match format {
         Format::Json => encode(format, &json!({"apiVersion": "v1", "kind": "List", "items": manifests}))?,
-        Format::Yaml => {
+        Format::Yaml | Format::Markdown => {
             manifests.iter().map(|it| Ok(format!("---\n{}", encode(format, it)?))).collect::<Result<_>>()?
         }
     };

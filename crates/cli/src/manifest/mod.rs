@@ -47,6 +47,8 @@ pub struct Manifests {
     /// In a group like ours, and served by no controller that was found.
     unserved: Vec<Manifest>,
     pub namespaces: BTreeMap<String, Value>,
+    /// Files that hold no object of any kind.
+    pub empty_files: Vec<String>,
     /// Of any kind.
     objects: usize,
 }
@@ -79,6 +81,15 @@ impl Manifest {
 
 impl Manifests {
     pub fn read(catalog: Catalog, args: &SelectionArgs) -> Result<Self> {
+        Self::read_even_if_empty(catalog, args)?.unless_empty("")
+    }
+
+    /// `advice` ends the message.
+    pub fn unless_empty(self, advice: &str) -> Result<Self> {
+        if self.objects == 0 { Err(Error::Manifests(format!("the files hold no objects{advice}"))) } else { Ok(self) }
+    }
+
+    pub fn read_even_if_empty(catalog: Catalog, args: &SelectionArgs) -> Result<Self> {
         let (mut manifests, mut problems, mut budget) = (Self::default(), Problems::default(), Budget::default());
         for (file, text) in files::read(args)? {
             let file = Rc::<str>::from(file);
@@ -86,6 +97,7 @@ impl Manifests {
                 problems.push(format!("{file}:{line}: {fault}"));
                 Vec::new()
             });
+            manifests.empty_files.extend(documents.is_empty().then(|| file.to_string()));
             for Document { value, lines } in documents {
                 manifests.add(catalog, Manifest { value, file: file.clone(), lines }, &mut problems);
             }
@@ -93,8 +105,7 @@ impl Manifests {
                 break;
             }
         }
-        problems.refuse()?;
-        if manifests.objects == 0 { Err(Error::Manifests("the files hold no objects".into())) } else { Ok(manifests) }
+        problems.refuse().map(|()| manifests)
     }
 
     fn add(&mut self, catalog: Catalog, mut manifest: Manifest, problems: &mut Problems) {

@@ -1,23 +1,30 @@
 //! `plan`: what the controllers would do, by their own planner.
 
+mod deletions;
 mod diff;
+mod enums;
+mod markdown;
 mod overlay;
 mod owners;
 mod planners;
 mod preview;
+mod prune;
 mod render;
 mod subjects;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
 
 use serde::Serialize;
+use tack_runtime::api::description::is_default;
 use tack_runtime::engine::{Change, PreviewAction as Action, Step};
 use tack_runtime::protocol::Key;
 
+use self::planners::Outcome;
 use self::preview::Preview;
-use self::subjects::Subjects;
-use crate::args::{Common, PlanArgs};
+use self::prune::Scope;
+use self::subjects::{Origin, Subjects};
+use crate::args::{Common, Format, PlanArgs};
 use crate::catalog::Catalog;
 use crate::graph::Entry;
 use crate::{Result, output};
@@ -28,9 +35,16 @@ const HAS_CHANGES: u8 = 2;
 struct Report<'p> {
     summary: BTreeMap<Action, usize>,
     objects: &'p [Row<'p>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prune: Option<&'p Scope>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    #[serde(skip)]
+    with_namespace: bool,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Row<'p> {
     #[serde(flatten)]
     key: &'p Key,
@@ -41,44 +55,93 @@ struct Row<'p> {
     changes: &'p [Change],
     calls: &'p [Step],
     messages: &'p [String],
+    /// The manifests lack it.
+    #[serde(skip_serializing_if = "is_default")]
+    pruned: bool,
+    /// It was not asked for, and refers to these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    because: Vec<&'p Key>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data_loss: Option<&'p String>,
+    /// Its messages say for what.
+    #[serde(skip_serializing_if = "is_default")]
+    deletion_waits: bool,
+    /// It stays, and refers to these, which go.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    dangling: BTreeSet<&'p Key>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     #[serde(skip)]
     preview: &'p Preview,
     #[serde(skip)]
     entry: &'p Entry,
 }
 
+impl<'p> Row<'p> {
+    fn new(subjects: &'p Subjects, Outcome { place, preview, because }: &'p Outcome) -> Self {
+        let entries = &subjects.graph.entries;
+        let entry = &entries[*place];
+        let stays = !entry.object.is_deleting();
+        let going = subjects.graph.targets(*place).filter(|target| stays && entries[*target].object.is_deleting());
+        // A value that AWS holds already needs no note.
+        let may_send = stays && !preview.is_empty(entry);
+        Self {
+            key: &entry.key,
+            source: subjects.sources.get(&entry.key),
+            changed: !preview.is_empty(entry),
+            action: preview.action,
+            changes: &preview.changes,
+            calls: &preview.steps,
+            messages: &preview.messages,
+            pruned: subjects.origins[*place] == Origin::Pruned,
+            because: because.iter().map(|target| &entries[*target].key).collect(),
+            data_loss: preview.data_loss.as_ref(),
+            deletion_waits: preview.held && !preview.fails(),
+            dangling: going.map(|target| &entries[target].key).collect(),
+            notes: if may_send { enums::notes(entry) } else { Vec::new() },
+            preview,
+            entry,
+        }
+    }
+
+    /// Whether there is more to say of it than that it stays as it is.
+    fn is_news(&self) -> bool {
+        self.changed || !self.dangling.is_empty() || !self.notes.is_empty()
+    }
+}
+
 pub async fn run(catalog: Catalog, common: &Common, args: PlanArgs) -> Result<ExitCode> {
     let subjects = if args.selection.has_manifests() {
-        Subjects::of_manifests(catalog, common, &args.selection).await?
+        Subjects::of_manifests(catalog, common, &args).await?
     } else {
-        Subjects::of_cluster(catalog, common, &args.selection).await?
+        Subjects::of_cluster(catalog, common, &args).await?
     };
-    let previews = planners::preview_all(&subjects, common, &args.controller).await?;
-    let mut ordered: Vec<_> =
-        subjects.graph.depths().into_iter().zip(subjects.graph.entries.iter().zip(&previews)).collect();
-    ordered.sort_by_key(|(depth, (entry, _))| (&entry.key.namespace, *depth));
-    let rows: Vec<_> = ordered
-        .into_iter()
-        .map(|(_, (entry, preview))| {
-            let key = &entry.key;
-            Row {
-                key,
-                source: subjects.sources.get(key),
-                changed: !preview.is_empty(entry),
-                action: preview.action,
-                changes: &preview.changes,
-                calls: &preview.steps,
-                messages: &preview.messages,
-                preview,
-                entry,
-            }
-        })
-        .collect();
+    let mut outcomes = planners::preview_all(&subjects, common, &args.controller).await?;
+    let depths = subjects.graph.depths();
+    // Targets come first. What is pruned comes last, and there the dependants lead, as they do when deleted.
+    outcomes.sort_by_key(|&Outcome { place, .. }| {
+        let is_pruned = subjects.origins[place] == Origin::Pruned;
+        let depth = if is_pruned { usize::MAX - depths[place] } else { depths[place] };
+        (&subjects.graph.entries[place].key.namespace, depth)
+    });
+    let rows: Vec<_> = outcomes.iter().map(|outcome| Row::new(&subjects, outcome)).collect();
+    if let Some(cause) = subjects.unseen.as_ref().filter(|_| rows.iter().any(|row| row.changed)) {
+        output::warn(&format!("more objects may change, and a deletion may wait for more: {cause}"));
+    }
+    let report = Report {
+        summary: tally(&rows),
+        objects: &rows,
+        prune: subjects.pruned.as_ref(),
+        warnings: output::warnings(),
+        with_namespace: args.selection.all_namespaces
+            || rows.windows(2).any(|pair| pair[0].key.namespace != pair[1].key.namespace),
+    };
     output::print(&match common.output {
-        Some(format) => output::encode(format, &Report { summary: tally(&rows), objects: &rows })?,
-        None => render::page(&rows, args.selection.all_namespaces || subjects.graph.spans_namespaces(), &args),
+        Some(Format::Markdown) => markdown::comment(&report, args.show_inputs),
+        Some(format) => output::encode(format, &report)?,
+        None => render::page(&report, &args),
     })?;
-    Ok(if previews.iter().any(Preview::fails) {
+    Ok(if rows.iter().any(|row| row.preview.fails()) {
         ExitCode::FAILURE
     } else if rows.iter().any(|row| row.changed) {
         HAS_CHANGES.into()

@@ -60,8 +60,8 @@ pub trait Cluster: Send + Sync {
     /// The objects of this kind that are being deleted.
     fn deleting(&self) -> Vec<Object>;
 
-    /// Whether another part of a plan takes the resource with this name or ID out of a delete's way.
-    fn is_leaving(&self, _name: &str) -> bool {
+    /// Whether another part of a plan takes a blocker, such as the `instance profile` named `app`, out of a delete's way.
+    fn is_leaving(&self, _what: &str, _name: &str) -> bool {
         false
     }
 

@@ -23,7 +23,7 @@ impl Reconcile<'_, '_> {
             Ok::<_, CallFailure>(names.map(|name| (blocker.read.name.clone(), name.to_owned())).collect::<Vec<_>>())
         };
         let mut found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
-        found.retain(|(_, name)| !self.writer.cluster.is_leaving(name));
+        found.retain(|(what, name)| !self.writer.cluster.is_leaving(what, name));
         // Only a kind that can be untangled has blockers of its own kind, and only there can a name mean one.
         let deleting = if kind.delete.untangle.is_empty() || found.is_empty() {
             Vec::new()

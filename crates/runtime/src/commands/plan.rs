@@ -189,8 +189,9 @@ impl Cluster for ReadOnly<'_> {
         Vec::new()
     }
 
-    fn is_leaving(&self, name: &str) -> bool {
-        self.world.leaving.contains(name)
+    fn is_leaving(&self, what: &str, name: &str) -> bool {
+        let with_kind = format!("{}/{name}", what.replace(' ', "").to_lowercase());
+        self.world.leaving.contains(name) || self.world.leaving.contains(&with_kind)
     }
 
     fn find<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<Option<Object>, Unanswered>> {

@@ -70,7 +70,8 @@ pub struct PlanRequest {
     /// Namespaces as they will be, where the cluster does not have them so.
     #[serde(default)]
     pub namespaces: Vec<Value>,
-    /// Names, IDs and ARNs of resources that the rest of the plan takes out of the way of a delete.
+    /// Resources that the rest of the plan takes out of the way of a delete: by an ID or ARN that AWS assigned, or by
+    /// the kind in lower case and the name, as in `instanceprofile/app`.
     #[serde(default)]
     pub leaving: BTreeSet<String>,
 }
