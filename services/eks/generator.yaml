@@ -80,6 +80,8 @@ shared:
     done: [Successful]
     failed: [Failed, Cancelled]
     reason: [update.errors.errorCode, update.errors.errorMessage]
+  ownCluster: &ownCluster
+    cluster: {operation: DescribeCluster, input: {name: id.clusterName}, emptyOn: [ResourceNotFoundException, "ClientException: No cluster found for name"]}
   cluster: &cluster {name: CLUSTER, path: spec.clusterName}
   status: &status {name: STATUS, path: status.status}
 
@@ -89,13 +91,28 @@ kinds:
     notes:
       - Updates go one at a time, and each is followed to its end. One that fails is shown, and tried again after growing pauses.
       - A version or authentication mode that is several steps away is reached step by step. Going back is refused, though EKS allows one minor version for seven days.
-      - The annotation `eks.services.k8s.aws/force-upgrade` overrides the readiness checks of an upgrade.
+      - Each step of an [upgrade](../upgrades.md) waits for the node groups and add-ons to catch up.
+      - The annotation `eks.services.k8s.aws/force-upgrade` overrides EKS's readiness checks, and the waits for add-ons and for custom images.
       - A local cluster on Outposts also needs the right to manage instance profiles, which `iam-policy.json` does not give.
       - Encryption can be switched on once. It cannot be changed or removed.
       - To delete a protected cluster, set `deletionProtection` to false. That edit is applied even after the object is deleted.
     identity: [{name: name}]
     create: {operation: CreateCluster}
     read: {operation: DescribeCluster}
+    reads:
+      nodegroupNames: {operation: ListNodegroups, input: {clusterName: id}}
+      nodegroups:
+        operation: DescribeNodegroup
+        each: observed.nodegroupNames
+        input: {clusterName: id, nodegroupName: item}
+        emptyOn: [ResourceNotFoundException]
+      addonNames: {operation: ListAddons, input: {clusterName: id}}
+      addons:
+        operation: DescribeAddon
+        each: observed.addonNames
+        input: {clusterName: id, addonName: item}
+        emptyOn: [ResourceNotFoundException]
+      offers: {operation: DescribeAddonVersions, each: observed.addonNames, input: {addonName: item}}
     list: {operation: ListClusters}
     spec:
       name: {locked: true}
@@ -162,7 +179,7 @@ kinds:
       - {fields: [accessConfig.authenticationMode], hook: step_authentication_mode}
       - {fields: [upgradePolicy], set: UpdateClusterConfig}
       - {fields: [encryptionConfig], set: {operation: AssociateEncryptionConfig, input: {clusterName: id}}, hook: encrypt_once}
-      - {fields: [version], hook: step_version}
+      - {fields: [version], hook: step_version, needs: [nodegroupNames, nodegroups, addonNames, addons, offers]}
       - fields: [computeConfig, storageConfig, kubernetesNetworkConfig.elasticLoadBalancing]
         hook: switch_auto_mode
       - {fields: [zonalShiftConfig, controlPlaneScalingConfig, remoteNetworkConfig], set: UpdateClusterConfig, each: true}
@@ -185,12 +202,14 @@ kinds:
     description: A managed group of nodes in an EKS cluster.
     notes:
       - A change of `version`, `releaseVersion` and the launch template's version together takes one rollout. The annotation `eks.services.k8s.aws/force-update-version` overrides disruption budgets.
+      - In an [upgrade](../upgrades.md) the nodes follow the cluster one version at a time. With a custom image, `version` is never sent, and holds the rollout until the cluster has that version.
       - "`desiredSize` is sent at creation and when it is edited. Otherwise the size is moved only to stay between `minSize` and `maxSize`, so an autoscaler can set it."
       - "With the annotation `eks.services.k8s.aws/desired-size-managed-by: ack-eks-controller`, the size is kept at `desiredSize`. With `external-autoscaler`, even an edit is not sent."
       - A launch template version of `$Latest` or `$Default` is resolved by EKS at creation and at each rollout, and starts no rollout by itself.
     identity: *childIdentity
-    create: {operation: CreateNodegroup}
+    create: {operation: CreateNodegroup, hook: create_in_turn, needs: [cluster]}
     read: {operation: DescribeNodegroup}
+    reads: *ownCluster
     list: {operation: ListNodegroups}
     spec:
       <<: *child
@@ -236,7 +255,7 @@ kinds:
           labels: {add: labels.addOrUpdateLabels, remove: labels.removeLabels}
           taints: {add: taints.addOrUpdateTaints, remove: taints.removeTaints}
         hook: remove_taints_later
-      - {fields: [version, releaseVersion, launchTemplate.version], hook: roll_out}
+      - {fields: [version, releaseVersion, launchTemplate.version], hook: roll_out, needs: [cluster]}
     delete: {operation: DeleteNodegroup}
     hooks: {adjust: adjust, operations: [UpdateNodegroupVersion]}
     cloudFormation:
@@ -247,11 +266,14 @@ kinds:
     description: An add-on of an EKS cluster.
     notes:
       - An add-on that is degraded, or whose creation or update failed, still takes edits. After a conflict, set `resolveConflicts`.
+      - An `addonVersion` that needs a later cluster waits for it. In an [upgrade](../upgrades.md) the add-on may go through versions in between.
       - Deleting the object uninstalls the software.
     identity: *childIdentity
-    create: {operation: CreateAddon}
+    create: {operation: CreateAddon, hook: create_in_turn, needs: [cluster, offers]}
     read: {operation: DescribeAddon}
     reads:
+      <<: *ownCluster
+      offers: {operation: DescribeAddonVersions, input: {addonName: id.name}}
       associations:
         operation: DescribePodIdentityAssociation
         each: observed.podIdentityAssociations
@@ -282,6 +304,7 @@ kinds:
         carry: [serviceAccountRoleARN, resolveConflicts]
         omitToClear: [serviceAccountRoleARN]
         hook: update
+        needs: [cluster, offers]
     delete: {operation: DeleteAddon}
     cloudFormation:
       differences:
@@ -385,11 +408,12 @@ kinds:
   IdentityProviderConfig:
     description: An OpenID Connect provider that authenticates the users of an EKS cluster.
     identity: [{name: clusterName}, {name: identityProviderConfigName, field: oidc.identityProviderConfigName}]
-    create: {operation: AssociateIdentityProviderConfig}
+    create: {operation: AssociateIdentityProviderConfig, hook: create_in_turn, needs: [cluster]}
     read:
       operation: DescribeIdentityProviderConfig
       input: &provider {identityProviderConfig.type: {value: oidc}, identityProviderConfig.name: id}
       items: identityProviderConfig.oidc
+    reads: *ownCluster
     list: {operation: ListIdentityProviderConfigs, key: name}
     spec:
       clusterName: {ref: Cluster, locked: true}

@@ -122,6 +122,17 @@ def test_kube_proxy_waits_for_the_control_plane(site):
     site.eks.update_addon(**key, addonVersion="v1.33.0-eksbuild.1")
 
 
+def test_an_addon_takes_only_versions_that_suit_and_the_cni_only_the_next(site):
+    [dns] = site.eks.describe_addon_versions(addonName="coredns", kubernetesVersion="1.32")["addons"]
+    assert [offer["addonVersion"] for offer in dns["addonVersions"]] == ["v1.11.4-eksbuild.1"]
+    with refused(INVALID, "not supported"):
+        site.eks.create_addon(**MAIN, addonName="coredns", addonVersion="v1.12.3-eksbuild.1")
+    site.eks.create_addon(**MAIN, addonName="vpc-cni", addonVersion="v1.18.6-eksbuild.1")
+    site.finish()
+    with refused(INVALID, "1 minor version at a time"):
+        site.eks.update_addon(**MAIN, addonName="vpc-cni", addonVersion="v1.20.4-eksbuild.1")
+
+
 def test_fargate_profiles_change_one_at_a_time_in_private_subnets(aws, site):
     options = {**MAIN, "podExecutionRoleArn": role_for(aws, "eks-fargate-pods"), "selectors": [{"namespace": "n"}]}
     assert (

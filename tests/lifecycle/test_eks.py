@@ -1,6 +1,8 @@
 """What is special to EKS's kinds."""
 
-from harness import eventually
+import pytest
+
+from harness import condition, eventually, is_ready, manifest, ref
 
 AUTOSCALED = {"eks.services.k8s.aws/desired-size-managed-by": "external-autoscaler"}
 
@@ -21,6 +23,65 @@ def test_a_cluster_moves_one_step_at_a_time(prepare, stage):
     assert [(each["version"], each["force"]) for each in upgrades] == [("1.33", True), ("1.34", True), ("1.35", True)]
     modes = [each["accessConfig"]["authenticationMode"] for each in sent(stage, "UpdateClusterConfig")]
     assert modes == ["API_AND_CONFIG_MAP", "API"]
+    assert [call for call in stage.writes(mark) if call.error_code] == []
+
+
+def addon(name, version, **tie):
+    return manifest("Addon", name, {"name": name, "addonVersion": f"v{version}-eksbuild.1", **tie})
+
+
+@pytest.mark.parametrize("tie", [{"clusterName": "apps"}, {"clusterRef": ref("apps")}], ids=["name", "reference"])
+def test_one_commit_raises_a_cluster_its_nodes_and_its_addons_by_three_versions(prepare, stage, kube, aws, tie):
+    group = prepare("eks-Nodegroup")
+    [cluster] = [each for each in group.needs if each["kind"] == "Cluster"]
+    nodes = {key: value for key, value in group.case.example["spec"].items() if key != "clusterRef"} | tie
+
+    def commit(version, proxy, dns, cni):
+        release = {"version": version, "releaseVersion": f"{version}.5-20261101"}
+        addons = [addon("kube-proxy", proxy, **tie), addon("coredns", dns, **tie), addon("vpc-cni", cni, **tie)]
+        control_plane = cluster | {"spec": cluster["spec"] | {"version": version}}
+        return [manifest("Nodegroup", "general", nodes | release), *addons, control_plane]
+
+    stage.create(*commit("1.32", "1.32.0", "1.11.4", "1.17.1"))
+    mark, objects = stage.mark(), commit("1.35", "1.35.0", "1.13.1", "1.20.4")
+    objects.append(manifest("Nodegroup", "new", nodes | {"name": "new", "version": "1.35"}))
+    kube.apply(*objects)
+
+    def done():
+        found = [kube.get(obj) for obj in objects]
+        assert [condition(live, "ACK.Terminal") for live in found if condition(live, "ACK.Terminal")] == []
+        return all(map(is_ready, found))
+
+    eventually(done, "every object to be Ready", 240)
+    assert [call for call in stage.writes(mark) if call.error_code] == []
+
+    def steps(*names):
+        inputs = [call.parameters for call in stage.writes(mark)]
+        named = [(it.get("addonName") or it.get("nodegroupName") or it["name"], it) for it in inputs]
+        return [f"{name} {it.get('version') or it['addonVersion'][1:5]}" for name, it in named if name in names]
+
+    assert steps("apps", "general") == [f"{name} 1.{minor}" for minor in (33, 34, 35) for name in ("apps", "general")]
+    assert steps("apps", "coredns") == ["apps 1.33", "coredns 1.12", "apps 1.34", "apps 1.35", "coredns 1.13"]
+    assert steps("kube-proxy", "new") in (["kube-proxy 1.35", "new 1.35"], ["new 1.35", "kube-proxy 1.35"])
+    assert steps("vpc-cni") == ["vpc-cni 1.18", "vpc-cni 1.19", "vpc-cni 1.20"]
+    assert kube.get(objects[0])["status"]["releaseVersion"] == "1.35.5-20261101"
+
+
+def test_an_upgrade_names_what_does_not_follow_and_goes_on_when_it_does(prepare, stage, kube):
+    group = prepare("eks-Nodegroup")
+    group.create()
+    dns = {"clusterName": "apps", "addonName": "coredns"}
+    group.interfere([{"call": "create_addon", "with": dns}])
+    [cluster] = [each for each in group.needs if each["kind"] == "Cluster"]
+    mark = stage.mark()
+    kube.patch(cluster, {"spec": {"version": "1.34"}})
+    kube.reports(cluster, "upgrade to 1.34", "node group general to go from 1.32 to 1.33", "add-on coredns")
+
+    group.patch({"version": "1.34"})
+    group.reports("waiting for cluster apps to reach version 1.34")
+    assert [each["version"] for each in sent(stage, "UpdateClusterVersion")] == ["1.33"]
+    group.interfere([{"call": "update_addon", "with": dns | {"addonVersion": "v1.12.3-eksbuild.1"}}])
+    group.settle({"group.version": "1.34"})
     assert [call for call in stage.writes(mark) if call.error_code] == []
 
 

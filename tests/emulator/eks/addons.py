@@ -1,12 +1,11 @@
 """Add-ons, and the pod identity associations that they own."""
 
-import re
 import uuid
 
 import yaml
 
 from emulator.calls import Json
-from emulator.eks import lifecycle, pod_identities, updates, versions
+from emulator.eks import catalogue, lifecycle, pod_identities, updates, versions
 from emulator.eks.roles import require_role
 from emulator.eks.state import Resource, child_names, child_of, given, in_use, invalid, running_cluster_of
 from emulator.service import Operations, Request
@@ -14,9 +13,6 @@ from emulator.service import Operations, Request
 operations = Operations()
 
 KIND = "addon"
-# The emulator has no catalogue: any name will do, and any version that looks like one.
-_VERSION = re.compile(r"v\d+\.\d+\.\d+(-[\w.]+)?")
-_DEFAULT_VERSIONS = {"vpc-cni": "v1.20.4-eksbuild.1", "coredns": "v1.12.3-eksbuild.1"}
 
 
 @operations.on("CreateAddon")
@@ -26,7 +22,8 @@ def create_addon(request: Request) -> Json:
     namespace = request.get("namespaceConfig", {}).get("namespace", "kube-system")
     _check(request, cluster, namespace, None)
     arn = cluster.region.arn(f"addon/{cluster.name}/{name}/{uuid.uuid4()}")
-    record = {"addonVersion": _DEFAULT_VERSIONS.get(name, "v1.0.0-eksbuild.1")} | request.input
+    default = catalogue.default_version(name, versions.minor(cluster.record["version"]))
+    record = {"addonVersion": default} | request.input
     record |= {"addonArn": arn, "namespaceConfig": {"namespace": namespace}}
     addon = cluster.region.add(KIND, name, arn, record, cluster)
     _associate(cluster, addon, request.get("podIdentityAssociations", []))
@@ -49,7 +46,7 @@ def list_addons(request: Request) -> Json:
 def update_addon(request: Request) -> Json:
     addon, cluster = child_of(request, KIND, request["addonName"]), running_cluster_of(request)
     updates.require_idle(addon, "AddonUpdate")
-    _check(request, cluster, addon.record["namespaceConfig"]["namespace"], addon.arn)
+    _check(request, cluster, addon.record["namespaceConfig"]["namespace"], addon)
 
     def apply() -> None:
         # Unlike the other members, a role that is left out is removed.
@@ -71,14 +68,10 @@ def delete_addon(request: Request) -> Json:
     return {"addon": addon.record}
 
 
-def _check(request: Request, cluster: Resource, namespace: str, owner_arn: str | None) -> None:
-    if "addonVersion" in request.input and not _VERSION.fullmatch(request["addonVersion"]):
-        raise invalid("Addon version specified is not supported")
-    # EKS offers no kube-proxy that is ahead of the control plane: terraform-aws-modules/terraform-aws-eks#2570.
-    if request["addonName"] == "kube-proxy" and "addonVersion" in request.input:
-        minor = int(request["addonVersion"].split(".")[1])
-        if minor > versions.minor(cluster.record["version"]):
-            raise invalid("Addon version specified is not supported")
+def _check(request: Request, cluster: Resource, namespace: str, addon: Resource | None) -> None:
+    if "addonVersion" in request.input:
+        minor, held = versions.minor(cluster.record["version"]), addon.record["addonVersion"] if addon else None
+        catalogue.check(request["addonName"], request["addonVersion"], minor, held)
     try:
         values = yaml.safe_load(request.get("configurationValues", "").expandtabs())
     except yaml.YAMLError as error:
@@ -90,7 +83,7 @@ def _check(request: Request, cluster: Resource, namespace: str, owner_arn: str |
     for wanted in request.get("podIdentityAssociations", []):
         pod_identities.check_role(cluster.region, wanted["roleArn"])
         other = pod_identities.find(cluster, namespace, wanted["serviceAccount"])
-        if other and (owner_arn is None or other.record.get("ownerArn") != owner_arn):
+        if other and (addon is None or other.record.get("ownerArn") != addon.arn):
             raise in_use(f"Association already exists: {other.name}")
 
 

@@ -36,6 +36,7 @@ impl sdk::Adapters for Sdk {
             "DeletePodIdentityAssociation" => Self::delete_pod_identity_association,
             "DescribeAccessEntry" => Self::describe_access_entry,
             "DescribeAddon" => Self::describe_addon,
+            "DescribeAddonVersions" => Self::describe_addon_versions,
             "DescribeCapability" => Self::describe_capability,
             "DescribeCluster" => Self::describe_cluster,
             "DescribeFargateProfile" => Self::describe_fargate_profile,
@@ -314,6 +315,22 @@ impl Sdk {
         let request =
             self.0.describe_addon().set_cluster_name(input.take("clusterName")).set_addon_name(input.take("addonName"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("addon", &reply.addon)]))
+    }
+
+    fn describe_addon_versions(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .describe_addon_versions()
+            .set_kubernetes_version(input.take("kubernetesVersion"))
+            .set_max_results(input.take("maxResults"))
+            .set_next_token(input.take("nextToken"))
+            .set_addon_name(input.take("addonName"))
+            .set_types(input.take("types"))
+            .set_publishers(input.take("publishers"))
+            .set_owners(input.take("owners"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("addons", &reply.addons), ("nextToken", &reply.next_token)])
+        })
     }
 
     fn describe_capability(&self, mut input: sdk::Members<Self>) -> Started {
@@ -1346,6 +1363,20 @@ impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonHealth {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonInfo {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("addonName", &self.addon_name),
+            ("type", &self.r#type),
+            ("addonVersions", &self.addon_versions),
+            ("publisher", &self.publisher),
+            ("owner", &self.owner),
+            ("marketplaceInformation", &self.marketplace_information),
+            ("defaultNamespace", &self.default_namespace),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonIssue {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("code", &self.code), ("message", &self.message), ("resourceIDs", &self.resource_ids)])
@@ -1355,6 +1386,19 @@ impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonIssue {
 impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonNamespaceConfigResponse {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("namespace", &self.namespace)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_eks::types::AddonVersionInfo {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("addonVersion", &self.addon_version),
+            ("architecture", &self.architecture),
+            ("computeTypes", &self.compute_types),
+            ("compatibilities", &self.compatibilities),
+            ("requiresConfiguration", &self.requires_configuration),
+            ("requiresIAMPermissions", &self.requires_iam_permissions),
+        ])
     }
 }
 
@@ -1527,6 +1571,16 @@ impl sdk::ToJson<Sdk> for aws_sdk_eks::types::ClusterHealth {
 impl sdk::ToJson<Sdk> for aws_sdk_eks::types::ClusterIssue {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("code", &self.code), ("message", &self.message), ("resourceIDs", &self.resource_ids)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_eks::types::Compatibility {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("clusterVersion", &self.cluster_version),
+            ("platformVersions", &self.platform_versions),
+            ("defaultVersion", &self.default_version),
+        ])
     }
 }
 

@@ -44,8 +44,43 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    Addon {
+        "addonName" addon_name: String,
+        "clusterName" cluster_name: String,
+        "status" status: String,
+        "addonVersion" addon_version: String,
+        "health" health: AddonHealth,
+        "addonARN" addon_arn: String,
+        "createdAt" created_at: String,
+        "modifiedAt" modified_at: String,
+        "serviceAccountRoleARN" service_account_role_arn: String,
+        "tags" tags: std::collections::BTreeMap<String, String>,
+        "publisher" publisher: String,
+        "owner" owner: String,
+        "marketplaceInformation" marketplace_information: MarketplaceInformation,
+        "configurationValues" configuration_values: String,
+        "podIdentityAssociations" pod_identity_associations: Vec<String>,
+        "namespaceConfig" namespace_config: AddonNamespaceConfigResponse,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     AddonHealth {
         "issues" issues: Vec<AddonIssue>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    AddonInfo {
+        "addonName" addon_name: String,
+        "type" r#type: String,
+        "addonVersions" addon_versions: Vec<AddonVersionInfo>,
+        "publisher" publisher: String,
+        "owner" owner: String,
+        "marketplaceInformation" marketplace_information: MarketplaceInformation,
+        "defaultNamespace" default_namespace: String,
     }
 }
 
@@ -55,6 +90,13 @@ tack_runtime::shape! {
         "code" code: String,
         "message" message: String,
         "resourceIDs" resource_ids: Vec<String>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    AddonNamespaceConfigRequest {
+        "namespace" namespace: String,
     }
 }
 
@@ -70,6 +112,18 @@ tack_runtime::shape! {
     AddonPodIdentityAssociations {
         "serviceAccount" service_account: String,
         "roleARN" role_arn: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    AddonVersionInfo {
+        "addonVersion" addon_version: String,
+        "architecture" architecture: Vec<String>,
+        "computeTypes" compute_types: Vec<String>,
+        "compatibilities" compatibilities: Vec<Compatibility>,
+        "requiresConfiguration" requires_configuration: bool,
+        "requiresIAMPermissions" requires_iam_permissions: bool,
     }
 }
 
@@ -210,6 +264,43 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    Cluster {
+        "name" name: String,
+        "arn" arn: String,
+        "createdAt" created_at: String,
+        "version" version: String,
+        "endpoint" endpoint: String,
+        "roleARN" role_arn: String,
+        "resourcesVPCConfig" resources_vpc_config: VpcConfigResponse,
+        "kubernetesNetworkConfig" kubernetes_network_config: KubernetesNetworkConfigResponse,
+        "logging" logging: Logging,
+        "identity" identity: Identity,
+        "status" status: String,
+        "certificateAuthority" certificate_authority: Certificate,
+        "clientRequestToken" client_request_token: String,
+        "platformVersion" platform_version: String,
+        "tags" tags: std::collections::BTreeMap<String, String>,
+        "encryptionConfig" encryption_config: Vec<EncryptionConfig>,
+        "connectorConfig" connector_config: ConnectorConfigResponse,
+        "id" id: String,
+        "health" health: ClusterHealth,
+        "outpostConfig" outpost_config: OutpostConfigResponse,
+        "accessConfig" access_config: AccessConfigResponse,
+        "upgradePolicy" upgrade_policy: UpgradePolicyResponse,
+        "zonalShiftConfig" zonal_shift_config: ZonalShiftConfigResponse,
+        "remoteNetworkConfig" remote_network_config: RemoteNetworkConfigResponse,
+        "computeConfig" compute_config: ComputeConfigResponse,
+        "storageConfig" storage_config: StorageConfigResponse,
+        "deletionProtection" deletion_protection: bool,
+        "controlPlaneScalingConfig" control_plane_scaling_config: ControlPlaneScalingConfig,
+        "kubeAPIServerConfig" kube_api_server_config: KubeApiServerConfigResponse,
+        "kubeSchedulerConfig" kube_scheduler_config: KubeSchedulerConfigResponse,
+        "kubeControllerManagerConfig" kube_controller_manager_config: KubeControllerManagerConfigResponse,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     ClusterHealth {
         "issues" issues: Vec<ClusterIssue>,
     }
@@ -221,6 +312,15 @@ tack_runtime::shape! {
         "code" code: String,
         "message" message: String,
         "resourceIDs" resource_ids: Vec<String>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    Compatibility {
+        "clusterVersion" cluster_version: String,
+        "platformVersions" platform_versions: Vec<String>,
+        "defaultVersion" default_version: bool,
     }
 }
 
@@ -486,6 +586,37 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    Nodegroup {
+        "nodegroupName" nodegroup_name: String,
+        "nodegroupARN" nodegroup_arn: String,
+        "clusterName" cluster_name: String,
+        "version" version: String,
+        "releaseVersion" release_version: String,
+        "createdAt" created_at: String,
+        "modifiedAt" modified_at: String,
+        "status" status: String,
+        "capacityType" capacity_type: String,
+        "scalingConfig" scaling_config: NodegroupScalingConfig,
+        "instanceTypes" instance_types: Vec<String>,
+        "subnets" subnets: Vec<String>,
+        "remoteAccess" remote_access: RemoteAccessConfig,
+        "amiType" ami_type: String,
+        "nodeRole" node_role: String,
+        "labels" labels: std::collections::BTreeMap<String, String>,
+        "taints" taints: Vec<Taint>,
+        "resources" resources: NodegroupResources,
+        "diskSize" disk_size: i64,
+        "health" health: NodegroupHealth,
+        "updateConfig" update_config: NodegroupUpdateConfig,
+        "nodeRepairConfig" node_repair_config: NodeRepairConfig,
+        "launchTemplate" launch_template: LaunchTemplateSpecification,
+        "tags" tags: std::collections::BTreeMap<String, String>,
+        "warmPoolConfig" warm_pool_config: WarmPoolConfig,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     NodegroupHealth {
         "issues" issues: Vec<Issue>,
     }
@@ -521,6 +652,20 @@ tack_runtime::shape! {
     /// A structure of the model.
     Oidc {
         "issuer" issuer: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    OidcIdentityProviderConfigRequest {
+        "identityProviderConfigName" identity_provider_config_name: String,
+        "issuerURL" issuer_url: String,
+        "clientID" client_id: String,
+        "usernameClaim" username_claim: String,
+        "usernamePrefix" username_prefix: String,
+        "groupsClaim" groups_claim: String,
+        "groupsPrefix" groups_prefix: String,
+        "requiredClaims" required_claims: std::collections::BTreeMap<String, String>,
     }
 }
 

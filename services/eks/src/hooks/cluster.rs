@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use tack_runtime::hooks::{OrEmpty, PlanError, Refusal, Side};
 
+use super::upgrade::{Version, wait_for_addon, wait_for_nodes};
 use crate::kinds::cluster::*;
 use crate::shapes::{
     BlockStorage, ComputeConfigRequest, ElasticLoadBalancing, KubernetesNetworkConfigRequest, LogSetup, Logging,
@@ -13,8 +14,6 @@ use crate::shapes::{
 const FORCE_UPGRADE: &str = "eks.services.k8s.aws/force-upgrade";
 /// In the only order in which EKS goes through them.
 const AUTHENTICATION_MODES: [&str; 3] = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"];
-/// A version that is further ahead than this is a slip of the pen.
-const MOST_HOPS: u32 = 20;
 
 impl Hooks for Cluster {
     /// EKS regroups the log types, and all that counts is which are on.
@@ -71,24 +70,31 @@ impl Hooks for Cluster {
         Ok(calls)
     }
 
-    /// EKS upgrades by one minor version at a time.
+    /// EKS upgrades by one minor version at a time, and the node groups and add-ons catch up in between.
     fn step_version(cluster: &Resource<'_>, _: Vec<Call>) -> Planned {
-        let (held, wanted) = (cluster.observed.version.or_empty(), cluster.wanted.version.or_empty());
-        let (Some((major, from)), Some((wanted_major, to))) = (numbers(held), numbers(wanted)) else {
+        let (held, wanted) = (&cluster.observed.version, &cluster.wanted.version);
+        let (Some(from), Some(to)) = (Version::of(held), Version::of(wanted)) else {
+            let (held, wanted) = (held.or_empty(), wanted.or_empty());
             return refuse(format!(
                 "spec.version is {wanted:?}, and must be a major and a minor number, as {held:?} is"
             ));
         };
-        if wanted_major != major || to < from || to - from > MOST_HOPS {
-            return refuse(format!("spec.version cannot go from {held:?} to {wanted:?}"));
-        }
-        let hop = |minor| UpdateClusterVersion {
-            name: Some(cluster.id.name.clone()),
-            version: Some(format!("{major}.{}", minor + 1)),
-            force: cluster.annotations.is_true(FORCE_UPGRADE).then_some(true),
-            ..Default::default()
+        let (record, is_forced) = (&cluster.record, cluster.annotations.is_true(FORCE_UPGRADE));
+        let groups = record.nodegroups.or_empty().iter().filter_map(|group| wait_for_nodes(group, from, is_forced));
+        let addons = record.addons.or_empty().iter().filter(|_| !is_forced);
+        let awaited: Vec<_> =
+            groups.chain(addons.filter_map(|addon| wait_for_addon(addon, record.offers.or_empty(), from))).collect();
+        let hop = |version: Version| {
+            let input = UpdateClusterVersion {
+                name: Some(cluster.id.name.clone()),
+                version: Some(version.to_string()),
+                force: is_forced.then_some(true),
+                ..Default::default()
+            };
+            let wait = format!("the upgrade to {version} is waiting for {}", awaited.join(", and for "));
+            Call::new(input).waiting((!awaited.is_empty()).then_some(wait))
         };
-        Ok((from..to).map(hop).map(Call::new).collect())
+        Ok(from.hops_to(to)?.into_iter().map(hop).collect())
     }
 
     /// Auto Mode's three switches go in one call, and must agree.
@@ -155,12 +161,6 @@ fn setup(enabled: bool, types: BTreeSet<String>) -> Option<LogSetup> {
     (!types.is_empty()).then(|| LogSetup { enabled: Some(enabled), types: Some(types.into_iter().collect()) })
 }
 
-/// The major and minor number of a version such as `1.32`.
-pub fn numbers(version: &str) -> Option<(u32, u32)> {
-    let (major, minor) = version.split_once('.')?;
-    Some((major.parse().ok()?, minor.parse().ok()?))
-}
-
 #[cfg(test)]
 mod tests {
     use tack_runtime::serde_json::json;
@@ -185,5 +185,23 @@ mod tests {
             cluster.update(json!({"name": "main", "version": "1.33"})),
             refuse(r#"spec.version cannot go from "1.33" to "1.32""#)
         );
+    }
+
+    #[test]
+    fn an_upgrade_waits_for_nodes_as_far_as_the_rules_of_skew_require() {
+        let cluster = HookTest::<Cluster>::new(crate::CONTROLLER, json!({"version": "1.34"}));
+        let cases = [
+            ("AL2023_x86_64_STANDARD", "1.33", "ACTIVE", None),
+            ("AL2023_x86_64_STANDARD", "1.33", "UPDATING", Some("which is UPDATING")),
+            ("AL2023_x86_64_STANDARD", "1.32", "ACTIVE", Some("node group old to go from 1.32 to 1.33")),
+            ("CUSTOM", "1.31", "ACTIVE", None),
+            ("CUSTOM", "1.30", "ACTIVE", Some("a newer image")),
+        ];
+        for (image, version, status, expected) in cases {
+            let group = json!({"nodegroupName": "old", "amiType": image, "version": version, "status": status});
+            let calls = cluster.update(json!({"name": "main", "version": "1.33", "nodegroups": [group]})).unwrap();
+            assert_eq!(calls[0].wait().is_some(), expected.is_some(), "{image} {version} {status}");
+            assert!(calls[0].wait().zip(expected).is_none_or(|(wait, part)| wait.contains(part)));
+        }
     }
 }

@@ -3,5 +3,8 @@
 mod access_entry;
 mod addon;
 mod capability;
+mod catalogue;
 mod cluster;
+mod identity_provider_config;
 mod nodegroup;
+mod upgrade;

@@ -9,6 +9,9 @@ pub struct Addon;
 
 /// The hooks that the hints name.
 pub trait Hooks {
+    /// The call that creates the resource. The engine adds the tags and the client token to it.
+    fn create_in_turn(creation: &Creation<'_>, input: CreateAddon) -> Result<Input, hooks::PlanError>;
+
     /// The calls that change `addonVersion`, `configurationValues`, `podIdentityAssociations`, `serviceAccountRoleARN`, `resolveConflicts`, from those that the hints plan.
     fn update(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 }
@@ -72,13 +75,37 @@ impl From<Field> for &'static str {
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(crate = "tack_runtime::serde", tag = "operation", content = "input")]
 pub enum Input {
+    #[serde(rename = "CreateAddon")]
+    CreateAddon(CreateAddon),
     #[serde(rename = "UpdateAddon")]
     UpdateAddon(UpdateAddon),
+}
+
+impl From<CreateAddon> for Input {
+    fn from(input: CreateAddon) -> Self {
+        Self::CreateAddon(input)
+    }
 }
 
 impl From<UpdateAddon> for Input {
     fn from(input: UpdateAddon) -> Self {
         Self::UpdateAddon(input)
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of CreateAddon.
+    CreateAddon {
+        "clusterName" cluster_name: String,
+        "addonName" addon_name: String,
+        "addonVersion" addon_version: String,
+        "serviceAccountRoleARN" service_account_role_arn: String,
+        "resolveConflicts" resolve_conflicts: String,
+        "clientRequestToken" client_request_token: String,
+        "tags" tags: std::collections::BTreeMap<String, String>,
+        "configurationValues" configuration_values: String,
+        "podIdentityAssociations" pod_identity_associations: Vec<crate::shapes::AddonPodIdentityAssociations>,
+        "namespaceConfig" namespace_config: crate::shapes::AddonNamespaceConfigRequest,
     }
 }
 
@@ -130,6 +157,8 @@ tack_runtime::shape! {
         "podIdentityAssociations" pod_identity_associations: Vec<String>,
         "namespaceConfig" namespace_config: crate::shapes::AddonNamespaceConfigResponse,
         "associations" associations: Vec<crate::shapes::PodIdentityAssociation>,
+        "cluster" cluster: crate::shapes::Cluster,
+        "offers" offers: Vec<crate::shapes::AddonInfo>,
     }
 }
 

@@ -267,6 +267,11 @@ tack_runtime::shape! {
         "kubeAPIServerConfig" kube_api_server_config: crate::shapes::KubeApiServerConfigResponse,
         "kubeSchedulerConfig" kube_scheduler_config: crate::shapes::KubeSchedulerConfigResponse,
         "kubeControllerManagerConfig" kube_controller_manager_config: crate::shapes::KubeControllerManagerConfigResponse,
+        "addonNames" addon_names: Vec<String>,
+        "addons" addons: Vec<crate::shapes::Addon>,
+        "nodegroupNames" nodegroup_names: Vec<String>,
+        "nodegroups" nodegroups: Vec<crate::shapes::Nodegroup>,
+        "offers" offers: Vec<crate::shapes::AddonInfo>,
     }
 }
 

@@ -9,6 +9,7 @@ pub mod access_entry;
 pub mod addon;
 pub mod capability;
 pub mod cluster;
+pub mod identity_provider_config;
 pub mod nodegroup;
 
 pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
@@ -17,6 +18,10 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         Hook::Plan(|facts, steps| {
             untyped::plan(facts, steps, <access_entry::AccessEntry as access_entry::Hooks>::leave_defaults)
         }),
+    ),
+    (
+        "Addon::create_in_turn",
+        Hook::Create(|creation, step| untyped::create(creation, step, <addon::Addon as addon::Hooks>::create_in_turn)),
     ),
     ("Addon::update", Hook::Plan(|facts, steps| untyped::plan(facts, steps, <addon::Addon as addon::Hooks>::update))),
     (
@@ -58,8 +63,24 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         Hook::Plan(|facts, steps| untyped::plan(facts, steps, <cluster::Cluster as cluster::Hooks>::switch_logs)),
     ),
     (
+        "IdentityProviderConfig::create_in_turn",
+        Hook::Create(|creation, step| {
+            untyped::create(
+                creation,
+                step,
+                <identity_provider_config::IdentityProviderConfig as identity_provider_config::Hooks>::create_in_turn,
+            )
+        }),
+    ),
+    (
         "Nodegroup::adjust",
         Hook::Adjust(|adjustment| untyped::adjust(adjustment, <nodegroup::Nodegroup as nodegroup::Hooks>::adjust)),
+    ),
+    (
+        "Nodegroup::create_in_turn",
+        Hook::Create(|creation, step| {
+            untyped::create(creation, step, <nodegroup::Nodegroup as nodegroup::Hooks>::create_in_turn)
+        }),
     ),
     (
         "Nodegroup::remove_taints_later",

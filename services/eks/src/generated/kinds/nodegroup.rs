@@ -12,6 +12,9 @@ pub trait Hooks {
     /// Refuses a spec, or changes the controller's copy of it.
     fn adjust(spec: &mut Spec, adjustment: &Adjustment<'_>) -> Result<(), hooks::Refusal>;
 
+    /// The call that creates the resource. The engine adds the tags and the client token to it.
+    fn create_in_turn(creation: &Creation<'_>, input: CreateNodegroup) -> Result<Input, hooks::PlanError>;
+
     /// The calls that change `scalingConfig`, `updateConfig`, `labels`, `taints`, from those that the hints plan.
     fn remove_taints_later(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 
@@ -104,10 +107,18 @@ impl From<Field> for &'static str {
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(crate = "tack_runtime::serde", tag = "operation", content = "input")]
 pub enum Input {
+    #[serde(rename = "CreateNodegroup")]
+    CreateNodegroup(CreateNodegroup),
     #[serde(rename = "UpdateNodegroupConfig")]
     UpdateNodegroupConfig(UpdateNodegroupConfig),
     #[serde(rename = "UpdateNodegroupVersion")]
     UpdateNodegroupVersion(UpdateNodegroupVersion),
+}
+
+impl From<CreateNodegroup> for Input {
+    fn from(input: CreateNodegroup) -> Self {
+        Self::CreateNodegroup(input)
+    }
 }
 
 impl From<UpdateNodegroupConfig> for Input {
@@ -119,6 +130,32 @@ impl From<UpdateNodegroupConfig> for Input {
 impl From<UpdateNodegroupVersion> for Input {
     fn from(input: UpdateNodegroupVersion) -> Self {
         Self::UpdateNodegroupVersion(input)
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of CreateNodegroup.
+    CreateNodegroup {
+        "clusterName" cluster_name: String,
+        "nodegroupName" nodegroup_name: String,
+        "scalingConfig" scaling_config: crate::shapes::NodegroupScalingConfig,
+        "diskSize" disk_size: i64,
+        "subnets" subnets: Vec<String>,
+        "instanceTypes" instance_types: Vec<String>,
+        "amiType" ami_type: String,
+        "remoteAccess" remote_access: crate::shapes::RemoteAccessConfig,
+        "nodeRole" node_role: String,
+        "labels" labels: std::collections::BTreeMap<String, String>,
+        "taints" taints: Vec<crate::shapes::Taint>,
+        "tags" tags: std::collections::BTreeMap<String, String>,
+        "clientRequestToken" client_request_token: String,
+        "launchTemplate" launch_template: crate::shapes::LaunchTemplateSpecification,
+        "updateConfig" update_config: crate::shapes::NodegroupUpdateConfig,
+        "nodeRepairConfig" node_repair_config: crate::shapes::NodeRepairConfig,
+        "capacityType" capacity_type: String,
+        "version" version: String,
+        "releaseVersion" release_version: String,
+        "warmPoolConfig" warm_pool_config: crate::shapes::WarmPoolConfig,
     }
 }
 
@@ -201,6 +238,7 @@ tack_runtime::shape! {
         "launchTemplate" launch_template: crate::shapes::LaunchTemplateSpecification,
         "tags" tags: std::collections::BTreeMap<String, String>,
         "warmPoolConfig" warm_pool_config: crate::shapes::WarmPoolConfig,
+        "cluster" cluster: crate::shapes::Cluster,
     }
 }
 
