@@ -27,4 +27,6 @@ def reset(account: str | None) -> None:
 def inventory(account: str, region: str) -> list[str]:
     backend = dynamodb_backends[account][region]
     own = [table.table_arn for table in backend.tables.values()]
-    return [*own, *backend.backups, *global_tables.arns(account, region)]
+    # A table's final backup is meant to outlive it.
+    copies = [arn for arn, backup in backend.backups.items() if "-final-" not in backup.name]
+    return [*own, *copies, *global_tables.arns(account, region)]

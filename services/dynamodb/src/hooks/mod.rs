@@ -1,0 +1,4 @@
+//! What DynamoDB's hints cannot declare.
+
+mod global_table;
+mod table;

@@ -1,0 +1,5 @@
+//! What KMS's hints cannot declare.
+
+mod alias;
+mod grant;
+mod key;

@@ -1,0 +1,3 @@
+//! What Secrets Manager's hints cannot declare.
+
+mod secret;

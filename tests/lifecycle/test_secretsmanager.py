@@ -1,0 +1,59 @@
+"""What is special to a secret in Secrets Manager."""
+
+from harness import eventually
+
+NAME = "shop/payment-token"
+
+
+def test_an_object_that_is_deleted_and_applied_again_gets_its_secret_back(prepare, stage):
+    secret = prepare("secretsmanager-Secret")
+    secret.create()
+    arn = secret.live["status"]["id"]
+    secret.delete()
+    assert [call.parameters for call in stage.writes() if call.operation == "DeleteSecret"] == [{"SecretId": NAME}]
+
+    secret.create()
+    assert secret.live["status"]["id"] == arn
+    assert stage.operations().count("CreateSecret") == 1
+
+
+def test_a_secret_that_somebody_scheduled_is_restored_with_a_warning(prepare, stage, kube, aws):
+    secret = prepare("secretsmanager-Secret")
+    secret.create()
+    aws.client("secretsmanager").delete_secret(SecretId=NAME)
+    mark = stage.mark()
+    secret.one_reconcile()
+    secret.settle(secret.case.created)
+    assert stage.operations(mark) == ["RestoreSecret"]
+    eventually(lambda: any("restored" in each["message"] for each in kube.events(secret.live)), "a Warning")
+
+
+def test_a_strangers_secret_in_its_recovery_window_is_reported_and_left(prepare, stage, aws):
+    secret = prepare("secretsmanager-Secret")
+    aws.client("secretsmanager").create_secret(Name=NAME, SecretString="theirs")
+    aws.client("secretsmanager").delete_secret(SecretId=NAME)
+    mark = stage.mark()
+    secret.apply()
+    secret.reports("scheduled for deletion")
+    secret.delete()
+    assert [call for call in stage.writes(mark) if not call.error_code] == []
+
+
+def test_a_new_value_makes_one_version_and_other_edits_make_none(prepare, stage, kube, aws):
+    secret = prepare("secretsmanager-Secret")
+    secret.create()
+    mark = stage.mark()
+    [source] = secret.needs
+    kube.apply(source | {"stringData": {"token": "rotated-t0ken"}})
+    eventually(lambda: stage.operations(mark), "the new value")
+    secret.edit({"description": "Another text"}, {"value.SecretString": "rotated-t0ken"})
+    assert stage.operations(mark) == ["PutSecretValue", "UpdateSecret"]
+    assert len(aws.client("secretsmanager").list_secret_version_ids(SecretId=NAME)["Versions"]) == 2
+
+
+def test_a_replica_that_failed_is_reported_and_tried_again(prepare, aws):
+    secret = prepare("secretsmanager-Secret", {"replicaRegions": [{"region": "eu-west-1"}]})
+    aws.client("secretsmanager", region="eu-west-1").create_secret(Name=NAME, SecretString="in the way")
+    secret.apply()
+    secret.reports("the replica in eu-west-1 failed")
+    secret.edit({"forceOverwriteReplicaSecret": True}, {"secret.ReplicationStatus": [{"Status": "InSync"}]})
