@@ -39,6 +39,10 @@ from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION  # noqa: E402
 from emulator.calls import Reply  # noqa: E402
 from emulator.decoding import decode  # noqa: E402
 from emulator.models import PROTOCOLS  # noqa: E402
+from lifecycle.witness import Witness  # noqa: E402
+
+for plain in os.environ.get("TACK_PLAIN_MOTO", "").split(","):
+    PROTOCOLS.pop(plain, None)
 
 
 def execute(method: str, url: str, headers: dict[str, str], body: bytes) -> Reply:
@@ -53,7 +57,7 @@ def http(request: Json) -> Json:
 
 
 @cache
-def client(service: str) -> Any:
+def client(service: str, decodes_policies: bool = False) -> Any:
     def send(request: Any, **_: object) -> Any:
         headers = {name: text.decode() if isinstance(text, bytes) else text for name, text in request.headers.items()}
         body = request.body.encode() if isinstance(request.body, str) else request.body or b""
@@ -64,7 +68,8 @@ def client(service: str) -> Any:
     session = boto3.Session(DEFAULT_ACCOUNT, "unused", region_name=DEFAULT_REGION)
     made = session.client(service, endpoint_url=ENDPOINT, config=config)
     made.meta.events.register("before-send", send)
-    made.meta.events.unregister("after-call.iam", json_decode_policies)
+    if not decodes_policies:
+        made.meta.events.unregister("after-call.iam", json_decode_policies)
     return made
 
 
@@ -109,6 +114,40 @@ def call(request: Json) -> Json:
         return {"error": error.response["Error"]}
     words = spellings(request["description"])
     return {"reply": respelled(reply, model.output_shape, words) if model.output_shape else {}}
+
+
+class Onlooker(Witness):
+    """Judges by the objects that came with a request."""
+
+    def __init__(self, request: Json) -> None:
+        super().__init__(request["service"], request["read"] or {}, request["tags"] or "", request["tagField"])
+        self.request, self.spec = request, request["object"]["spec"]
+
+    @property
+    def live(self) -> Json:
+        return self.request["object"]
+
+    def other(self, kind: str, name: str) -> Json:
+        return self.request["others"][f"{kind}/{name}"]
+
+    def client(self, service: str) -> Any:
+        return client(service, decodes_policies=True)
+
+
+def witness(request: Json) -> Json:
+    """A part of a lifecycle case that takes boto3 or JMESPath. A mistake in the case fails only that case."""
+    onlooker, part = Onlooker(request), request["part"]
+    try:
+        if request["how"] == "judge":
+            return {"answer": onlooker.problems(part or {})}
+        # The part may have expressions that look into the replies.
+        onlooker.read()
+        if request["how"] == "fill":
+            return {"answer": onlooker.filled(part)}
+        onlooker.call(part)
+        return {}
+    except Exception as error:
+        return {"error": f"{type(error).__name__}: {error}"}
 
 
 class Past:
@@ -158,6 +197,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 reply = past.ask(request | {"past": False}) if past and request["past"] else http(request)
             case "call":
                 reply = call(request)
+            case "witness":
+                reply = witness(request)
             case "remember":
                 past = Past()
             case "inventory":

@@ -21,18 +21,38 @@ def sdk_of(crate: Path) -> tuple[str, str]:
 
 def build_controller(crate: Path, service: str) -> Path:
     """The controller's program, in the crate's folder. Warnings are errors."""
-    library, sdk = f"tack_{service}_controller", sdk_of(crate)[0].replace("-", "_")
-    externs = [f"--extern={name}={_libraries()[name]}" for name in ("tack_runtime", sdk)]
-    _rustc(crate, "src/lib.rs", "--crate-type=lib", f"--crate-name={library}", *externs)
-    _rustc(crate, "src/main.rs", "--crate-name=controller", f"--extern={library}=lib{library}.rlib", *externs)
+    _rustc(crate, crate, "src/main.rs", "--crate-name=controller", *_build_library(crate, service))
     return crate / "controller"
 
 
-def _rustc(crate: Path, *arguments: str) -> None:
+def build_tests(crate: Path, service: str, testkit: Path) -> dict[str, Path]:
+    """The programs that `cargo test` would run, by name. The test kit is compiled from its source in `testkit`."""
+    needed = (name.replace("-", "_") for name in tomllib.loads((testkit / "Cargo.toml").read_text())["dependencies"])
+    _rustc(testkit, crate, "src/lib.rs", "--crate-type=lib", "--crate-name=tack_testkit", *_externs(*needed))
+    externs = [*_build_library(crate, service), "--extern=tack_testkit=libtack_testkit.rlib"]
+    sources = {"unit": crate / "src/lib.rs"} | {file.stem: file for file in crate.glob("tests/*.rs")}
+    for name, source in sources.items():
+        _rustc(crate, crate, str(source), "--test", f"--crate-name=test_{name}", *externs)
+    return {name: crate / f"test_{name}" for name in sources}
+
+
+def _build_library(crate: Path, service: str) -> list[str]:
+    """Returns the arguments that link with it."""
+    library, externs = f"tack_{service}_controller", _externs("tack_runtime", sdk_of(crate)[0].replace("-", "_"))
+    _rustc(crate, crate, "src/lib.rs", "--crate-type=lib", f"--crate-name={library}", *externs)
+    return [f"--extern={library}=lib{library}.rlib", *externs]
+
+
+def _externs(*names: str) -> list[str]:
+    return [f"--extern={name}={_libraries()[name]}" for name in names]
+
+
+def _rustc(package: Path, output: Path, source: str, *arguments: str) -> None:
     found = _libraries()["tack_runtime"].parent
     search = [f"-Ldependency={folder}" for folder in (found, found / "deps")]
-    command = ["env", "CARGO_PKG_VERSION=0.0.0", "rustc", "--edition=2024", "-Dwarnings", *search, *arguments]
-    subprocess.run(command, cwd=crate, check=True)
+    cargo = ["CARGO_PKG_VERSION=0.0.0", f"CARGO_MANIFEST_DIR={package}"]
+    command = ["env", *cargo, "rustc", "--edition=2024", "-Dwarnings", *search, str(package / source), *arguments]
+    subprocess.run(command, cwd=output, check=True)
 
 
 @cache
@@ -41,9 +61,9 @@ def _libraries() -> dict[str, Path]:
     command = ["cargo", "build", "--workspace", "--locked", "--quiet", "--message-format=json"]
     lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
     artifacts = (message for message in map(json.loads, lines) if message["reason"] == "compiler-artifact")
-    return {
-        artifact["target"]["name"]: Path(file)
-        for artifact in artifacts
-        for file in artifact["filenames"]
-        if file.endswith(".rlib")
-    }
+    files = [
+        (it["target"]["name"], Path(file)) for it in artifacts for file in it["filenames"] if file.endswith(".rlib")
+    ]
+    # A library that a build script uses too is built twice. A library's file names those that it links with.
+    testkit = dict(files)["tack_testkit"].read_bytes()
+    return dict(files) | {name: file for name, file in files if file.stem.rpartition("-")[2].encode() in testkit}

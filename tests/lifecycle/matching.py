@@ -8,7 +8,7 @@ from typing import Any
 import jmespath
 import yaml
 
-from harness import Object
+Object = dict[str, Any]
 
 
 def matches(expected: Any, actual: Any) -> bool:

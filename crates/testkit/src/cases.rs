@@ -11,6 +11,7 @@ use tack_engine::{items, text};
 use tack_runtime::Controller;
 
 use crate::cluster::{NAMESPACE, merge};
+use crate::emulator::tack_source;
 
 pub const DESCRIPTION: &str = "src/generated/description.json";
 
@@ -22,16 +23,19 @@ pub struct Catalog {
 }
 
 /// One kind's life.
+#[derive(Clone)]
 pub struct Case<'a> {
     pub kind: &'a Kind,
     pub key: ObjectKey,
     /// The objects that must be ready first.
     pub needs: BTreeMap<ObjectKey, Value>,
     pub phases: Vec<Phase>,
-    /// The marked members that another manager adds, as a spec.
-    pub neighbour: Value,
+    pub example: Value,
+    /// The case as its file has it.
+    pub parts: Value,
 }
 
+#[derive(Clone)]
 pub enum Phase {
     Create(Value),
     /// The edit's number, from 1, and a merge patch of the object.
@@ -76,16 +80,20 @@ fn do_without_hooks(kind: &mut Kind) {
 }
 
 impl Catalog {
-    /// Other services are looked for beside `folder`.
+    /// Other services are looked for beside `folder`, and then among Tack's own.
     pub fn load(controller: Controller, folder: &Path) -> Self {
-        let parse = |json: &str| serde_json::from_str(json).expect("a generated description can be read");
-        let others = files_in(folder.parent().unwrap_or(folder)).into_iter().filter(|other| other != folder);
-        let others = others.filter_map(|other| {
-            let mut service: Service = parse(&fs::read_to_string(other.join(DESCRIPTION)).ok()?);
-            service.kinds.iter_mut().for_each(do_without_hooks);
-            Some((service, other))
-        });
-        let services: Vec<_> = [(parse(controller.description), folder.to_owned())].into_iter().chain(others).collect();
+        let own = serde_json::from_str(controller.description).expect("a generated description can be read");
+        let mut services: Vec<(Service, _)> = vec![(own, folder.to_owned())];
+        for other in [folder.parent().unwrap_or(folder), &tack_source().join("services")].into_iter().flat_map(files_in)
+        {
+            // Outside Tack's workspace, what lies beside a service may be anything.
+            let json = fs::read_to_string(other.join(DESCRIPTION)).unwrap_or_default();
+            let Ok(mut service) = serde_json::from_str::<Service>(&json) else { continue };
+            if services.iter().all(|(known, _)| known.group != service.group) {
+                service.kinds.iter_mut().for_each(do_without_hooks);
+                services.push((service, other));
+            }
+        }
         let files = services.iter().rev().flat_map(|(_, folder)| files_in(&folder.join("examples")));
         let files = files.filter(|file| file.extension().is_some_and(|extension| extension == "yaml"));
         let examples = files.flat_map(|file| documents(&file)).map(keyed).collect();
@@ -114,7 +122,7 @@ impl Catalog {
         for refused in items(&case["fixed"]) {
             pending.extend(self.targets(&key, &json!({"spec": refused})));
         }
-        let (mut phases, mut edited) = (vec![Phase::Create(example.clone())], example);
+        let (mut phases, mut edited) = (vec![Phase::Create(example.clone())], example.clone());
         for (at, edit) in items(&case["edits"]).iter().enumerate() {
             let part = |name: &str| edit.get(name).cloned().unwrap_or(json!({}));
             let patch = json!({"spec": part("spec"), "metadata": {"annotations": part("annotations")}});
@@ -132,7 +140,7 @@ impl Catalog {
                 pending.extend(self.targets(&next, manifest));
             }
         }
-        Case { kind, key, needs, phases, neighbour: case.get("neighbour").cloned().unwrap_or(json!({})) }
+        Case { kind, key, needs, phases, example, parts: case }
     }
 
     fn targets(&self, key: &ObjectKey, manifest: &Value) -> Vec<ObjectKey> {

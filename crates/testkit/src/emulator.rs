@@ -30,6 +30,28 @@ pub fn scope() -> Scope {
     Scope { account: ACCOUNT.into(), region: REGION.into(), partition: "aws".into() }
 }
 
+/// Tack's repository. For a git dependency, that is cargo's checkout of it.
+pub fn tack_source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The one that is named, else that of Tack's `make`, else the one on the path.
+fn python() -> PathBuf {
+    let of_make = std::env::home_dir().unwrap_or_default().join(".cache/tack/venv/bin/python");
+    let usual = || if of_make.exists() { of_make } else { "python3".into() };
+    std::env::var_os("TACK_TEST_PYTHON").map_or_else(usual, PathBuf::from)
+}
+
+/// The emulator extends moto's insides, so the version matters.
+fn what_is_needed() -> String {
+    let mut pins = include_str!("../../../tests/requirements.txt").lines();
+    let version = pins.find_map(|line| line.strip_prefix("moto")?.strip_prefix("==")).unwrap_or_default();
+    format!(
+        "These tests need Python 3.11 or later, with moto:\n    python3 -m venv .venv\n    \
+         .venv/bin/pip install 'moto[server]=={version}'\n    export TACK_TEST_PYTHON=$PWD/.venv/bin/python"
+    )
+}
+
 #[derive(Debug)]
 pub struct Emulator {
     process: Mutex<(Child, BufReader<ChildStdout>)>,
@@ -39,11 +61,9 @@ pub struct Emulator {
 
 impl Emulator {
     pub fn start() -> Arc<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let usual = || std::env::home_dir().unwrap_or_default().join(".cache/tack/venv/bin/python");
-        let python = std::env::var_os("TACK_TEST_PYTHON").map_or_else(usual, PathBuf::from);
+        let (python, source) = (python(), tack_source());
         let mut command = Command::new(&python);
-        command.arg(folder.join("emulator_pipe.py")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.arg(source.join("crates/testkit/emulator_pipe.py")).stdin(Stdio::piped()).stdout(Stdio::piped());
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"AWS_")) {
             command.env_remove(name);
         }
@@ -52,20 +72,29 @@ impl Emulator {
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("PYTHONHASHSEED", "0"),
         ]);
-        let mut child = command.env("PYTHONPATH", folder.join("../../tests")).spawn().unwrap_or_else(|error| {
-            panic!("cannot run {}: {error}; run `make venv`, or set TACK_TEST_PYTHON", python.display())
-        });
+        let mut child = command
+            .env("PYTHONPATH", source.join("tests"))
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot run {}: {error}\n{}", python.display(), what_is_needed()));
         let replies = BufReader::new(child.stdout.take().expect("the output is piped"));
-        Arc::new(Self { process: Mutex::new((child, replies)), from_past: AtomicBool::new(false) })
+        let emulator = Self { process: Mutex::new((child, replies)), from_past: AtomicBool::new(false) };
+        let has_started = emulator.try_to_ask(&json!({"do": "reset"})).is_some();
+        assert!(has_started, "{} cannot run the AWS emulator\n{}", python.display(), what_is_needed());
+        Arc::new(emulator)
     }
 
     pub fn ask(&self, request: Value) -> Value {
+        self.try_to_ask(&request).unwrap_or_else(|| panic!("the emulator ended at {request}"))
+    }
+
+    fn try_to_ask(&self, request: &Value) -> Option<Value> {
         let (child, replies) = &mut *self.process.lock();
         let (requests, mut line) = (child.stdin.as_mut().expect("the input is piped"), String::new());
         let answered =
             requests.write_all(format!("{request}\n").as_bytes()).and_then(|()| replies.read_line(&mut line));
-        assert!(answered.is_ok_and(|length| length > 0), "the emulator ended at {request}");
-        serde_json::from_str(&line).expect("the emulator answers in JSON")
+        answered
+            .is_ok_and(|length| length > 0)
+            .then(|| serde_json::from_str(&line).expect("the emulator answers in JSON"))
     }
 
     /// One of `reset`, `save`, `restore` and `remember`.

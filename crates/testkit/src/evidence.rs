@@ -19,7 +19,7 @@ use crate::tape::{Channel, Entry};
 pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String> {
     // A run that a fault has held up would otherwise show more of what AWS goes on to do by itself.
     stage.advance(std::time::Duration::from_secs(60));
-    let mut ending = json!({"inventory": stage.inventory(case.kind).await});
+    let mut ending = json!({"inventory": stage.inventory(case).await});
     stage.aws.tape.rewind(None);
     let Some(outcome) = stage.reconcile(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await else {
         return Ok(masked(&ending));

@@ -14,7 +14,8 @@ use tack_runtime::hooks::{Call, Kind, PlanError};
 /// an observing hook would add. The account is 123456789012, and the region us-west-2.
 ///
 /// ```
-/// # use tack_runtime::{Controller, hooks::{Kind, PlanError}, serde_json::json};
+/// # use tack_runtime::{Controller, hooks::{Kind, PlanError}};
+/// # use tack_testkit::json;
 /// # fn test<Cluster: Kind>(controller: Controller) {
 /// let cluster = tack_testkit::HookTest::<Cluster>::new(controller, json!({"name": "main", "version": "1.30"}));
 /// let downgrade = cluster.update(json!({"name": "main", "version": "1.31"}));

@@ -1,8 +1,21 @@
-//! The tests that every generated service runs on its own kinds, from `tests/faults.rs`.
+//! The tests that every generated service runs on its own kinds, in Tack's repository or in another.
 //!
 //! The real engine and the real SDK adapters run in process, against the AWS emulator and a cluster in memory. Each
 //! kind's example and lifecycle case give its phases: create, each edit, and delete. `docs/guarantees.md` says what
 //! is checked.
+//!
+//! ```no_run
+//! # fn test(controller: tack_runtime::Controller) {
+//! // The folder has `examples` and `lifecycle`.
+//! let folder = env!("CARGO_MANIFEST_DIR");
+//! tack_testkit::run_lifecycles(controller, folder);
+//! tack_testkit::sweep_faults(controller, folder);
+//! tack_testkit::check_plans(controller, folder);
+//! # }
+//! ```
+//!
+//! The emulator is Python from this crate's own source tree, so the crate must be a git or a path dependency. It needs
+//! Python 3.11 or later with `moto[server]`; without that, each test fails and says what to install.
 //!
 //! A [`HookTest`] needs none of that: it plans from a spec and a record.
 //!
@@ -11,7 +24,8 @@
 //! | `TACK_FAULTS=all` | Try every fault point, not a share |
 //! | `TACK_FAULTS_SEED=<number>` | Choose another share |
 //! | `TACK_FAULTS_KINDS=VPC,Role` | Only these kinds |
-//! | `TACK_TEST_PYTHON` | The Python that has the emulator's packages |
+//! | `TACK_TEST_PYTHON` | The Python that has moto |
+//! | `TACK_PLAIN_MOTO=sqs,sns` | Serve these by moto alone, as is any service that Tack's emulator has no code for |
 
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
@@ -21,6 +35,7 @@ mod cluster;
 mod emulator;
 mod evidence;
 mod hook_test;
+mod lifecycle;
 mod outside;
 mod plans;
 mod respelling;
@@ -32,6 +47,8 @@ use std::future::Future;
 use std::path::Path;
 
 use parking_lot::Mutex;
+#[doc(no_inline)]
+pub use serde_json::json;
 use tack_runtime::Controller;
 
 use crate::cases::Catalog;
@@ -42,6 +59,13 @@ use crate::stage::Stage;
 const MOST_LANES: usize = 4;
 /// A debug build of an SDK call needs more than a test thread has.
 const STACK_BYTES: usize = 32 * 1024 * 1024;
+
+/// Panics unless AWS shows what each kind's lifecycle case expects: after the create, a repair of drift, an adoption and
+/// each edit. Edits of fixed fields must be refused, and the delete must leave nothing. Variants are not run.
+pub fn run_lifecycles(controller: Controller, service_folder: &str) {
+    let catalog = Catalog::load(controller, Path::new(service_folder));
+    conclude(for_each_kind(&catalog, lifecycle::run).into_iter().filter_map(Result::err).collect());
+}
 
 /// Panics unless every phase of every kind ends the same way, whichever of its calls meets a fault.
 pub fn sweep_faults(controller: Controller, service_folder: &str) {

@@ -39,11 +39,10 @@ pub struct Surroundings {
 
 impl Surroundings {
     pub fn of(case: &Case<'_>) -> Self {
-        let (kind, key, marked) = (case.kind.clone(), case.key.clone(), case.neighbour.clone());
         Self {
-            kind,
-            key,
-            marked,
+            kind: case.kind.clone(),
+            key: case.key.clone(),
+            marked: case.parts.get("neighbour").cloned().unwrap_or(json!({})),
             theirs: BTreeSet::new(),
             misses_until: Duration::ZERO,
             lags_until: Duration::ZERO,

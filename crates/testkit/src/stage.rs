@@ -8,12 +8,12 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tack_api::description::{Kind, Service};
+use tack_api::description::{Key, Kind, Path, Service};
 use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
 use tack_api::names::condition::SYNCED;
 use tack_engine::{
-    Aws, AwsError, Hooks, Identity, Memory, Object, ObjectKey, Outcome, Preview, Reconciler, Session, Settings, Step,
-    Trigger, UNKNOWN, Verdict, recorded_identity,
+    Aws, AwsError, Hooks, Identity, Memory, Object, ObjectKey, Outcome, Peer, Preview, Reconciler, Session, Settings,
+    Step, Trigger, UNKNOWN, Verdict, recorded_identity,
 };
 use tack_runtime::sdk::Client;
 
@@ -282,14 +282,30 @@ impl<'a> Stage<'a> {
 
     /// What the account holds. Where the emulator keeps no inventory of the service, the kind's own listing stands in,
     /// and without one of those the answer is null.
-    pub async fn inventory(&self, kind: &Kind) -> Value {
+    pub async fn inventory(&self, case: &Case<'_>) -> Value {
         let inventory = self.aws.emulator.ask(json!({"do": "inventory", "service": self.service().name}));
         if !inventory.is_null() {
             return inventory;
         }
         let session = Session::new(self.aws.direct.clone(), scope());
-        let listed = self.aws.reconciler(kind).discover(&session, &Identity::new()).await;
-        listed.map_or(Value::Null, |listed| listed.iter().map(|_| kind.kind.as_str()).collect())
+        let reconciler = self.aws.reconciler(case.kind);
+        let parent = |key: &Key| Some((key.name.clone(), self.written(case, key.field.as_ref()?)?));
+        let parents = reconciler.parent_keys().into_iter().filter_map(parent).collect();
+        let listed = reconciler.discover(&session, &parents).await;
+        listed.map_or(Value::Null, |listed| listed.iter().map(|_| case.kind.kind.as_str()).collect())
+    }
+
+    /// What the example gives for a field of text, itself or by a reference.
+    fn written(&self, case: &Case<'_>, field: &Path) -> Option<String> {
+        let spec = &case.example["spec"];
+        let referred_to = || {
+            let reference = case.kind.references.iter().find(|it| it.path.parent().join(&it.fills) == *field)?;
+            let (name, store) = (text(&reference.path.get(spec)?["from"]["name"]), self.store.lock());
+            let (_, target) =
+                store.objects.iter().find(|(key, _)| key.kind == reference.target.kind && key.name == name)?;
+            Peer::of(target, [&reference.value]).value(&reference.value).map(str::to_owned)
+        };
+        field.texts(spec).next().map(str::to_owned).or_else(referred_to)
     }
 
     pub fn service(&self) -> &Service {
@@ -308,7 +324,7 @@ impl<'a> Stage<'a> {
         self.aws.emulator.ask(json!({"do": "advance", "seconds": time.as_secs_f64()}));
     }
 
-    fn explanation(&self, key: &ObjectKey) -> String {
+    pub fn explanation(&self, key: &ObjectKey) -> String {
         let conditions = self.store.lock().objects.get(key).map(|object| object.conditions()).unwrap_or_default();
         conditions.into_iter().next().and_then(|ready| ready.message).unwrap_or_default()
     }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::io::Write;
 
 use serde_json::Value;
 use tack_api::description::Kind;
@@ -104,7 +105,7 @@ async fn try_points(stage: &Stage<'_>, case: &Case<'_>, report: &mut Report) -> 
 }
 
 async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, String> {
-    let (mut references, empty) = (Vec::new(), stage.inventory(case.kind).await);
+    let (mut references, empty) = (Vec::new(), stage.inventory(case).await);
     for (at, phase) in case.phases.iter().enumerate() {
         let failed = |failure| format!("{phase}, without faults: {failure}");
         stage.begin(case, phase);
@@ -116,8 +117,12 @@ async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, St
         references.push(Reference { entries, ending: ending(stage, case).await.map_err(failed)?, gap });
     }
     let count = |inventory: &Value| inventory.as_array().map_or(0, Vec::len);
-    let left = stage.inventory(case.kind).await;
-    if !empty.is_null() && (count(&references[0].ending["inventory"]) <= count(&empty) || left != empty) {
+    let left = stage.inventory(case).await;
+    if empty.is_null() {
+        // Past the test's capture, so that it shows when the test passes.
+        let note = "cannot be listed, so the sweep would miss a second or a leaked resource";
+        drop(writeln!(std::io::stderr(), "warning: {} {note}", case.kind.kind));
+    } else if count(&references[0].ending["inventory"]) <= count(&empty) || left != empty {
         return Err(format!("without faults, the account must gain a resource and lose it: {empty} became {left}"));
     }
     Ok(references)
@@ -196,13 +201,7 @@ impl<'a> Trial<'a> {
     /// Shows that the sweep can fail: a kind that cannot search must make a second resource, or run into its first.
     async fn fails_without_searches(&self, point: Point) -> bool {
         let kind = Kind { searches: Vec::new(), ..self.case.kind.clone() };
-        let blind = Case {
-            kind: &kind,
-            key: self.case.key.clone(),
-            needs: Default::default(),
-            phases: Vec::new(),
-            neighbour: Value::Null,
-        };
+        let blind = Case { kind: &kind, ..self.case.clone() };
         let searched = |entry: &&Entry| self.case.kind.searches.iter().any(|it| it.read.call.operation == entry.name);
         let at = point.at - self.reference.entries[..point.at].iter().filter(searched).count();
         let Err(failure) = self.try_point(&blind, Point { at, ..point }).await else {

@@ -95,7 +95,7 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     }
     output::apply(root, &output::changes(root, files, &[])?)?;
     let warning = if project.is_workspace { lock_new_crate(root) } else { None };
-    let next = if project.is_workspace { "make generate build" } else { "tack-generate generate && cargo build" };
+    let next = if project.is_workspace { "make generate build" } else { "tack-generate generate && cargo test" };
     Ok(format!(
         "{}\nWrote {}, with {} choices to check, and the crate, which uses {} {}.\n{}After editing the hints, run: {next}\n",
         listing(&plan),

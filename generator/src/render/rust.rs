@@ -40,10 +40,12 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
         ("src/generated/mod.rs".into(), templates.render("service/mod.rs.tera", &context)?),
         ("src/generated/adapters.rs".into(), templates.render("service/adapters.rs.tera", &adapters)?),
         ("src/generated/description.json".into(), description(rendering)?),
+        ("tests/faults.rs".into(), templates.render("service/faults.rs.tera", &context)?),
     ]);
     files.extend(super::hooks::files(rendering)?);
-    if project.is_workspace {
-        files.insert("tests/faults.rs".into(), templates.render("service/faults.rs.tera", &context)?);
+    // The workspace runs the same cases against a real API server instead.
+    if !project.is_workspace {
+        files.insert("tests/lifecycle.rs".into(), templates.render("service/lifecycle.rs.tera", &context)?);
     }
     for (path, text) in
         files.iter_mut().filter(|(path, _)| rendering.format && path.extension().is_some_and(|it| it == "rs"))

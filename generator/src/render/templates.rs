@@ -41,6 +41,7 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "service/faults.rs.tera",
     "service/iam-policy.json.tera",
     "service/lib.rs.tera",
+    "service/lifecycle.rs.tera",
     "service/main.rs.tera",
     "service/mod.rs.tera",
     "service/reference.md.tera",
