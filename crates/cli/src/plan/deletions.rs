@@ -8,7 +8,8 @@ use tack_runtime::protocol::Key;
 
 use super::preview::Preview;
 use super::subjects::{Origin, Subjects};
-use crate::graph::Entry;
+use crate::graph::{Entry, title};
+use crate::output::some_of;
 
 #[derive(PartialEq)]
 pub struct Obstacles {
@@ -54,9 +55,19 @@ fn names(entry: &Entry) -> Vec<(String, String)> {
         Some((prefix, recorded_identity(&kind.kind, object)?.remove(&key.name)?))
     });
     let arn = object.status["ackResourceMetadata"]["arn"].as_str().map(|arn| (String::new(), arn.into()));
-    // A policy is known by its ARN, and named in the spec.
-    let given = object.spec["name"].as_str().map(|name| (format!("{}/", kind.kind.to_lowercase()), name.into()));
-    [own, arn, given].into_iter().flatten().collect()
+    own.into_iter().chain(arn).collect()
+}
+
+/// AWS keeps things for a resource, such as network interfaces, that block other deletes and go with it. A plan cannot
+/// tell whose they are, so it names the deletions that may clear the way.
+pub fn doubt(subjects: &Subjects, place: usize, deleted: &BTreeMap<usize, &Preview>) -> Option<String> {
+    let graph = &subjects.graph;
+    deleted.get(&place).filter(|it| it.held && !graph.entries[place].served.kind.delete.blockers.is_empty())?;
+    let goes = |other: &usize| deleted.get(other).is_some_and(|preview| !preview.held);
+    let first = graph.dependants(place);
+    let names: Vec<_> = first.iter().map(|other| title(&graph.entries[*other].key, false)).collect();
+    (!first.is_empty() && first.iter().all(goes))
+        .then(|| format!("what is in the way may go with {}, which would be deleted first", some_of(&names)))
 }
 
 fn texts(value: &Value) -> BTreeSet<&str> {

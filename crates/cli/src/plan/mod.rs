@@ -124,7 +124,12 @@ pub async fn run(catalog: Catalog, common: &Common, args: PlanArgs) -> Result<Ex
         let depth = if is_pruned { usize::MAX - depths[place] } else { depths[place] };
         (&subjects.graph.entries[place].key.namespace, depth)
     });
-    let rows: Vec<_> = outcomes.iter().map(|outcome| Row::new(&subjects, outcome)).collect();
+    let mut rows: Vec<_> = outcomes.iter().map(|outcome| Row::new(&subjects, outcome)).collect();
+    let deleted = outcomes.iter().filter(|it| it.preview.action == Action::Delete);
+    let deleted = deleted.map(|it| (it.place, &it.preview)).collect();
+    for (row, outcome) in rows.iter_mut().zip(&outcomes).filter(|(row, _)| row.pruned) {
+        row.notes.extend(deletions::doubt(&subjects, outcome.place, &deleted));
+    }
     if let Some(cause) = subjects.unseen.as_ref().filter(|_| rows.iter().any(|row| row.changed)) {
         output::warn(&format!("more objects may change, and a deletion may wait for more: {cause}"));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
-use tack_api::description::Blocker;
+use tack_api::description::{Blocker, Path};
 
 use super::Reconcile;
 use crate::Identity;
@@ -19,11 +19,16 @@ impl Reconcile<'_, '_> {
         let (kind, bindings) = (self.reconciler.kind, observed.bindings(self.session.scope()));
         let look = async |blocker: &Blocker| {
             let items = self.reader().items(&blocker.read, bindings).await?;
-            let names = items.iter().flat_map(|item| blocker.names.iter().flat_map(|path| path.texts(item)));
+            let stays = |path: &Path, name: &str| {
+                // The `roleName` of an item says that it is a role. What is named after the resource is a part of it.
+                let what = path.name().strip_suffix("Name").unwrap_or(&blocker.read.name);
+                what.eq_ignore_ascii_case(&kind.kind) || !self.writer.cluster.is_leaving(what, name)
+            };
+            let places = items.iter().flat_map(|item| blocker.names.iter().map(move |path| (item, path)));
+            let names = places.flat_map(|(item, path)| path.texts(item).filter(move |name| stays(path, name)));
             Ok::<_, CallFailure>(names.map(|name| (blocker.read.name.clone(), name.to_owned())).collect::<Vec<_>>())
         };
-        let mut found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
-        found.retain(|(what, name)| !self.writer.cluster.is_leaving(what, name));
+        let found = try_join_all(kind.delete.blockers.iter().map(look)).await?.concat();
         // Only a kind that can be untangled has blockers of its own kind, and only there can a name mean one.
         let deleting = if kind.delete.untangle.is_empty() || found.is_empty() {
             Vec::new()
