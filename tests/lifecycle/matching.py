@@ -51,5 +51,5 @@ def tag_map(tags: Any) -> dict[str, str]:
     """Tags in any of the shapes that specs and replies use."""
     if isinstance(tags, dict):
         return tags
-    pairs = ({key.lower(): text for key, text in tag.items()} for tag in tags or [])
+    pairs = ({key.lower().removeprefix("tag"): text for key, text in tag.items()} for tag in tags or [])
     return {pair["key"]: pair.get("value", "") for pair in pairs}

@@ -10,7 +10,7 @@ use crate::desired::Desired;
 use crate::desired::controls::Adoption;
 use crate::desired::references::resolve;
 use crate::observe::export::observed_spec;
-use crate::observe::observation::Observation;
+use crate::observe::observation::{Observation, Phase};
 use crate::state::{Applied, Sent};
 use crate::values::text::{fill_in, merge_patch};
 
@@ -60,6 +60,10 @@ impl Reconcile<'_, '_> {
         self.take_consent();
         self.state.applied = Applied { unrecorded: !adopts, ..Applied::default() };
         self.digest_created_fields(&self.desired(Some(&observed)));
+        // The object asked for a new resource, so the old one must get its values, which may be others by now.
+        if observed.phase == Phase::SoftDeleted {
+            self.state.digests.retain(|path, _| kind.field(path).is_some_and(|field| field.edit == Edit::Fixed));
+        }
         Ok(observed)
     }
 
