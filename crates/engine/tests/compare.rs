@@ -215,3 +215,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn empty_text_is_a_value_only_where_it_is_verbatim() {
+    let tag = |compare| node(json!({"type": "object", "members": {"value": {"compare": compare}}}));
+    assert_eq!(tidy(&tag("verbatim"), &json!({"value": ""})), json!({"value": ""}));
+    assert!(!same(&tag("verbatim"), json!({"value": ""}), json!({})));
+    assert!(!same(&tag("verbatim"), json!({"value": ""}), json!({"value": "a"})));
+    assert!(same(&tag("plain"), json!({"value": ""}), json!({})));
+}

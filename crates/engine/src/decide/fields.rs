@@ -30,6 +30,7 @@ pub(crate) fn management(kind: &Kind, field: &Field, written: Option<&Value>, wa
         Some(_) if matches!(node.r#type, Type::List | Type::Map) => {
             field.clearable || (field.edit == Edit::Update && !node.required)
         }
+        Some(_) if node.r#type == Type::Object => field.clearable,
         // A clearing call may leave a default of AWS's behind, so empty text has it made once.
         Some(_) => field.clearable && (field.exclusive || !has_clearing_call(kind, field)),
     };

@@ -52,15 +52,15 @@ pub(crate) fn join(node: &Node, listed: &[Value], in_aws: &[Value], sharing: &Sh
     let listed_ids: Vec<_> = listed.iter().map(|member| member_id(node, member)).collect();
     let is_listed: BTreeSet<_> = listed_ids.iter().collect();
     // Without a key, a member that the spec gives in part has another ID than AWS's whole one.
-    let is_partial = node.r#type == Type::List && node.key.is_empty() && node.innermost().r#type == Type::Object;
+    let is_of_objects = node.r#type == Type::List && node.innermost().r#type == Type::Object;
+    let partial = || listed.iter().filter(|it| is_of_objects && node.key.iter().all(|key| key.all(it).is_empty()));
     let (mut kept, mut held, mut marked) = (Vec::new(), Vec::new(), BTreeSet::new());
     for member in in_aws {
         let id = member_id(node, member);
         if (sharing.is_marked)(member) {
             kept.push(member.clone());
             marked.insert(id);
-        } else if is_listed.contains(&id) || is_partial && listed.iter().any(|it| matches(node.innermost(), it, member))
-        {
+        } else if is_listed.contains(&id) || partial().any(|it| matches(node.innermost(), it, member)) {
             continue;
         } else if sharing.added.is_some_and(|added| !added.contains(&id)) {
             kept.push(member.clone());

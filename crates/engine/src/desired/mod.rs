@@ -12,7 +12,7 @@ pub mod tags;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
-use tack_api::description::{Edit, Field, Kind, Path};
+use tack_api::description::{Edit, Field, Kind, Path, Type};
 use tack_api::names::OWNER_TAG;
 
 use crate::decide::fields::{Management, management, refusal_to_clear};
@@ -126,7 +126,10 @@ impl Request<'_> {
 
     /// The field's value in the form in which it is sent and compared.
     fn usable(&self, field: &Field, observed: Option<&Observation>) -> Result<Value, Refusal> {
-        let Some(written) = field.path.get(&self.resolved.spec) else { return Ok(Value::Null) };
+        let Some(written) = field.path.get(&self.resolved.spec) else {
+            let is_none = is_in_empty_structure(self.reconciler.kind, field, &self.resolved.spec);
+            return Ok(if is_none { Value::Array(Vec::new()) } else { Value::Null });
+        };
         let node = self.reconciler.kind.node(&field.path);
         if let Some(problem) = malformed(node, written) {
             return Err(problem);
@@ -234,6 +237,15 @@ impl Desired {
         let given = self.given(kind, &field.path).filter(|value| *value != default)?;
         Some(digest(&canonical(kind.node(&field.path), given).to_string()))
     }
+}
+
+/// Whether the field lies in a structure that holds only lists, and that the spec gives as `{}`, which means none.
+fn is_in_empty_structure(kind: &Kind, field: &Field, spec: &Value) -> bool {
+    let holder = field.path.parent();
+    let mut beside = kind.fields.iter().filter(|other| other.path.below(&holder).is_some());
+    !holder.is_empty()
+        && holder.get(spec).and_then(Value::as_object).is_some_and(Map::is_empty)
+        && beside.all(|other| other.clearable && kind.node(&other.path).r#type == Type::List)
 }
 
 /// Whether the resource already holds the value of a reference whose target is not ready.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures::future::{join_all, ready};
 use serde_json::Value;
-use tack_api::description::Listing;
+use tack_api::description::{Kind, Listing, Read};
 
 use crate::interface::ErrorClass;
 use crate::observe::batch::BATCH_SIZE;
@@ -31,6 +31,8 @@ pub struct Settled {
     /// The values of the identity's keys, in the kind's order.
     keys: Box<[Box<str>]>,
     fingerprint: u64,
+    /// One bit for each of the kind's reads that is made only when used, and was.
+    used: u64,
 }
 
 /// A resource's record from a bulk listing, as bytes, which take a tenth of the room.
@@ -46,13 +48,32 @@ fn packed(record: &Value) -> Box<[u8]> {
     serde_json::to_vec(record).unwrap_or_default().as_slice().into()
 }
 
+/// The reads that are made only when used, each with its bit.
+fn when_used(kind: &Kind) -> impl Iterator<Item = (u64, &Read)> {
+    (0..u64::BITS).map(|at| 1 << at).zip(kind.reads.iter().filter(|read| read.when_used))
+}
+
 impl Settled {
     pub(crate) fn new(reconciler: Reconciler<'_>, observed: &Observation) -> Self {
         let keys = reconciler.kind.identity.iter().filter_map(|key| observed.identity.get(&key.name));
+        let used = when_used(reconciler.kind).filter(|(_, read)| observed.record.get(&read.name).is_some());
         Self {
+            used: used.map(|(bit, _)| bit).sum(),
             keys: keys.map(|value| value.as_str().into()).collect(),
             fingerprint: observed.fingerprint(reconciler.kind),
         }
+    }
+
+    /// Whether AWS still shows the same, given the reads that every resource of the kind has.
+    async fn holds(&self, reader: Reader<'_>, mut observed: Observation) -> Result<bool, CallFailure> {
+        let kind = reader.reconciler.kind;
+        if self.used != 0 {
+            let reads = when_used(kind).filter(|(bit, _)| self.used & bit != 0).map(|(_, read)| read).collect();
+            reader.extend(&observed.identity, &mut observed.record, reads).await?;
+            let Some(whole) = reader.interpret(&observed.identity, observed.record).await? else { return Ok(false) };
+            observed = whole;
+        }
+        Ok(observed.fingerprint(kind) == self.fingerprint)
     }
 
     fn identity(&self, reconciler: Reconciler<'_>) -> Identity {
@@ -74,8 +95,8 @@ impl Reconciler<'_> {
         let compare = |at: usize, record| {
             let settled = &settled[at];
             async move {
-                let observed = reader.interpret(&settled.identity(*self), record).await;
-                observed.ok().flatten().is_some_and(|it| it.fingerprint(self.kind) == settled.fingerprint)
+                let Ok(Some(observed)) = reader.interpret(&settled.identity(*self), record).await else { return false };
+                settled.holds(reader, observed).await.unwrap_or_default()
             }
         };
         if let Some(unchanged) = self.in_bulk(reader, &keys, compare).await {
@@ -84,8 +105,8 @@ impl Reconciler<'_> {
         let mut unchanged = Vec::with_capacity(settled.len());
         for chunk in settled.chunks(if self.kind.reads_in_batches() { BATCH_SIZE } else { SINGLE_READS }) {
             let check = async |settled: &Arc<Settled>| {
-                let observed = reader.observe(&settled.identity(*self)).await;
-                observed.ok().flatten().is_some_and(|it| it.fingerprint(self.kind) == settled.fingerprint)
+                let Ok(Some(observed)) = reader.observe(&settled.identity(*self)).await else { return false };
+                settled.holds(reader, observed).await.unwrap_or_default()
             };
             unchanged.extend(join_all(chunk.iter().map(check)).await);
         }

@@ -165,7 +165,10 @@ impl<'a> Reader<'a> {
     ) -> Result<Observation, CallFailure> {
         let kind = self.reconciler.kind;
         let used = kind.fields.iter().filter(|field| is_used(&field.path)).filter_map(|field| field.read.as_ref());
-        let sources: Vec<_> = used.filter_map(|reading| reading.path.segments().next()).collect();
+        // An observing hook may derive a field from what the field's route needs.
+        let routes = kind.routes.iter().filter(|route| route.fields.iter().any(&is_used));
+        let needed = routes.flat_map(|route| route.needs.iter().map(String::as_str));
+        let sources: Vec<_> = used.filter_map(|reading| reading.path.segments().next()).chain(needed).collect();
         let is_due = |read: &&Read| {
             read.when_used && sources.contains(&&*read.name) && observed.record.get(&read.name).is_none()
         };

@@ -196,3 +196,21 @@ async fn a_failed_second_read_matters_only_while_the_resource_exists() {
     world.account().resources.clear();
     assert_eq!(world.delete(&key).await, Verdict::Released);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_drift_check_makes_the_reads_that_each_object_uses() {
+    let mut world = World::new();
+    let role = &mut world.service.kinds[1];
+    role.reads.push(Read { name: "extra".into(), on_demand: true, when_used: true, ..role.read.clone() });
+    let rules = role.fields.iter_mut().find(|field| field.path.as_str() == "rules").unwrap();
+    rules.read.as_mut().unwrap().path = "extra.rules".into();
+    let mut settled = estate(&world, "Role", 1).await;
+    for (name, rules) in [("some", json!(["a"])), ("none", json!([]))] {
+        let key = world.ready("Role", name, json!({"name": name, "rules": rules})).await;
+        settled.push(world.reconcile(&key, Trigger::Change).await.unwrap().settled.unwrap().1);
+    }
+    world.aws.tape.rewind(None);
+    assert_eq!(check_drift(&world, "Role", &settled, ROLE_READS).await, (vec![], [0, 5]));
+    ["0", "some", "none"].into_iter().for_each(|name| world.meddle(name, json!({"rules": ["by hand"]})));
+    assert_eq!(check_drift(&world, "Role", &settled, ROLE_READS).await.0, [1, 2]);
+}

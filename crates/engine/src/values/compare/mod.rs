@@ -47,7 +47,11 @@ pub fn tidy(node: &Node, value: &Value) -> Value {
 }
 
 fn counts(node: &Node, value: &Value) -> bool {
-    node.compare != Compare::Never && !value.is_null() && (value != "" || node.compare == Compare::Presence)
+    node.compare != Compare::Never && !value.is_null() && (value != "" || counts_when_empty(node))
+}
+
+fn counts_when_empty(node: &Node) -> bool {
+    matches!(node.compare, Compare::Presence | Compare::Verbatim)
 }
 
 /// The form in which equal means the same. Whatever is empty is null.
@@ -88,6 +92,7 @@ pub fn canonical(node: &Node, value: &Value) -> Value {
 fn canonical_text(node: &Node, text: &str) -> Value {
     match node.compare {
         Compare::Presence => true.into(),
+        Compare::Verbatim => text.into(),
         _ if text.is_empty() => Value::Null,
         Compare::KmsKey => text.split_once(":key/").map_or(text, |(_, id)| id).into(),
         Compare::IgnoreCase => text.to_lowercase().into(),
@@ -158,9 +163,7 @@ pub fn is_empty(node: &Node, value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::Bool(_) | Value::Number(_) => false,
-        Value::String(text) if node.compare != Compare::Document => {
-            text.is_empty() && node.compare != Compare::Presence
-        }
+        Value::String(text) if node.compare != Compare::Document => text.is_empty() && !counts_when_empty(node),
         Value::Array(items) => items.iter().all(|item| is_empty(node.item.as_deref().unwrap_or(node), item)),
         _ => canonical(node, value).is_null(),
     }
