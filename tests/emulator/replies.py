@@ -17,6 +17,22 @@ _JSON_TYPES = {
 }
 _XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _XML_CODE = re.compile(rb"<Code>([^<]*)</Code>")
+# botocore's model lacks these names of a reply's root. They are from AWS's SDK for Rust, which checks them.
+_XML_ROOTS = {
+    "GetBucketAccelerateConfiguration": "AccelerateConfiguration",
+    "GetBucketAcl": "AccessControlPolicy",
+    "GetBucketCors": "CORSConfiguration",
+    "GetBucketLifecycleConfiguration": "LifecycleConfiguration",
+    "GetBucketLogging": "BucketLoggingStatus",
+    "GetBucketRequestPayment": "RequestPaymentConfiguration",
+    "GetBucketTagging": "Tagging",
+    "GetBucketVersioning": "VersioningConfiguration",
+    "GetBucketWebsite": "WebsiteConfiguration",
+    "ListBucketAnalyticsConfigurations": "ListBucketAnalyticsConfigurationResult",
+    "ListBucketInventoryConfigurations": "ListInventoryConfigurationsResult",
+    "ListBucketMetricsConfigurations": "ListMetricsConfigurationsResult",
+    "ListBuckets": "ListAllMyBucketsResult",
+}
 
 
 def result_reply(call: Call, result: Json) -> Reply:
@@ -94,11 +110,12 @@ def _rest_xml_reply(call: Call, shape: Any, result: Json) -> Reply:
             headers[member.serialization["name"]] = str(value).lower() if isinstance(value, bool) else value
     if name := shape.serialization.get("payload"):
         member = shape.members[name]
-        body = result[name] if member.type_name == "string" else _xml(member, result[name], member.name)
+        root = _XML_ROOTS.get(call.operation, member.name)
+        body = result[name] if member.type_name == "string" else _xml(member, result[name], root)
     elif call.operation == "GetBucketLocation":
         body = _xml(shape.members["LocationConstraint"], result["LocationConstraint"], "LocationConstraint")
     elif any("location" not in member.serialization for member in shape.members.values()):
-        body = _xml(shape, result, shape.serialization.get("name", shape.name))
+        body = _xml(shape, result, _XML_ROOTS.get(call.operation, shape.name))
     return Reply(status, headers, body.encode())
 
 
