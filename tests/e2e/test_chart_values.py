@@ -55,6 +55,7 @@ def test_chart_has_acks_names_and_the_services_crds(render, service):
             for use in ("configmaps-cache", "leaderelection")
         ),
         *(("Role", f"{full}-{use}") for use in ("reader", "writer")),
+        *(("ClusterRole", f"{full}-tenant-{use}") for use in ("reader", "writer")),
     }
     selector = {"app.kubernetes.io/name": f"{service}-chart", "app.kubernetes.io/instance": "ack"}
     assert only(objects, "Deployment")["spec"]["selector"] == {"matchLabels": selector}

@@ -4,6 +4,7 @@ mod crd;
 mod hooks;
 mod rust;
 mod templates;
+mod tenancy;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -94,7 +95,7 @@ fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<
         "group": service.group,
         "title": title(model),
         "version": VERSION,
-        "kinds": service.kinds.iter().map(|it| json!({"kind": it.kind, "plural": it.plural})).collect::<Value>(),
+        "kinds": service.kinds.iter().zip(&checked.crds).map(|(kind, crd)| tenancy::facts(kind, crd)).collect::<Value>(),
         "targets": targets.iter().map(|(group, plurals)| json!({"group": group, "plurals": plurals})).collect::<Value>(),
         "secrets": service.kinds.iter().any(|kind| kind.spec.holds_secret()),
     });

@@ -24,6 +24,128 @@ plurals:
   - "vpcendpoints"
   - "vpcendpointserviceconfigurations"
   - "vpcpeeringconnections"
+# For the guard rails.
+kinds:
+  "CapacityReservation":
+    fixed: ["availabilityZone","availabilityZoneID","commitmentDuration","deliveryPreference","ebsOptimized","ephemeralStorage","instancePlatform","instanceType","outpostARN","placementGroupARN","startDate","tenancy"]
+    secrets: []
+    references:
+  "DHCPOptions":
+    fixed: ["dhcpConfigurations"]
+    secrets: []
+    references:
+      - {"fills":"vpc[]","path":"vpcRefs[]","to":"ec2.services.k8s.aws/VPC"}
+  "EgressOnlyInternetGateway":
+    fixed: ["vpcID"]
+    secrets: []
+    references:
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "ElasticIPAddress":
+    fixed: ["address","customerOwnedIPv4Pool","networkBorderGroup","publicIPv4Pool"]
+    secrets: []
+    references:
+  "FlowLog":
+    fixed: ["deliverLogsPermissionARN","destinationOptions","logDestination","logDestinationType","logFormat","logGroupName","maxAggregationInterval","resourceID","resourceType","trafficType"]
+    secrets: []
+    references:
+      - {"fills":"deliverLogsPermissionARN","path":"deliverLogsPermissionRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"logGroupName","path":"logGroupRef","to":"cloudwatchlogs.services.k8s.aws/LogGroup"}
+  "Instance":
+    fixed: ["blockDeviceMappings","elasticGPUSpecification","elasticInferenceAccelerators","enclaveOptions","hibernationOptions","imageID","instanceMarketOptions","ipv6AddressCount","ipv6Addresses","keyName","launchTemplate","licenseSpecifications","networkInterfaces","placement.availabilityZone","placement.hostResourceGroupARN","placement.spreadDomain","privateIPAddress","securityGroups","subnetID"]
+    secrets: []
+    references:
+      - {"fills":"launchTemplate.launchTemplateID","path":"launchTemplate.launchTemplateRef","to":"ec2.services.k8s.aws/LaunchTemplate"}
+      - {"fills":"securityGroupIDs[]","path":"securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"subnetID","path":"subnetRef","to":"ec2.services.k8s.aws/Subnet"}
+  "InternetGateway":
+    fixed: []
+    secrets: []
+    references:
+      - {"fills":"routeTables[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
+      - {"fills":"vpc","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "LaunchTemplate":
+    fixed: ["name"]
+    secrets: []
+    references:
+  "ManagedPrefixList":
+    fixed: ["addressFamily"]
+    secrets: []
+    references:
+  "NATGateway":
+    fixed: ["allocationID","availabilityMode","availabilityZoneAddresses","connectivityType","subnetID","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"allocationID","path":"allocationRef","to":"ec2.services.k8s.aws/ElasticIPAddress"}
+      - {"fills":"subnetID","path":"subnetRef","to":"ec2.services.k8s.aws/Subnet"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "NetworkACL":
+    fixed: ["vpcID"]
+    secrets: []
+    references:
+      - {"fills":"associations[].subnetID","path":"associations[].subnetRef","to":"ec2.services.k8s.aws/Subnet"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "RouteTable":
+    fixed: ["vpcID"]
+    secrets: []
+    references:
+      - {"fills":"routes[].egressOnlyInternetGatewayID","path":"routes[].egressOnlyInternetGatewayRef","to":"ec2.services.k8s.aws/EgressOnlyInternetGateway"}
+      - {"fills":"routes[].gatewayID","path":"routes[].gatewayRef","to":"ec2.services.k8s.aws/InternetGateway"}
+      - {"fills":"routes[].natGatewayID","path":"routes[].natGatewayRef","to":"ec2.services.k8s.aws/NATGateway"}
+      - {"fills":"routes[].transitGatewayID","path":"routes[].transitGatewayRef","to":"ec2.services.k8s.aws/TransitGateway"}
+      - {"fills":"routes[].vpcEndpointID","path":"routes[].vpcEndpointRef","to":"ec2.services.k8s.aws/VPCEndpoint"}
+      - {"fills":"routes[].vpcPeeringConnectionID","path":"routes[].vpcPeeringConnectionRef","to":"ec2.services.k8s.aws/VPCPeeringConnection"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "SecurityGroup":
+    fixed: ["description","name","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"egressRules[].userIDGroupPairs[].groupID","path":"egressRules[].userIDGroupPairs[].groupRef","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"egressRules[].userIDGroupPairs[].vpcID","path":"egressRules[].userIDGroupPairs[].vpcRef","to":"ec2.services.k8s.aws/VPC"}
+      - {"fills":"ingressRules[].userIDGroupPairs[].groupID","path":"ingressRules[].userIDGroupPairs[].groupRef","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"ingressRules[].userIDGroupPairs[].vpcID","path":"ingressRules[].userIDGroupPairs[].vpcRef","to":"ec2.services.k8s.aws/VPC"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "Subnet":
+    fixed: ["availabilityZone","availabilityZoneID","cidrBlock","ipv6Native","outpostARN","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"routeTables[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "TransitGateway":
+    fixed: ["options.multicastSupport"]
+    secrets: []
+    references:
+  "TransitGatewayVPCAttachment":
+    fixed: ["transitGatewayID","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"subnetIDs[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+      - {"fills":"transitGatewayID","path":"transitGatewayRef","to":"ec2.services.k8s.aws/TransitGateway"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "VPC":
+    fixed: ["ipv4IPAMPoolID","ipv4NetmaskLength"]
+    secrets: []
+    references:
+  "VPCEndpoint":
+    fixed: ["dnsOptions.privateDNSPreference","dnsOptions.privateDNSSpecifiedDomains","serviceName","serviceNetworkARN","serviceRegion","vpcEndpointType","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"routeTableIDs[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
+      - {"fills":"securityGroupIDs[]","path":"securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"serviceName","path":"serviceRef","to":"ec2.services.k8s.aws/VPCEndpointServiceConfiguration"}
+      - {"fills":"subnetIDs[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
+  "VPCEndpointServiceConfiguration":
+    fixed: []
+    secrets: []
+    references:
+      - {"fills":"gatewayLoadBalancerARNs[]","path":"gatewayLoadBalancerRefs[]","to":"elbv2.services.k8s.aws/LoadBalancer"}
+      - {"fills":"networkLoadBalancerARNs[]","path":"networkLoadBalancerRefs[]","to":"elbv2.services.k8s.aws/LoadBalancer"}
+  "VPCPeeringConnection":
+    fixed: ["peerOwnerID","peerRegion","peerVPCID","vpcID"]
+    secrets: []
+    references:
+      - {"fills":"peerVPCID","path":"peerVPCRef","to":"ec2.services.k8s.aws/VPC"}
+      - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "cloudwatchlogs.services.k8s.aws"

@@ -5,6 +5,13 @@ group: "ecr.services.k8s.aws"
 readsSecrets: false
 plurals:
   - "repositories"
+# For the guard rails.
+kinds:
+  "Repository":
+    fixed: ["encryptionConfiguration","name","registryID"]
+    secrets: []
+    references:
+      - {"fills":"encryptionConfiguration.kmsKey","path":"encryptionConfiguration.kmsKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "kms.services.k8s.aws"

@@ -12,6 +12,61 @@ plurals:
   - "identityproviderconfigs"
   - "nodegroups"
   - "podidentityassociations"
+# For the guard rails.
+kinds:
+  "AccessEntry":
+    fixed: ["clusterName","principalARN","type"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+  "Addon":
+    fixed: ["clusterName","name"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+      - {"fills":"podIdentityAssociations[].roleARN","path":"podIdentityAssociations[].roleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"serviceAccountRoleARN","path":"serviceAccountRoleRef","to":"iam.services.k8s.aws/Role"}
+  "Capability":
+    fixed: ["clusterName","configuration.argoCD.awsIDC","configuration.argoCD.namespace","name","type"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+      - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
+  "Cluster":
+    fixed: ["accessConfig.bootstrapClusterCreatorAdminPermissions","bootstrapSelfManagedAddons","kubernetesNetworkConfig.ipFamily","kubernetesNetworkConfig.serviceIPv4CIDR","name","outpostConfig","roleARN"]
+    secrets: []
+    references:
+      - {"fills":"encryptionConfig[].provider.keyARN","path":"encryptionConfig[].provider.keyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"resourcesVPCConfig.securityGroupIDs[]","path":"resourcesVPCConfig.securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"resourcesVPCConfig.subnetIDs[]","path":"resourcesVPCConfig.subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+      - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
+  "FargateProfile":
+    fixed: ["clusterName","name","podExecutionRoleARN","selectors","subnets"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+      - {"fills":"podExecutionRoleARN","path":"podExecutionRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"subnets[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+  "IdentityProviderConfig":
+    fixed: ["clusterName","oidc.clientID","oidc.groupsClaim","oidc.groupsPrefix","oidc.identityProviderConfigName","oidc.issuerURL","oidc.requiredClaims","oidc.usernameClaim","oidc.usernamePrefix"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+  "Nodegroup":
+    fixed: ["amiType","capacityType","clusterName","diskSize","instanceTypes","launchTemplate.id","launchTemplate.name","name","nodeRole","remoteAccess","subnets"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+      - {"fills":"nodeRole","path":"nodeRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"remoteAccess.sourceSecurityGroups[]","path":"remoteAccess.sourceSecurityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"subnets[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+  "PodIdentityAssociation":
+    fixed: ["clusterName","namespace","serviceAccount"]
+    secrets: []
+    references:
+      - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
+      - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"targetRoleARN","path":"targetRoleRef","to":"iam.services.k8s.aws/Role"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "ec2.services.k8s.aws"

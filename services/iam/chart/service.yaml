@@ -11,5 +11,41 @@ plurals:
   - "roles"
   - "servicelinkedroles"
   - "users"
+# For the guard rails.
+kinds:
+  "Group":
+    fixed: ["name"]
+    secrets: []
+    references:
+      - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}
+  "InstanceProfile":
+    fixed: ["name","path"]
+    secrets: []
+    references:
+      - {"fills":"role","path":"roleRef","to":"iam.services.k8s.aws/Role"}
+  "OpenIDConnectProvider":
+    fixed: ["url"]
+    secrets: []
+    references:
+  "Policy":
+    fixed: ["description","name","path"]
+    secrets: []
+    references:
+  "Role":
+    fixed: ["name","path"]
+    secrets: []
+    references:
+      - {"fills":"permissionsBoundary","path":"permissionsBoundaryRef","to":"iam.services.k8s.aws/Policy"}
+      - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}
+  "ServiceLinkedRole":
+    fixed: ["awsServiceName","customSuffix"]
+    secrets: []
+    references:
+  "User":
+    fixed: ["name"]
+    secrets: []
+    references:
+      - {"fills":"permissionsBoundary","path":"permissionsBoundaryRef","to":"iam.services.k8s.aws/Policy"}
+      - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}
 # Other services' kinds that this one refers to.
 targets:

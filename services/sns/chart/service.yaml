@@ -6,6 +6,30 @@ readsSecrets: false
 plurals:
   - "subscriptions"
   - "topics"
+# For the guard rails.
+kinds:
+  "Subscription":
+    fixed: ["endpoint","protocol","topicARN"]
+    secrets: []
+    references:
+      - {"fills":"subscriptionRoleARN","path":"subscriptionRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"topicARN","path":"topicRef","to":"sns.services.k8s.aws/Topic"}
+  "Topic":
+    fixed: ["fifoTopic","name"]
+    secrets: []
+    references:
+      - {"fills":"applicationFailureFeedbackRoleARN","path":"applicationFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"applicationSuccessFeedbackRoleARN","path":"applicationSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"firehoseFailureFeedbackRoleARN","path":"firehoseFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"firehoseSuccessFeedbackRoleARN","path":"firehoseSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"httpFailureFeedbackRoleARN","path":"httpFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"httpSuccessFeedbackRoleARN","path":"httpSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"kmsMasterKeyID","path":"kmsMasterKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"lambdaFailureFeedbackRoleARN","path":"lambdaFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"lambdaSuccessFeedbackRoleARN","path":"lambdaSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"policy","path":"policyRef","to":"iam.services.k8s.aws/Policy"}
+      - {"fills":"sqsFailureFeedbackRoleARN","path":"sqsFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"sqsSuccessFeedbackRoleARN","path":"sqsSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "iam.services.k8s.aws"

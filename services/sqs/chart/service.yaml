@@ -5,6 +5,14 @@ group: "sqs.services.k8s.aws"
 readsSecrets: false
 plurals:
   - "queues"
+# For the guard rails.
+kinds:
+  "Queue":
+    fixed: ["fifoQueue","queueName"]
+    secrets: []
+    references:
+      - {"fills":"kmsMasterKeyID","path":"kmsMasterKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"policy","path":"policyRef","to":"iam.services.k8s.aws/Policy"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "iam.services.k8s.aws"
