@@ -4,7 +4,7 @@ kind: CustomResourceDefinition
 metadata:
   name: dbclustersnapshots.rds.services.k8s.aws
   annotations:
-    services.k8s.aws/references: '{"references":[{"group":"rds.services.k8s.aws","kind":"DBCluster","path":"dbClusterIdentifierRef"}],"version":1}'
+    services.k8s.aws/references: '{"references":[],"version":1}'
 spec:
   group: rds.services.k8s.aws
   scope: Namespaced

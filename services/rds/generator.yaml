@@ -100,6 +100,7 @@ shared:
     - &deleteNote "A delete takes a final snapshot, named `<identifier>-final-<time and suffix>`, or by the annotation `rds.services.k8s.aws/final-db-snapshot-identifier`. `rds.services.k8s.aws/skip-final-snapshot: \"true\"` skips it, and so does `delete-data` if neither annotation asks for one. `rds.services.k8s.aws/delete-automated-backups: \"false\"` keeps the automated backups."
     - &protectionNote Deletion protection is never lifted for a delete. Set `deletionProtection` to false, which is applied even after the object is deleted.
     - &idleNote The key, role and retention of a feature that is off, such as `monitoringRoleARN` with an interval of 0, wait until it is on.
+    - &timeNote "`status.latestRestorableTime` is not kept current. Ask AWS before a restore."
     - &parameterNote Dynamic parameters apply at once. Static ones apply at the next reboot, which Tack never starts. Removing an override resets the parameter. While `parameterOverrides` is set, parameters that were changed by hand are reset too.
     - &sampleNote The tests rest on our own extension of moto (`tests/emulator/rds`), which knows only a sample of parameters.
     - &snapshotNote "A snapshot is data, so its delete waits for the annotation `services.k8s.aws/delete-data: \"true\"`. One that has gone is not taken again."
@@ -118,6 +119,7 @@ kinds:
       - A cluster's member takes its version, storage, encryption, backups, port, security groups, log exports and logins from the cluster, and its own fields for them have no effect, except that an edit of `engineVersion` waits for the cluster to reach it. With `dbClusterRef`, it waits for the cluster, and the cluster's delete waits for it.
       - Another parameter group takes effect at the next reboot, which Tack never starts. `status.dbParameterGroups` shows when one is due.
       - *idleNote
+      - *timeNote
       - *deleteNote
       - AWS takes no final snapshot of a cluster's member or a read replica.
       - *protectionNote
@@ -223,6 +225,7 @@ kinds:
       - "`snapshotIdentifier` restores a snapshot, and `sourceDBClusterIdentifier` restores or clones a cluster at a point in time. The user's name and the database's come from the source. What those calls do not take, such as the password, is applied afterwards."
       - AWS adds to `availabilityZones` until there are three.
       - *idleNote
+      - *timeNote
       - *deleteNote
       - An Aurora cluster's delete waits for its instances to be deleted. Then it leaves its global cluster, if it has one.
       - *protectionNote
@@ -407,7 +410,7 @@ kinds:
     pollSeconds: 30
     spec:
       dbSnapshotIdentifier: *name
-      dbInstanceIdentifier: {<<: *name, fixed: true, ref: {to: DBInstance, value: spec.dbInstanceIdentifier}}
+      dbInstanceIdentifier: {<<: *name, fixed: true, ref: {to: DBInstance, value: spec.dbInstanceIdentifier, source: true}}
     status: {allocatedStorage, availabilityZone, dbiResourceID, encrypted, engine, iamDatabaseAuthenticationEnabled,
       instanceCreateTime, iops, kmsKeyID, licenseModel, masterUsername, originalSnapshotCreateTime, percentProgress, port,
       processorFeatures, snapshotCreateTime, snapshotDatabaseTime, snapshotTarget, snapshotType,
@@ -434,7 +437,7 @@ kinds:
     pollSeconds: 30
     spec:
       dbClusterSnapshotIdentifier: *name
-      dbClusterIdentifier: {<<: *name, fixed: true, ref: *cluster}
+      dbClusterIdentifier: {<<: *name, fixed: true, ref: {<<: *cluster, source: true}}
     status: {allocatedStorage, availabilityZones, clusterCreateTime, dbSystemID, engine, engineMode, engineVersion,
       iamDatabaseAuthenticationEnabled, kmsKeyID, licenseModel, masterUsername, percentProgress, port, snapshotCreateTime,
       snapshotType, sourceDBClusterSnapshotARN, status, storageEncrypted, tagList, vpcID}

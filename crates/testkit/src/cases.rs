@@ -149,6 +149,9 @@ impl Catalog {
         }
         let mut object = Object { spec: manifest["spec"].clone(), ..Object::default() };
         object.metadata.namespace = NAMESPACE.into();
-        referenced_by(&object, &self.kind_of(key).1.declared_references())
+        // A source is needed too, though no CRD declares it.
+        let mut kind = self.kind_of(key).1.clone();
+        kind.references.iter_mut().for_each(|reference| reference.source = false);
+        referenced_by(&object, &kind.declared_references())
     }
 }

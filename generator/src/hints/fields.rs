@@ -124,6 +124,8 @@ hint! {
         pub unite: bool,
         /// The create does not wait for it, and the target need not be ready, so that cycles can form.
         pub deferred: bool,
+        /// The target is only copied from, at creation, as by a snapshot. It may be deleted afterwards.
+        pub source: bool,
     }
 }
 

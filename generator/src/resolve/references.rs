@@ -70,6 +70,9 @@ impl Draft<'_> {
             self.diagnostics
                 .error(&at.at("deferred").key(), "a reference that the create call takes cannot be deferred");
         }
+        if hints.source && !self.rules(field).fixed {
+            self.diagnostics.error(&at.at("source").key(), "only a `fixed` field can refer to a source");
+        }
         let description = format!(
             "Takes {} from {} {kind}.",
             field.name(),
@@ -88,6 +91,7 @@ impl Draft<'_> {
             required,
             unite: hints.unite,
             deferred: hints.deferred,
+            source: hints.source,
         })
     }
 }

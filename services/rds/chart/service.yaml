@@ -14,6 +14,70 @@ plurals:
   - "dbsnapshots"
   - "dbsubnetgroups"
   - "globalclusters"
+# For the guard rails.
+kinds:
+  "DBCluster":
+    fixed: ["availabilityZones","characterSetName","databaseName","dbClusterIdentifier","dbSubnetGroupName","dbSystemID","engine","engineMode","globalClusterIdentifier","kmsKeyID","masterUsername","publiclyAccessible","replicationSourceIdentifier","restoreToTime","restoreType","snapshotIdentifier","sourceDBClusterIdentifier","storageEncrypted","useLatestRestorableTime"]
+    secrets: ["masterUserPassword"]
+    references:
+      - {"fills":"dbClusterParameterGroupName","path":"dbClusterParameterGroupRef","to":"rds.services.k8s.aws/DBClusterParameterGroup"}
+      - {"fills":"dbSubnetGroupName","path":"dbSubnetGroupRef","to":"rds.services.k8s.aws/DBSubnetGroup"}
+      - {"fills":"kmsKeyID","path":"kmsKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"masterUserSecretKMSKeyID","path":"masterUserSecretKMSKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"monitoringRoleARN","path":"monitoringRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"performanceInsightsKMSKeyID","path":"performanceInsightsKMSKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"vpcSecurityGroupIDs[]","path":"vpcSecurityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+  "DBClusterEndpoint":
+    fixed: ["dbClusterEndpointIdentifier","dbClusterIdentifier"]
+    secrets: []
+    references:
+      - {"fills":"dbClusterIdentifier","path":"dbClusterIdentifierRef","to":"rds.services.k8s.aws/DBCluster"}
+  "DBClusterParameterGroup":
+    fixed: ["description","family","name"]
+    secrets: []
+    references:
+  "DBClusterSnapshot":
+    fixed: ["dbClusterIdentifier","dbClusterSnapshotIdentifier"]
+    secrets: []
+    references:
+      - {"fills":"dbClusterIdentifier","path":"dbClusterIdentifierRef","to":"rds.services.k8s.aws/DBCluster"}
+  "DBInstance":
+    fixed: ["availabilityZone","backupTarget","characterSetName","customIAMInstanceProfile","dbClusterIdentifier","dbClusterSnapshotIdentifier","dbInstanceIdentifier","dbName","dbSnapshotIdentifier","engine","kmsKeyID","masterUsername","ncharCharacterSetName","sourceDBInstanceIdentifier","storageEncrypted","timezone"]
+    secrets: ["masterUserPassword"]
+    references:
+      - {"fills":"dbClusterIdentifier","path":"dbClusterRef","to":"rds.services.k8s.aws/DBCluster"}
+      - {"fills":"dbParameterGroupName","path":"dbParameterGroupRef","to":"rds.services.k8s.aws/DBParameterGroup"}
+      - {"fills":"dbSubnetGroupName","path":"dbSubnetGroupRef","to":"rds.services.k8s.aws/DBSubnetGroup"}
+      - {"fills":"kmsKeyID","path":"kmsKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"masterUserSecretKMSKeyID","path":"masterUserSecretKMSKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"monitoringRoleARN","path":"monitoringRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"performanceInsightsKMSKeyID","path":"performanceInsightsKMSKeyRef","to":"kms.services.k8s.aws/Key"}
+      - {"fills":"vpcSecurityGroupIDs[]","path":"vpcSecurityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+  "DBParameterGroup":
+    fixed: ["description","family","name"]
+    secrets: []
+    references:
+  "DBProxy":
+    fixed: ["engineFamily","name","vpcSubnetIDs"]
+    secrets: []
+    references:
+      - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"vpcSecurityGroupIDs[]","path":"vpcSecurityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
+      - {"fills":"vpcSubnetIDs[]","path":"vpcSubnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+  "DBSnapshot":
+    fixed: ["dbInstanceIdentifier","dbSnapshotIdentifier"]
+    secrets: []
+    references:
+      - {"fills":"dbInstanceIdentifier","path":"dbInstanceIdentifierRef","to":"rds.services.k8s.aws/DBInstance"}
+  "DBSubnetGroup":
+    fixed: ["name"]
+    secrets: []
+    references:
+      - {"fills":"subnetIDs[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
+  "GlobalCluster":
+    fixed: ["databaseName","engine","globalClusterIdentifier","sourceDBClusterIdentifier","storageEncrypted"]
+    secrets: []
+    references:
 # Other services' kinds that this one refers to.
 targets:
   - group: "ec2.services.k8s.aws"

@@ -11,7 +11,7 @@ created:
     BackupRetentionPeriod: 7
     StorageEncrypted: true
     DBSubnetGroup: databases
-    ServerlessV2ScalingConfiguration: {MinCapacity: 0.5, MaxCapacity: 4}
+    ServerlessV2ScalingConfiguration: {MinCapacity: 0.5, MaxCapacity: 4.0}
 
 drift:
   - {call: modify_db_cluster, with: {DBClusterIdentifier: catalog, BackupRetentionPeriod: 1, ApplyImmediately: true}}
@@ -68,7 +68,7 @@ edits:
         Port: 5433
         PreferredBackupWindow: 02:00-02:30
         PreferredMaintenanceWindow: sun:04:00-sun:04:30
-        ServerlessV2ScalingConfiguration: {MinCapacity: 0.5, MaxCapacity: 8}
+        ServerlessV2ScalingConfiguration: {MinCapacity: 0.5, MaxCapacity: 8.0}
         VpcSecurityGroups: [{VpcSecurityGroupId: $SecurityGroup/web.status.id}]
   - spec:
       autoMinorVersionUpgrade: null

@@ -195,6 +195,8 @@ described! {
         pub unite: bool,
         /// The create does not wait for it, and the target need not be ready, so that cycles can form.
         pub deferred: bool,
+        /// The target is only copied from, at creation. It may go afterwards, so its delete does not wait.
+        pub source: bool,
     }
 }
 

@@ -192,14 +192,14 @@ impl Kind {
         self.create.call.operation == operation || self.create.alternatives.iter().any(|other| other == operation)
     }
 
-    /// Its references, as its CRD declares them.
+    /// The references that hold a delete of their targets, as its CRD declares them.
     pub fn declared_references(&self) -> Vec<DeclaredReference> {
         let declare = |reference: &Reference| DeclaredReference {
             path: reference.path.clone(),
             group: reference.target.group.clone(),
             kind: reference.target.kind.clone(),
         };
-        self.references.iter().map(declare).collect()
+        self.references.iter().filter(|reference| !reference.source).map(declare).collect()
     }
 
     pub fn field(&self, path: &Path) -> Option<&Field> {

@@ -100,7 +100,8 @@ mod tests {
     fn linked(peers: &[&[&str]], deferred: bool, unite: bool) -> Value {
         let target = TargetKind { kind: "Node".into(), ..TargetKind::default() };
         let (path, fills, value) = ("peerRefs".into(), "peers".into(), "status.id".into());
-        let references = vec![Reference { path, fills, target, value, required: false, unite, deferred }];
+        let references =
+            vec![Reference { path, fills, target, value, required: false, unite, deferred, source: false }];
         let kind = Box::leak(Box::new(Kind { kind: "Node".into(), references, ..Kind::default() }));
         let controller = Box::leak(Box::new(Controller { program: "unused".into(), service: Service::default() }));
         let (served, names) = (Served { controller, kind }, ["a", "b"].map(String::from));

@@ -23,7 +23,9 @@ pub(crate) fn is_retained(object: &Object, of_namespace: Option<&str>, by_flag: 
 /// Why the delete has to wait, if it would destroy data.
 pub(crate) fn data_in_the_way(kind: &Kind, name: &str, record: &Value) -> Option<String> {
     let what = stored_data(kind, record)?;
-    Some(format!("deletion waits because {name} holds {what}; empty it, or set annotation {DELETE_DATA}: \"true\""))
+    Some(format!(
+        "deletion waits because {name} holds {what}; to delete that too, set annotation {DELETE_DATA}: \"true\""
+    ))
 }
 
 /// What the resource holds, in the hints' words.

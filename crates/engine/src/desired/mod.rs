@@ -248,8 +248,11 @@ fn is_in_empty_structure(kind: &Kind, field: &Field, spec: &Value) -> bool {
         && beside.all(|other| other.clearable && kind.node(&other.path).r#type == Type::List)
 }
 
-/// Whether the resource already holds the value of a reference whose target is not ready.
+/// Whether the resource already holds the value of a reference whose target is not ready, or was made from it.
 fn in_use(kind: &Kind, blocked: &Blocked, observed: Option<&Observation>) -> bool {
+    if blocked.source && observed.is_some() {
+        return true;
+    }
     let (Some(value), Some(observed)) = (&blocked.value, observed) else { return false };
     kind.field(&blocked.field).is_some_and(|field| field.read.is_none() && field.edit == Edit::Fixed)
         || blocked.field.get(&observed.spec).is_some_and(|held| mentions(held, value))

@@ -34,6 +34,8 @@ pub(crate) struct Blocked {
     pub value: Option<String>,
     pub remedy: Remedy,
     pub deferred: bool,
+    /// Only the create needs it.
+    pub source: bool,
 }
 
 /// What it takes for a reference to resolve.
@@ -63,6 +65,7 @@ pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, o
                 value: value.clone(),
                 remedy,
                 deferred: reference.deferred,
+                source: reference.source,
             }));
             values.insert(entry, value);
         }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use k8s_openapi::jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
 
 use super::Reconcile;
 use crate::desired::Desired;
@@ -10,6 +11,14 @@ use crate::observe::drift_check::Settled;
 use crate::observe::export::late_initialized;
 use crate::observe::observation::{Observation, Phase};
 use crate::report::Problem;
+
+/// How far a time that moves by itself must have moved to be worth a write of the status.
+const TIME_STEP: SignedDuration = SignedDuration::from_hours(1);
+
+fn is_near_in_time(stored: &Value, read: &Value) -> bool {
+    let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
+    time(stored).zip(time(read)).is_some_and(|(stored, read)| read.duration_since(stored).abs() < TIME_STEP)
+}
 
 impl Reconcile<'_, '_> {
     /// Reports what is wrong with the spec itself.
@@ -29,6 +38,11 @@ impl Reconcile<'_, '_> {
     pub(super) fn note(&mut self, observed: &Observation) {
         let (kind, scope) = (self.reconciler.kind, self.session.scope());
         let mut status = observed.status(kind);
+        for (name, value) in status.iter_mut().filter(|(name, _)| kind.volatile.contains(name)) {
+            if let Some(stored) = self.writer.object.status.get(name).filter(|stored| is_near_in_time(stored, value)) {
+                value.clone_from(stored);
+            }
+        }
         let mut metadata =
             json!({"ownerAccountID": scope.account, "region": scope.region, "partition": scope.partition});
         if let Some(arn) = observed.arn(kind).filter(|arn| arn.starts_with("arn:")) {
@@ -60,5 +74,18 @@ impl Reconcile<'_, '_> {
         if self.report.is_clean() && self.resolved.secrets.is_empty() {
             self.findings.settled = Some((self.session.clone(), Arc::new(Settled::new(self.reconciler, observed))));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_time_within_the_hour_is_left_as_it_is_stored() {
+        let noon = json!("2027-01-01T12:00:00Z");
+        assert!(is_near_in_time(&noon, &json!("2027-01-01T12:59:00.5Z")));
+        assert!(!is_near_in_time(&noon, &json!("2027-01-01T13:00:00Z")));
+        assert!(!is_near_in_time(&json!(5), &json!(6)));
     }
 }
