@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use proptest::prelude::*;
+use serde_json::{Value, json};
 use tack_generate::diagnostics::{self, Diagnostics};
 use tack_generate::hints::{Document, LARGEST_HINTS};
 use tack_generate::model::{self, ModelSource};
@@ -391,6 +392,85 @@ fn a_secret_keeps_its_members_however_often_it_is_generated() {
     let first = generate();
     assert_says(&first, &["The key that holds the value."]);
     assert_eq!(generate(), first);
+}
+
+/// The description of `HINTS` with some text replaced, and that of its kind.
+fn described(replacements: &[(&str, &str)]) -> (Value, Value) {
+    let folder = Folder::with(HINTS);
+    replacements.iter().for_each(|(from, to)| folder.edit("generator.yaml", from, to));
+    folder.run(&["generate"]).unwrap();
+    let service: Value = folder.read("src/generated/description.json").parse().unwrap();
+    let kind = service["kinds"][0].clone();
+    (service, kind)
+}
+
+#[test]
+fn a_key_whose_field_has_a_default_is_optional() {
+    for default in ["/", ""] {
+        let field = format!("      path: {{default: '{default}'}}\n    status:");
+        let (_, kind) = described(&[("[{name: name}]", "[{name: path}, {name: name}]"), ("    status:", &field)]);
+        assert_eq!((&kind["identity"][0]["default"], &kind["identity"][1]["default"]), (&json!(default), &Value::Null));
+    }
+}
+
+const SERVICE_LINKED: [(&str, &str); 5] = [
+    ("operation: CreateRole", "operation: CreateServiceLinkedRole"),
+    ("[{name: name}]", "[{name: roleName}]"),
+    ("      name: {create: roleName}\n", "      awsServiceName: {fixed: true, writeOnly: true}\n"),
+    ("      assumeRolePolicyDocument: {fixed: true}\n", ""),
+    ("{roleLastUsed}", "{roleName}\n    tags: {add: TagRole, remove: UntagRole}"),
+];
+
+#[test]
+fn a_named_token_makes_a_kind_findable_and_tags_may_follow_the_create() {
+    let with = |from, to| [&SERVICE_LINKED[..], &[(from, to)]].concat();
+    assert_says(&refusal(&SERVICE_LINKED), &["could not be found again"]);
+    let (service, kind) = described(&with("LinkedRole}", "LinkedRole, token: customSuffix}"));
+    assert_eq!(service["operations"]["CreateServiceLinkedRole"]["token"], "customSuffix");
+    assert_eq!((&kind["tags"]["add"]["operation"], &kind["tags"]["create"]), (&json!("TagRole"), &Value::Null));
+
+    assert_says(&refusal(&with("LinkedRole}", "LinkedRole, token: customSufix}")), &["did you mean `customSuffix`"]);
+    // A resource whose reply was lost has no tag yet.
+    let by_tag = with("    update:", "    list: {operation: ListRoles}\n    findByOwnerTag: scan\n    update:");
+    assert_says(&refusal(&by_tag), &["`tags` that the create call sets"]);
+}
+
+#[test]
+fn a_token_must_be_text() {
+    let message = refusal(&[("{operation: CreateRole}", "{operation: CreateRole, token: maxSessionDuration}")]);
+    assert_says(&message, &["`maxSessionDuration` cannot take a client token"]);
+}
+
+#[test]
+fn a_secret_may_lie_inside_a_list_which_is_then_never_read() {
+    let fields = "      labels: {create: tags, fixed: true}\n      labels.value: {secret: true}\n    status:";
+    let (_, kind) = described(&[("    status:", fields)]);
+    let members = &kind["spec"]["members"]["labels"]["item"]["members"];
+    assert_eq!((&members["value"]["secret"], &members["key"]["secret"]), (&json!(true), &Value::Null));
+    let field = kind["fields"].as_array().unwrap().iter().find(|field| field["path"] == "labels").unwrap();
+    assert_eq!((&field["create"]["member"], &field["read"]), (&json!("tags"), &Value::Null));
+}
+
+const REPOSITORY: &str = "format: 2
+service: ecr
+sdk: 1.138.0
+errors: {notFound: [RepositoryNotFoundException]}
+kinds:
+  Repository:
+    identity: [{name: name}]
+    create: {operation: CreateRepository}
+    read: {operation: DescribeRepositories}
+    spec: {name: {create: repositoryName}, discardImages: {type: boolean, option: true}}
+    delete: {operation: DeleteRepository, input: {force: spec.discardImages}}
+";
+
+#[test]
+fn a_delete_takes_input_from_the_spec() {
+    let (_, kind) = described(&[(HINTS, REPOSITORY)]);
+    let input = kind["delete"]["call"]["input"].as_array().unwrap();
+    assert!(input.contains(&json!([{"member": "force"}, {"spec": "discardImages"}])), "{input:?}");
+    let misspelt = refusal(&[(HINTS, REPOSITORY), ("spec.discardImages", "spec.discardImage")]);
+    assert_says(&misspelt, &["did you mean `discardImages`"]);
 }
 
 #[test]

@@ -52,10 +52,13 @@ pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String>
 
 /// Without what differs between any two runs: times, random IDs, and the order of lists.
 fn masked(value: &Value) -> Value {
-    const EARLIEST_TIME: u64 = 1_000_000_000;
+    const EARLIEST_TIME: f64 = 1e9;
+    let is_time = |seconds: Option<f64>| seconds.is_some_and(|seconds| seconds > EARLIEST_TIME);
     match value {
         Value::String(text) if text.parse::<Timestamp>().is_ok() => "(time)".into(),
-        Value::Number(number) if number.as_u64().is_some_and(|number| number > EARLIEST_TIME) => "(time)".into(),
+        Value::Number(number) if is_time(number.as_f64()) => "(time)".into(),
+        // Plain moto gives some times as text, with a fraction.
+        Value::String(text) if text.contains('.') && is_time(text.parse().ok()) => "(time)".into(),
         Value::String(text) => masked_text(text).into(),
         Value::Array(items) => {
             let mut items: Vec<_> = items.iter().map(masked).collect();

@@ -88,7 +88,11 @@ impl Draft<'_> {
     /// The create call's client token: the member that the hints name, or else the usual one.
     fn token(&self, signature: &Signature<'_>, at: &At) -> Option<Path> {
         let Some(member) = self.hints.create.token.as_deref().map(Path::new) else { return signature.token() };
-        signature.input.find(&member, &signature.input_name(), &at.at("token"), self.diagnostics);
+        let found = signature.input.find(&member, &signature.input_name(), &at.at("token"), self.diagnostics);
+        if found.is_some_and(|found| found.ty.kind() != Type::String) {
+            let message = format!("`{member}` cannot take a client token, because it is not text");
+            self.diagnostics.error(&at.at("token"), message);
+        }
         Some(member)
     }
 

@@ -39,6 +39,12 @@ pub(crate) fn doubt_lasts(is_answered: bool, settle: Duration) -> Duration {
     if is_answered { LONGEST_MISS.min(settle) } else { settle }
 }
 
+/// Whether no read can find a resource whose create lost its reply. Then time settles no doubt: only the client token
+/// does.
+pub(crate) fn rests_on_token(kind: &Kind) -> bool {
+    kind.searches.is_empty() && kind.hooks.identify.is_none() && !kind.is_named() && !kind.create.unique
+}
+
 /// Whether a delete may be sent though no read shows the resource. A name may be a stranger's by now, and a resource
 /// that can hold data has to be looked into first. An ID that AWS assigned is never given out again.
 pub(crate) fn may_delete_unread(kind: &Kind) -> bool {

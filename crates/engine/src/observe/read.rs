@@ -250,8 +250,14 @@ impl<'a> Reader<'a> {
         bindings: Bindings<'_>,
     ) -> Result<Option<Observation>, CallFailure> {
         let with_item = Bindings { item: &item, ..bindings };
-        let key =
-            |(name, source): &(String, Source)| Some((name.clone(), with_item.value(source).as_str()?.to_owned()));
+        let optional = |name: &String| {
+            let key = self.reconciler.kind.identity.iter().find(|key| key.name == *name)?;
+            let default = key.default.as_deref()?;
+            Some(key.read.texts(&item).next().unwrap_or(default).to_owned())
+        };
+        let key = |(name, source): &(String, Source)| {
+            Some((name.clone(), with_item.value(source).as_str().map(str::to_owned).or_else(|| optional(name))?))
+        };
         let Some(identity) = search.keys.iter().map(key).collect::<Option<Identity>>() else { return Ok(None) };
         if search.gives_record {
             self.complete(&identity, item, self.extras().collect()).await

@@ -1,6 +1,6 @@
 //! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
 
-use crate::decide::absence::doubt_lasts;
+use crate::decide::absence::{doubt_lasts, rests_on_token};
 use serde_json::Value;
 use tack_api::description::{Edit, Field, Path};
 use tack_api::names::annotation::PAUSED;
@@ -53,8 +53,8 @@ impl Reconcile<'_, '_> {
         }
         let named = self.request().named_identity(&desired);
         let operation = &kind.create.call.operation;
-        let in_doubt = self.state.intent.clone().filter(|intent| self.is_in_doubt(intent));
         let has_token = self.reconciler.service.has_create_token(kind);
+        let in_doubt = self.state.intent.clone().filter(|it| self.is_in_doubt(it) || has_token && rests_on_token(kind));
         if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
         {
             let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();

@@ -11,7 +11,7 @@ use super::retain::retain_for_crd;
 use super::writer::ObjectWriter;
 use super::{EarlyExit, Flow, PreviewAction, Reconcile};
 use crate::Identity;
-use crate::decide::absence::may_delete_unread;
+use crate::decide::absence::{may_delete_unread, rests_on_token};
 use crate::decide::deletion::{data_in_the_way, is_retained};
 use crate::decide::writes::in_progress;
 use crate::desired::{Desired, Wanted};
@@ -135,6 +135,12 @@ impl Reconcile<'_, '_> {
         let mut observed = match self.locate().await? {
             Located::Owned(observed) => *observed,
             Located::Unread(identity) => return self.delete_unread(&identity).await,
+            Located::Nothing if self.state.intent.is_some() && rests_on_token(self.reconciler.kind) => {
+                let operation = &self.reconciler.kind.create.call.operation;
+                let text = format!("the outcome of {operation} is unknown, so a resource may be left in AWS");
+                self.report.notes.push(Note { text, warning: true });
+                return self.writer.release().await;
+            }
             Located::Nothing if self.state.intent.as_ref().is_some_and(|intent| self.is_in_doubt(intent)) => {
                 let operation = &self.reconciler.kind.create.call.operation;
                 let message =

@@ -76,7 +76,11 @@ impl Account {
             input["rule"] = text(&input["rule"]).to_lowercase().into();
         }
         let input = &input;
+        let has_token = |resource: &&Value| input["nonce"].is_string() && resource["nonce"] == input["nonce"];
         match operation {
+            "CreateNetwork" if let Some(made) = self.resources.values().find(has_token) => {
+                Ok(json!({"id": made["id"]}))
+            }
             _ if self.ignored.contains(&operation) => Ok(json!({})),
             "CreateRole" if self.resources.contains_key(id) => Err("AlreadyExists"),
             "CreateRole" | "CreateNetwork" => {

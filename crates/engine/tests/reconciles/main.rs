@@ -18,6 +18,7 @@ mod deletion;
 mod doubt;
 mod edits;
 mod limits;
+mod mechanisms;
 mod ownership;
 mod quotas;
 mod reads;
