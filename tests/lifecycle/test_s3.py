@@ -123,7 +123,7 @@ def test_a_bucket_is_never_emptied(prepare, stage, aws):
     assert set(stage.operations(mark)) == {"DeleteBucket"}
     s3.delete_object(Bucket=NAME, Key="ledger.csv", VersionId=version)
     bucket.kube.gone(bucket.case.example)
-    assert aws.inventory() == []
+    assert s3.list_buckets()["Buckets"] == []
 
 
 def test_an_acl_that_was_opened_by_hand_is_closed(prepare, aws):
