@@ -11,6 +11,10 @@ pub const OWNER_TAG: &str = "services.k8s.aws/owner";
 pub const OWNER_TAG_WITHOUT_SLASH: &str = "services.k8s.aws:owner";
 /// The status field that holds a copy of the state annotation.
 pub const STATUS_STATE: &str = "controllerState";
+/// The spec field in which every kind declares variables.
+pub const VARIABLES: &str = "variables";
+/// The status field that shows the spec's fields that use variables, with the values put in.
+pub const STATUS_EXPANDED: &str = "expandedSpec";
 
 /// The finalizer of a kind in `group`.
 pub fn finalizer(group: &str, kind: &str) -> String {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tack_runtime::api::description::Reference;
-use tack_runtime::engine::Object;
+use tack_runtime::engine::variables::Variable;
+use tack_runtime::engine::{Object, ObjectKey};
 use tack_runtime::protocol::Key;
 
 use crate::catalog::Served;
@@ -16,7 +17,8 @@ pub struct Entry {
 
 pub struct Link {
     pub key: Key,
-    pub reference: &'static Reference,
+    /// None for a variable.
+    pub reference: Option<&'static Reference>,
     /// The target's place among the entries, if it is one.
     pub target: Option<usize>,
 }
@@ -54,8 +56,13 @@ impl Graph {
                     let (group, kind) = (reference.target.group.clone(), reference.target.kind.clone());
                     let namespace = part("namespace").unwrap_or(&entry.key.namespace).into();
                     let key = Key { namespace, group, kind, name: name.into() };
-                    own.push(Link { target: places.get(&key).copied(), key, reference });
+                    own.push(Link { target: places.get(&key).copied(), key, reference: Some(reference) });
                 }
+            }
+            for variable in Variable::all_of(&entry.object).filter(Variable::has_valid_source) {
+                let ObjectKey { group, kind, namespace, name } = variable.source;
+                let key = Key { namespace, group, kind, name };
+                own.push(Link { target: places.get(&key).copied(), key, reference: None });
             }
             let targets: BTreeSet<_> = own.iter().filter_map(|link| link.target).filter(|it| *it != place).collect();
             targets.into_iter().for_each(|target| referrers[target].push(place));
@@ -70,7 +77,10 @@ impl Graph {
 
     /// The targets that must exist before the entry can.
     pub fn prerequisites(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.links[place].iter().filter(|link| !link.reference.deferred).filter_map(|link| link.target)
+        self.links[place]
+            .iter()
+            .filter(|link| !link.reference.is_some_and(|it| it.deferred))
+            .filter_map(|link| link.target)
     }
 
     pub fn depths(&self) -> Vec<usize> {

@@ -5,7 +5,7 @@
 //! | Module | Step |
 //! |---|---|
 //! | `state` | Opens what earlier reconciles have recorded |
-//! | `desired` | Works out what the object asks for: its spec, references, Secrets and tags |
+//! | `desired` | Works out what the object asks for: its spec, variables, references, Secrets and tags |
 //! | `observe` | Reads what AWS holds |
 //! | `decide` | Says whose the resource is, and whether a write may go. It is pure |
 //! | `plan` | Turns the difference into calls. It is pure, and [`hooks`] can wrap it |
@@ -31,7 +31,7 @@ mod values;
 use std::collections::BTreeMap;
 
 pub use desired::controls::LARGEST_ANNOTATION;
-pub use desired::limits;
+pub use desired::{limits, variables};
 pub use hooks::{Hook, Hooks};
 use hooks::{Side, Subject};
 pub use interface::object::{Metadata, Object, ObjectKey};

@@ -9,9 +9,10 @@ pub use json_patch::merge;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Kind, Path, Service, TargetKind};
+use tack_engine::variables::{SourceValue, scalar};
 use tack_engine::{
-    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Reserved, Secret,
-    Session, Unanswered, Unplaced, recorded_resource, referenced_by,
+    Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reserved,
+    Secret, Session, Unanswered, Unplaced, recorded_resource, referenced_by, spec_with_late_init,
 };
 
 use crate::tape::{Channel, Fault, Tape};
@@ -207,6 +208,16 @@ impl Cluster for ClusterView<'_> {
         let key = ObjectKey { group, kind, namespace: namespace.into(), name: name.into() };
         let peer = self.store.lock().objects.get(&key).map(|object| Arc::new(Peer::of(object, [value])));
         Box::pin(async { peer.ok_or(Absence::NotFound) })
+    }
+
+    /// Paths are plain ones here, such as `.status.id`.
+    fn source<'a>(&'a self, source: &'a ObjectKey, path: &'a str) -> BoxFuture<'a, Result<SourceValue, Absence>> {
+        let read = |object: &Object| {
+            let input = json!(Object { spec: spec_with_late_init(object), ..object.clone() });
+            SourceValue { readiness: Readiness::of(object), value: scalar(Path::from(path).get(&input)), caveat: None }
+        };
+        let found = self.store.lock().objects.get(source).map(read);
+        Box::pin(async { found.ok_or(Absence::NotFound) })
     }
 
     fn dependants<'a>(&'a self, _: &'a Object) -> BoxFuture<'a, Result<Vec<ObjectKey>, Unanswered>> {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use tack_api::common::DeclaredReferences;
 use tack_api::description::{Kind, Service, Type};
-use tack_api::names::{STATUS_STATE, VERSION, annotation};
+use tack_api::names::{STATUS_EXPANDED, STATUS_STATE, VARIABLES, VERSION, annotation};
 
 use super::Templates;
 use crate::Error;
@@ -22,6 +22,15 @@ pub(super) fn render(
     templates: &Templates,
 ) -> Result<(String, String), Error> {
     let references = DeclaredReferences { version: 1, references: kind.declared_references() };
+    if crd.spec.members.contains_key(VARIABLES) {
+        return Err(Error::Other(format!(
+            "{} has a field `{VARIABLES}` of its own, but every kind has `spec.{VARIABLES}`; give the model's member \
+             another name under `rename`",
+            kind.kind
+        )));
+    }
+    let mut spec = open_api(&crd.spec);
+    spec["properties"][VARIABLES] = open_api(&variables());
     let root = json!({
         "description": crd.description,
         "type": "object",
@@ -29,7 +38,7 @@ pub(super) fn render(
             "apiVersion": {"type": "string"},
             "kind": {"type": "string"},
             "metadata": {"type": "object"},
-            "spec": open_api(&crd.spec),
+            "spec": spec,
             "status": status(crd),
         },
     });
@@ -99,6 +108,26 @@ fn open_api(schema: &Schema) -> Value {
     node
 }
 
+fn variables() -> Schema {
+    let text = |description| Schema::scalar(Type::String, description);
+    let resource = [
+        ("group", text("The source's API group, such as iam.services.k8s.aws.").required()),
+        ("kind", text("The source's kind.").required()),
+        ("name", text("The source's name.").required()),
+        ("namespace", text("The source's namespace, if it is not this object's.")),
+    ];
+    let from = [
+        ("path", text("A jq filter that gives one string, number or boolean, such as .status.id.").required()),
+        ("resource", Schema::object("The object that has the value.", resource).required()),
+    ];
+    let variable = [
+        ("from", Schema::object("Where the value comes from.", from).required()),
+        ("name", text("The name that stands for the value.").required()),
+    ];
+    let description = "Values from other objects. $(name) is replaced in any string or map key of this spec.";
+    Schema::list(description, Schema::object("", variable))
+}
+
 fn status(crd: &Crd) -> Value {
     let text = |description| Schema::scalar(Type::String, description);
     let metadata = [
@@ -122,6 +151,11 @@ fn status(crd: &Crd) -> Value {
         Schema::object("", condition),
     ));
     properties[STATUS_STATE] = open_api(&text("The controller's own record, kept here to outlast `kubectl replace`."));
+    properties[STATUS_EXPANDED] = json!({
+        "description": "The spec's fields that use variables, with the values put in.",
+        "type": "object",
+        "x-kubernetes-preserve-unknown-fields": true,
+    });
     properties["lateInitialized"] = json!({
         "description": "What AWS chose for fields that the spec leaves unset.",
         "type": "object",

@@ -1,7 +1,7 @@
 //! The status's own fields, and the columns of `kubectl get`.
 
 use tack_api::description::{Compare, Kind, Path, Type};
-use tack_api::names::STATUS_STATE;
+use tack_api::names::{STATUS_EXPANDED, STATUS_STATE};
 
 use super::schema::Schema;
 use super::spec::is_name;
@@ -10,8 +10,8 @@ use super::{Column, Crd, Draft};
 use crate::hints::StatusHints;
 
 /// Status fields that every kind has.
-const RESERVED: [&str; 5] =
-    ["ackResourceMetadata", "conditions", STATUS_STATE, "lateInitialized", "observedGeneration"];
+const RESERVED: [&str; 6] =
+    ["ackResourceMetadata", "conditions", STATUS_EXPANDED, STATUS_STATE, "lateInitialized", "observedGeneration"];
 
 impl Draft<'_> {
     pub(super) fn with_status(self) -> Self {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use tack_runtime::api::description::{Kind, Node, Path, Type};
-use tack_runtime::api::names::VERSION;
-use tack_runtime::engine::check_schema;
+use tack_runtime::api::names::{VARIABLES, VERSION};
+use tack_runtime::engine::{check_schema, variables};
 use tack_runtime::kubernetes::names::{is_dns_label, is_object_name};
 
 use super::problems::MOST_PROBLEMS;
@@ -15,7 +15,7 @@ pub type Problem = (String, String);
 /// The problems of an object of `kind`.
 pub fn object(kind: &Kind, object: &Value) -> Vec<Problem> {
     let mut schema = envelope();
-    schema.members.insert("spec".into(), kind.spec.clone());
+    schema.members.insert("spec".into(), spec_of(kind));
     let mut problems = check_schema(&schema, object);
     for (path, problem) in
         problems.iter_mut().take(MOST_PROBLEMS).filter(|(_, problem)| problem.contains("not a known field"))
@@ -29,6 +29,13 @@ pub fn object(kind: &Kind, object: &Value) -> Vec<Problem> {
     }
     problems.extend(names(object));
     problems
+}
+
+/// The schema of the kind's spec, as its CRD has it.
+pub fn spec_of(kind: &Kind) -> Node {
+    let mut spec = kind.spec.clone();
+    spec.members.insert(VARIABLES.into(), variables::schema());
+    spec
 }
 
 /// The problems of a Namespace.

@@ -160,10 +160,13 @@ fn targets(subjects: &Subjects, planned: &BTreeMap<usize, (Targets, Preview)>, p
     let mut targets = Targets::new();
     for link in &subjects.graph.links[place] {
         let Some((at, (_, preview))) = link.target.and_then(|at| planned.get_key_value(&at)) else { continue };
-        let (entry, path) = (&subjects.graph.entries[*at], &link.reference.value);
+        let entry = &subjects.graph.entries[*at];
         let state = if entry.object.is_deleting() { TargetState::Deleting } else { preview.state() };
-        let target = targets.entry(link.key.clone()).or_insert(Target { state, values: BTreeMap::new() });
-        target.values.extend(preview.value(entry, path).map(|value| (path.clone(), value)));
+        let target = targets.entry(link.key.clone()).or_insert(Target { state, values: BTreeMap::new(), source: None });
+        match link.reference.map(|reference| &reference.value) {
+            Some(path) => target.values.extend(preview.value(entry, path).map(|value| (path.clone(), value))),
+            None => target.source = Some(preview.source(entry)),
+        }
     }
     targets
 }
@@ -180,7 +183,9 @@ async fn ask(
         let dependants = Some(obstacles.dependants.get(place).cloned().unwrap_or_default());
         items.push(Item { kind: entry.key.kind.clone(), object: entry.object.clone(), dependants });
         for (key, target) in targets {
-            all.entry(key.clone()).or_insert_with(|| target.clone()).values.extend(target.values.clone());
+            let merged = all.entry(key.clone()).or_insert_with(|| target.clone());
+            merged.values.extend(target.values.clone());
+            merged.source = merged.source.take().or_else(|| target.source.clone());
         }
     }
     let request = PlanRequest {

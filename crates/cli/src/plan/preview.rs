@@ -7,8 +7,9 @@ use serde_json::Value;
 use tack_runtime::api::description::Path;
 use tack_runtime::api::names::annotation::ADOPTION_FIELDS;
 use tack_runtime::api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
+use tack_runtime::engine::variables::expanded_spec;
 use tack_runtime::engine::{self, Change, PreviewAction as Action, UNKNOWN};
-use tack_runtime::protocol::TargetState;
+use tack_runtime::protocol::{Source, TargetState};
 
 use crate::graph::{Entry, title};
 
@@ -34,7 +35,8 @@ impl Preview {
     pub fn is_empty(&self, entry: &Entry) -> bool {
         let adds_only_our_tags = |change: &Change| {
             let Some(form) = &entry.served.kind.tags else { return false };
-            let written = form.field.get(&entry.object.spec).unwrap_or(&Value::Null);
+            let spec = self.spec(entry);
+            let written = form.field.get(&spec).unwrap_or(&Value::Null);
             let is_written = |key: &String| match &form.pair {
                 Some((key_name, _)) => Path::new(key_name).texts(written).any(|written| written == key),
                 None => written.get(key).is_some(),
@@ -73,11 +75,23 @@ impl Preview {
         }
     }
 
+    /// The spec, with its variables replaced.
+    fn spec(&self, entry: &Entry) -> Value {
+        expanded_spec(&entry.object.spec, &self.status)
+    }
+
+    /// What variables see of the object. A condition's time would differ from one round of planning to the next.
+    pub fn source(&self, entry: &Entry) -> Source {
+        let mut object = engine::Object { status: self.status.clone(), ..entry.object.clone() };
+        Path::from("conditions").each_object(&mut object.status, &mut |it| drop(it.remove("lastTransitionTime")));
+        Source { object, is_new: self.action == Action::Create }
+    }
+
     /// What a reference takes from the object. Two unknown values differ, or a list of them would shrink to one.
     pub fn value(&self, entry: &Entry, path: &Path) -> Option<String> {
         let adoption = || serde_json::from_str::<Value>(entry.object.annotation(ADOPTION_FIELDS)?).ok();
         let value = match path.below(&"spec".into()) {
-            Some(field) => field.get(&entry.object.spec).cloned().or_else(|| field.get(&adoption()?).cloned()),
+            Some(field) => field.get(&self.spec(entry)).cloned().or_else(|| field.get(&adoption()?).cloned()),
             // After a create, the status may still show the resource that has gone.
             None => path.below(&"status".into())?.get(&self.status).filter(|_| self.action != Action::Create).cloned(),
         };

@@ -63,7 +63,7 @@ impl Subjects {
         for ((key, (served, manifest)), live) in placed.into_iter().zip(live) {
             let applied = overlay::apply(live.as_ref(), &manifest.value);
             if !manifest.value["spec"].is_null() {
-                manifest.report(check::missing(&served.kind.spec, &applied["spec"], "spec"), &mut problems);
+                manifest.report(check::missing(&check::spec_of(served.kind), &applied["spec"], "spec"), &mut problems);
             }
             let is_same = |live: &Value| {
                 let labels = |object: &Value| object["metadata"]["labels"].as_object().cloned().unwrap_or_default();

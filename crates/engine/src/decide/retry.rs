@@ -1,5 +1,6 @@
 //! Which timer starts the next reconcile.
 
+use crate::desired::references::Remedy;
 use crate::report::{Problem, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +22,11 @@ pub(crate) fn is_retried(problem: &Problem) -> bool {
     matches!(problem, Problem::Failed(_) | Problem::Rejected(_) | Problem::Stuck(_))
 }
 
+/// Whether a variable's source is asked for again with back-off.
+pub(crate) fn asks_again(report: &Report) -> bool {
+    report.blocked.iter().any(|blocked| blocked.remedy == Remedy::Retry)
+}
+
 /// Nothing is returned if only a change, a wake or a drift check can help.
 pub(crate) fn timer(report: &Report, is_deleting: bool) -> Option<Timer> {
     let is_busy = report.has(|problem| matches!(problem, Problem::Busy(_)));
@@ -33,6 +39,8 @@ pub(crate) fn timer(report: &Report, is_deleting: bool) -> Option<Timer> {
         Some(Timer::Poll)
     } else if report.has(|problem| matches!(problem, Problem::RoleUnavailable(_))) {
         Some(Timer::Role)
+    } else if asks_again(report) {
+        Some(Timer::BackOff)
     } else {
         is_deleting.then_some(Timer::Deleting)
     }

@@ -28,8 +28,8 @@ impl Request<'_> {
     pub fn key_value(&self, key: &Key, written: Option<&str>) -> Option<String> {
         let field = key.field.as_ref().and_then(|path| self.reconciler.kind.field(path));
         let Some(written) = written.filter(|text| !text.is_empty()) else {
-            // The default must not stand in for a reference that is yet to be resolved.
-            let is_awaited = self.resolved.blocked.iter().any(|blocked| Some(&blocked.field) == key.field.as_ref());
+            // The default must not stand in for a reference or variable that is yet to be resolved.
+            let is_awaited = key.field.as_ref().is_some_and(|path| self.resolved.awaits(path));
             return key.default.clone().filter(|_| !is_awaited);
         };
         let subject = Subject { scope: self.scope, identity: &Identity::new() };
@@ -45,7 +45,8 @@ impl Request<'_> {
     fn arn(&self, parts: &ArnParts, desired: &Desired) -> Option<String> {
         let (kind, scope) = (self.reconciler.kind, self.scope);
         let mut spec = desired.spec.clone();
-        for field in kind.fields.iter().filter(|field| desired.given(kind, &field.path).is_none()) {
+        let is_unset = |path| desired.given(kind, path).is_none() && !self.resolved.awaits(path);
+        for field in kind.fields.iter().filter(|field| is_unset(&field.path)) {
             field.path.take(&mut spec);
             let mut default = Value::Null;
             field.path.set(&mut default, field.default.clone().unwrap_or_default());

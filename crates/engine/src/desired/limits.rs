@@ -23,12 +23,12 @@ pub fn excess<'de>(name: &str, field: impl Deserializer<'de>) -> Option<String> 
     tally.passed.map(|limit| format!("spec.{} passes the limit of {limit}", shortened(name, 64)))
 }
 
-/// Fails if a field of the object's spec is too large, or was left out for that reason.
+/// Fails if a field of the object's spec is too large or was left out for that reason, or its variables are unusable.
 pub(crate) fn check(object: &Object) -> Result<(), Refusal> {
     let fields = object.spec.as_object().into_iter().flatten();
     let mut excesses = object.oversized.clone();
     excesses.extend(fields.filter_map(|(name, field)| excess(name, field)));
-    if excesses.is_empty() { Ok(()) } else { Err(Refusal(excesses.join("; "))) }
+    if excesses.is_empty() { super::variables::check(object) } else { Err(Refusal(excesses.join("; "))) }
 }
 
 #[derive(Default)]

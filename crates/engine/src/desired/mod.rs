@@ -8,6 +8,7 @@ mod members;
 pub mod references;
 pub mod secrets;
 pub mod tags;
+pub mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -83,6 +84,7 @@ impl Request<'_> {
         let mut desired =
             Desired { spec: Value::Object(Map::new()), shared: self.controls.shared.clone(), ..Desired::default() };
         let blocked = self.resolved.blocked.iter().filter(|blocked| !in_use(kind, blocked, observed));
+        let blocked = blocked.filter(|blocked| !self.has_used_variable(blocked, observed));
         desired.blocked = blocked.cloned().collect();
         desired.unknown = desired.blocked.iter().map(|blocked| blocked.field.clone()).collect();
         for (field, conflict) in &self.resolved.conflicts {
@@ -122,6 +124,14 @@ impl Request<'_> {
         }
         self.add_tags(&mut desired, observed);
         desired
+    }
+
+    /// Whether the resource already holds the value of a variable whose source is not ready. A source that is deleted
+    /// together with its user still says how to delete that.
+    fn has_used_variable(&self, blocked: &Blocked, observed: Option<&Observation>) -> bool {
+        let (Some(value), Some(observed), true) = (&blocked.value, observed, blocked.is_variable) else { return false };
+        self.object.is_deleting()
+            || variables::is_held(self.reconciler.kind, &self.resolved.spec, &blocked.field, value, observed)
     }
 
     /// The field's value in the form in which it is sent and compared.
@@ -167,7 +177,8 @@ impl Request<'_> {
 
     fn add_tags(&self, desired: &mut Desired, observed: Option<&Observation>) {
         let Some(form) = &self.reconciler.kind.tags else { return };
-        let written = form.field.get(&self.resolved.spec).unwrap_or(&Value::Null);
+        let is_unknown = desired.unknown.contains(&form.field);
+        let written = form.field.get(&self.resolved.spec).filter(|_| !is_unknown).unwrap_or(&Value::Null);
         let keyless = |pair: &Value| tags::read(&vec![pair.clone()].into()).is_empty();
         if form.pair.is_some() && items(written).iter().any(keyless) {
             desired.advisories.push(format!("spec.{} has a tag without a key, which is skipped", form.field));
@@ -180,6 +191,9 @@ impl Request<'_> {
         desired.tags.retain(|key, _| !tags::belongs_to_aws(key));
         desired.own_tags = desired.tags.keys().filter(|key| !OWNER_KEYS.contains(&key.as_str())).cloned().collect();
         if let Some(observed) = observed {
+            if is_unknown {
+                desired.tags.extend(observed.tags.clone());
+            }
             for key in self.controls.ignored.iter().filter_map(|path| path.below(&form.field)) {
                 let covered = |name: &String| key.is_empty() || name == key.as_str();
                 desired.tags.retain(|name, _| !covered(name));

@@ -7,13 +7,15 @@ use tack_api::description::{Kind, Path, Reference};
 
 use crate::Reconciler;
 use crate::desired::secrets::Secrets;
+use crate::desired::variables::{self, Expansion};
 use crate::interface::Cluster;
 use crate::interface::object::{Object, ObjectKey};
 use crate::interface::peer::{Readiness, named_by};
+use crate::observe::session::Scope;
 use crate::values::compare::as_set;
 use crate::values::text::{items, listed, shown};
 
-/// A spec with its references replaced by their values. The object's own spec is never touched.
+/// A spec with its variables and references replaced by their values. The object's own spec is never touched.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Resolved {
     pub spec: Value,
@@ -22,9 +24,18 @@ pub(crate) struct Resolved {
     /// Fields that contradict their references, and how.
     pub conflicts: Vec<(Path, String)>,
     pub secrets: Secrets,
+    pub variables: Expansion,
 }
 
-/// A reference that cannot be put to use.
+impl Resolved {
+    /// Whether the spec says something at `path` that cannot be used yet.
+    pub fn awaits(&self, path: &Path) -> bool {
+        let mut fields = self.blocked.iter().map(|it| &it.field).chain(self.conflicts.iter().map(|(field, _)| field));
+        fields.any(|field| path.below(field).is_some())
+    }
+}
+
+/// A reference or variable that cannot be put to use.
 #[derive(Clone, Debug)]
 pub(crate) struct Blocked {
     /// The field that it is part of.
@@ -34,6 +45,8 @@ pub(crate) struct Blocked {
     pub value: Option<String>,
     pub remedy: Remedy,
     pub deferred: bool,
+    /// The value may be only a part of a text.
+    pub is_variable: bool,
     /// Only the create needs it.
     pub source: bool,
 }
@@ -42,18 +55,27 @@ pub(crate) struct Blocked {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Remedy {
     Wait,
+    /// No watch will say when it passes.
+    Retry,
     /// The target is terminal, which may pass.
     MendTarget,
     Edit,
 }
 
-pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, object: &Object) -> Resolved {
+pub(crate) async fn resolve(
+    reconciler: Reconciler<'_>,
+    cluster: &dyn Cluster,
+    scope: &Scope,
+    object: &Object,
+) -> Resolved {
     let secrets = Secrets::read(reconciler, cluster, object).await;
-    let mut resolved = Resolved { spec: object.spec.clone(), secrets, ..Resolved::default() };
+    let mut resolved = Resolved { secrets, ..Resolved::default() };
+    let expanded = variables::expand(reconciler, cluster, scope, object, &mut resolved).await;
+    resolved.spec = Value::clone(&expanded);
     for reference in &reconciler.kind.references {
         let field = field_filled_by(reconciler.kind, reference);
         let mut values = HashMap::new();
-        for entry in reference.path.all(&object.spec).iter().map(|found| found.value) {
+        for entry in reference.path.all(&expanded).iter().map(|found| found.value) {
             resolved.uses_references = true;
             if values.contains_key(entry) {
                 continue;
@@ -65,6 +87,7 @@ pub(crate) async fn resolve(reconciler: Reconciler<'_>, cluster: &dyn Cluster, o
                 value: value.clone(),
                 remedy,
                 deferred: reference.deferred,
+                is_variable: false,
                 source: reference.source,
             }));
             values.insert(entry, value);
@@ -104,19 +127,27 @@ async fn look_up(
     };
     let value = peer.value(&reference.value).map(str::to_owned);
     let obstacle = match &peer.readiness {
-        Readiness::Deleting => Some((format!("{target} is being deleted"), Remedy::Wait)),
-        Readiness::Terminal(cause) => Some((format!("{target} is terminal: {cause}"), Remedy::MendTarget)),
         // Members of a cycle would quote each other's messages for ever.
         Readiness::NotReady(_) if reference.deferred => {
             value.is_none().then(|| (format!("{target} has no ID yet"), Remedy::Wait))
         }
-        Readiness::NotReady(cause) => Some(match &cluster.cycle(&target)[..] {
-            [] => (format!("{target} is not synced yet: {cause}"), Remedy::Wait),
-            members => (cycle_message(members), Remedy::Edit),
-        }),
         Readiness::Ready => value.is_none().then(|| (format!("{target} has no {}", reference.value), Remedy::Wait)),
+        other => unready(cluster, &target, other),
     };
     (value, obstacle)
+}
+
+/// Why nothing may start to use `target`.
+pub(super) fn unready(cluster: &dyn Cluster, target: &ObjectKey, readiness: &Readiness) -> Option<(String, Remedy)> {
+    Some(match readiness {
+        Readiness::Ready => return None,
+        Readiness::Deleting => (format!("{target} is being deleted"), Remedy::Wait),
+        Readiness::Terminal(cause) => (format!("{target} is terminal: {cause}"), Remedy::MendTarget),
+        Readiness::NotReady(cause) => match &cluster.cycle(target)[..] {
+            [] => (format!("{target} is not synced yet: {cause}"), Remedy::Wait),
+            members => (cycle_message(members), Remedy::Edit),
+        },
+    })
 }
 
 fn cycle_message(members: &[ObjectKey]) -> String {

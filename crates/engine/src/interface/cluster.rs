@@ -7,6 +7,7 @@ use futures::future::BoxFuture;
 use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
 
+use crate::desired::variables::SourceValue;
 use crate::interface::object::{Object, ObjectKey};
 use crate::interface::peer::Peer;
 use crate::observe::session::Session;
@@ -46,6 +47,9 @@ pub trait Cluster: Send + Sync {
         name: &'a str,
         value: &'a Path,
     ) -> BoxFuture<'a, Result<Arc<Peer>, Absence>>;
+
+    /// What a variable's jq `path` gives from `source`. When that changes, the asking object gets another reconcile.
+    fn source<'a>(&'a self, source: &'a ObjectKey, path: &'a str) -> BoxFuture<'a, Result<SourceValue, Absence>>;
 
     /// The objects through which `target` waits for this one, beginning with `target`. Empty if it does not.
     fn cycle(&self, _target: &ObjectKey) -> Vec<ObjectKey> {

@@ -5,6 +5,7 @@ use tack_api::common::DeclaredReference;
 use tack_api::description::Path;
 use tack_api::names::condition;
 
+use crate::desired::variables::{expanded_spec, sources_of};
 use crate::interface::object::{Object, ObjectKey};
 
 /// The most of a target's own explanation that is repeated, so that chains of waiting objects stay readable.
@@ -32,7 +33,12 @@ impl Peer {
         let value_at = |path: &Path| {
             let in_spec = path.below(&"spec".into()).and_then(|rest| rest.get(&object.spec));
             let value = in_spec.or_else(|| path.below(&"status".into())?.get(&object.status))?;
-            Some((path.clone(), value.as_str().filter(|text| !text.is_empty())?.to_owned()))
+            let text = value.as_str().filter(|text| !text.is_empty())?;
+            if in_spec.is_none() || !text.contains("$(") {
+                return Some((path.clone(), text.to_owned()));
+            }
+            let expanded = expanded_spec(&object.spec, &object.status);
+            Some((path.clone(), path.below(&"spec".into())?.get(&expanded)?.as_str()?.to_owned()))
         };
         Self { readiness: Readiness::of(object), values: paths.into_iter().filter_map(value_at).collect() }
     }
@@ -64,9 +70,9 @@ impl Readiness {
     }
 }
 
-/// The objects that `object` refers to, sorted.
+/// The objects that `object` refers to or takes variables from, sorted.
 pub fn referenced_by(object: &Object, references: &[DeclaredReference]) -> Vec<ObjectKey> {
-    let mut keys = Vec::new();
+    let mut keys: Vec<_> = sources_of(object).collect();
     for reference in references {
         for found in reference.path.all(&object.spec) {
             if let Some((namespace, name)) = named_by(found.value, &object.metadata.namespace) {

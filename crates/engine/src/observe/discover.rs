@@ -6,6 +6,7 @@ use futures::future::try_join_all;
 use serde_json::Value;
 use tack_api::description::{Key, Pattern, Read, Search, Source};
 
+use crate::desired::variables;
 use crate::observe::export::{left_out, observed_spec};
 use crate::observe::observation::{Observation, Phase};
 use crate::observe::read::{CallFailure, Reader};
@@ -94,7 +95,7 @@ impl<'a> Reconciler<'a> {
         if let Some(arn) = observed.arn(self.kind) {
             status["ackResourceMetadata"]["arn"] = arn.into();
         }
-        let spec = observed_spec(*self, session.scope(), &observed, false);
+        let spec = variables::escaped(self.kind, &Value::Null, observed_spec(*self, session.scope(), &observed, false));
         let left_out = left_out(self.kind, session.scope(), &observed);
         Discovered { identity: observed.identity, spec, status, tags: observed.tags, skip, left_out }
     }

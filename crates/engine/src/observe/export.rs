@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use tack_api::description::{Kind, Type};
 
 use crate::Reconciler;
-use crate::desired::tags;
+use crate::desired::{tags, variables};
 use crate::interface::object::Object;
 use crate::observe::observation::Observation;
 use crate::observe::session::Scope;
@@ -83,9 +83,9 @@ fn beyond(held: &Value, written: Option<&Value>) -> Option<Value> {
     Some(rest.collect::<Map<_, _>>()).filter(|rest| !rest.is_empty()).map(Value::Object)
 }
 
-/// An object's spec, with what AWS chose for its unset fields.
+/// An object's spec, with its variables replaced and with what AWS chose for its unset fields.
 pub fn spec_with_late_init(object: &Object) -> Value {
-    let mut spec = object.spec.clone();
+    let mut spec = variables::expanded_spec(&object.spec, &object.status);
     fill_in(&mut spec, &object.status["lateInitialized"]);
     spec
 }

@@ -23,11 +23,16 @@ impl Reconcile<'_, '_> {
             patch["metadata"]["annotations"][ADOPTED] = "true".into();
         }
         if adopts && self.controls.adoption == Some(Adoption::Adopt) && !self.controls.adopted {
+            // Until the values are known, it cannot be told which of the spec's texts AWS holds.
+            if self.resolved.blocked.iter().any(|blocked| blocked.is_variable && blocked.value.is_none()) {
+                return self.wait_for_spec(&self.desired(None));
+            }
             observed = self.reader().widen(observed, |_| true).await?;
             let spec = self.adopted_spec(&observed);
             patch["spec"] = merge_patch(&self.writer.object.spec, &spec);
             let stored = std::mem::replace(&mut self.writer.object.spec, spec);
-            self.resolved = resolve(self.reconciler, self.writer.cluster, &self.writer.object).await;
+            self.resolved =
+                resolve(self.reconciler, self.writer.cluster, self.session.scope(), &self.writer.object).await;
             self.report.uses_references = self.resolved.uses_references;
             if !self.writer.dry_run {
                 self.writer.object.spec = stored;
@@ -71,6 +76,7 @@ impl Reconcile<'_, '_> {
     fn adopted_spec(&self, observed: &Observation) -> Value {
         let (kind, written) = (self.reconciler.kind, &self.writer.object.spec);
         let mut spec = observed_spec(self.reconciler, self.session.scope(), observed, true);
+        self.resolved.variables.write_back(kind, written, &mut spec);
         let given = crate::desired::controls::adoption_fields(&self.writer.object).ok().flatten().unwrap_or_default();
         for field in kind.fields.iter().filter(|field| field.read.is_none()) {
             let from_annotation = given.get(field.path.as_str()).map(|value| value.as_str().into());

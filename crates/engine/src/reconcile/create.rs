@@ -35,6 +35,7 @@ impl Reconcile<'_, '_> {
         let unnamed = kind.identity.iter().filter(|key| key.default.is_none());
         let unnamed = unnamed.filter_map(|key| key.field.as_ref()).filter(|field| {
             field.texts(&self.resolved.spec).all(str::is_empty)
+                && !self.resolved.awaits(field)
                 && !kind.references.iter().any(|it| it.fills == field.as_str())
         });
         refusals.extend(unnamed.map(|field| format!("spec.{field} is required")));

@@ -37,6 +37,7 @@ pub use outcome::{Outcome, Trigger};
 pub use preview::{Preview, PreviewAction};
 use serde_json::json;
 use start::run;
+use tack_api::names::VARIABLES;
 use tack_api::names::annotation::{DELETION_POLICY, READ_ONLY};
 use writer::ObjectWriter;
 
@@ -55,6 +56,7 @@ use crate::plan::Comparison;
 use crate::report::{Problem, Report};
 use crate::state::memory::Memory;
 use crate::state::{Intent, State};
+use crate::values::text::listed;
 use crate::{Reconciler, check_schema};
 
 /// Stands, in a preview, for a value that AWS has yet to assign.
@@ -162,7 +164,8 @@ impl<'a> Reconcile<'a, '_> {
     /// A reconcile over an object that is not being deleted.
     async fn apply(&mut self) -> Flow<()> {
         let object = &self.writer.object;
-        let problems = check_schema(&self.reconciler.kind.spec, &object.spec);
+        let mut problems = check_schema(&self.reconciler.kind.spec, &object.spec);
+        problems.retain(|(path, _)| path != VARIABLES);
         let undecodable = problems.iter().map(|(path, problem)| format!("spec.{path} {problem}")).collect::<Vec<_>>();
         if !undecodable.is_empty() {
             return Err(Problem::Refused(format!("the object cannot be decoded: {}", undecodable.join(", "))).into());
@@ -173,6 +176,8 @@ impl<'a> Reconcile<'a, '_> {
             self.report.add(refusal.into());
         }
         self.report.uses_references = self.resolved.uses_references;
+        let advisories = &self.resolved.variables.advisories;
+        self.report.advisories.extend((!advisories.is_empty()).then(|| ("Variables", listed(advisories))));
         if self.controls.read_only {
             return self.watch_only().await;
         }

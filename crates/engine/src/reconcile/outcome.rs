@@ -90,7 +90,7 @@ pub(super) async fn conclude(
     memory.stop_conflicting();
 
     let retried = report.has(retry::is_retried);
-    if !retried {
+    if !retried && !retry::asks_again(report) {
         memory.stop_failing();
     }
     if !report.has(|problem| matches!(problem, Problem::Busy(_))) {

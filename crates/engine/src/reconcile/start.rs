@@ -104,7 +104,7 @@ async fn proceed(
         Err(EarlyExit::Problem(_)) if retain || (deleting && writer.holds_nothing()) => return writer.release().await,
         prepared => prepared?,
     };
-    let resolved = resolve(reconciler, writer.cluster, &writer.object).await;
+    let resolved = resolve(reconciler, writer.cluster, session.scope(), &writer.object).await;
     let owner = tags::owner(&reconciler.settings.cluster_id, &reconciler.kind.kind, &writer.object);
     let mut reconcile = Reconcile {
         reconciler,

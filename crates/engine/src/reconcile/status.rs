@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
+use tack_api::names::STATUS_EXPANDED;
 
 use super::Reconcile;
 use crate::desired::Desired;
@@ -51,6 +52,8 @@ impl Reconcile<'_, '_> {
         status.insert("ackResourceMetadata".into(), metadata);
         let chosen = late_initialized(kind, &self.resolved.spec, observed);
         status.extend((!chosen.is_null()).then(|| ("lateInitialized".to_owned(), chosen)));
+        let expanded = &self.resolved.variables.shown;
+        status.extend((!expanded.is_empty()).then(|| (STATUS_EXPANDED.to_owned(), expanded.clone().into())));
         self.report.late_initialized = kind.fields.iter().any(|field| field.late_init);
         self.report.resource = Some(status);
     }

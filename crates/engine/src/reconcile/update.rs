@@ -12,7 +12,7 @@ use super::{Flow, Reconcile};
 use crate::decide::applied;
 use crate::decide::consent::spec_digest;
 use crate::decide::fields::{has_clearing_call, is_shown_in_part};
-use crate::desired::Desired;
+use crate::desired::{Desired, variables};
 use crate::observe::export::late_initialized;
 use crate::observe::observation::{Observation, Phase};
 use crate::plan::{Plan, differing};
@@ -131,7 +131,8 @@ impl Reconcile<'_, '_> {
         let chosen = late_initialized(self.reconciler.kind, &self.resolved.spec, observed);
         // While a change is under way, what AWS shows is not yet what it chose.
         if self.reconciler.settings.late_init_to_spec && !chosen.is_null() && self.report.is_clean() {
-            self.writer.save(&self.state, json!({"spec": chosen})).await?;
+            let written = variables::escaped(self.reconciler.kind, &self.writer.object.spec, chosen.clone());
+            self.writer.save(&self.state, json!({"spec": written})).await?;
             crate::values::text::fill_in(&mut self.resolved.spec, &chosen);
             self.note(observed);
         }

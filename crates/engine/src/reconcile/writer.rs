@@ -1,8 +1,8 @@
 //! A reconcile's writes to its own object. In a dry run they change only the local copy.
 
 use serde_json::{Map, Value, json};
-use tack_api::names::STATUS_STATE;
 use tack_api::names::annotation::STATE;
+use tack_api::names::{STATUS_EXPANDED, STATUS_STATE};
 
 use super::{EarlyExit, Flow};
 use crate::Reconciler;
@@ -16,7 +16,7 @@ use crate::values::text::digest;
 /// How often a write is tried again while others keep changing the object.
 const ATTEMPTS: usize = 5;
 /// Status fields that ACK's CRDs drop.
-const ADDED_STATUS: [&str; 3] = ["observedGeneration", "lateInitialized", STATUS_STATE];
+const ADDED_STATUS: [&str; 4] = ["observedGeneration", "lateInitialized", STATUS_EXPANDED, STATUS_STATE];
 
 pub(super) struct ObjectWriter<'a> {
     pub reconciler: Reconciler<'a>,

@@ -96,7 +96,7 @@ impl Report {
     fn add_details(&self, conditions: &mut Conditions) {
         if !self.blocked.is_empty() {
             let causes: Vec<_> = self.blocked.iter().map(|blocked| blocked.message.as_str()).collect();
-            let only_waits = self.blocked.iter().all(|blocked| blocked.remedy == Remedy::Wait);
+            let only_waits = self.blocked.iter().all(|blocked| matches!(blocked.remedy, Remedy::Wait | Remedy::Retry));
             let status = if only_waits { "Unknown" } else { "False" };
             conditions.add(REFERENCES_RESOLVED, status, Some(&causes.join("; ")), Some("Reference resolution failed"));
         } else if self.uses_references {

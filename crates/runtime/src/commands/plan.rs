@@ -12,15 +12,17 @@ use kube::config::KubeConfigOptions;
 use serde::Deserialize;
 use serde_json::Value;
 use tack_api::description::{Path, Service, TargetKind};
+use tack_engine::variables::{NoValue, SourceValue};
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Object, ObjectKey, Peer, Placement, Readiness, Reconciler,
-    Reserved, Secret, Settings, Unanswered, Unplaced, recorded_resource,
+    Reserved, Secret, Settings, UNKNOWN, Unanswered, Unplaced, recorded_resource,
 };
 use tokio::sync::OnceCell;
 
-use super::protocol::{Impersonation, Item, Key, PlanRequest, Planned, Target, TargetState, reply};
+use super::protocol::{Impersonation, Item, Key, PlanRequest, Planned, Source, Target, TargetState, reply};
 use super::{Failure, reading};
 use crate::config::Flags;
+use crate::export::filter;
 use crate::kubernetes::{ApiError, ApiServer, Name, Resource};
 use crate::placement::{Directory, Placer};
 use crate::tasks::Supervisor;
@@ -54,7 +56,7 @@ pub async fn run(
         for namespace in &request.namespaces {
             placer.directory.assume(serde_json::from_str(&namespace.to_string())?);
         }
-        let targets = request.targets.into_iter().map(|(key, target)| (key, Arc::new(peer(target)))).collect();
+        let targets = request.targets.into_iter().map(|(key, target)| (key, stand_in(target))).collect();
         let live = service.kinds.iter().map(|kind| (kind.kind.as_str(), OnceCell::new())).collect();
         let world =
             World { service, settings: &settings, api: &api, placer: &placer, targets, live, leaving: request.leaving };
@@ -78,14 +80,17 @@ async fn connect(context: Option<String>, user: &Impersonation) -> Result<ApiSer
     Ok(ApiServer::read_only(client))
 }
 
-fn peer(Target { state, values }: Target) -> Peer {
+/// What references and variables see of a planned object.
+type StandIn = (Arc<Peer>, Option<Source>);
+
+fn stand_in(Target { state, values, source }: Target) -> StandIn {
     let readiness = match state {
         TargetState::Ready => Readiness::Ready,
         TargetState::NotReady(cause) => Readiness::NotReady(cause),
         TargetState::Terminal(cause) => Readiness::Terminal(cause),
         TargetState::Deleting => Readiness::Deleting,
     };
-    Peer { readiness, values: values.into_iter().collect() }
+    (Arc::new(Peer { readiness, values: values.into_iter().collect() }), source)
 }
 
 /// The resource that a live object has recorded, if any, and that object.
@@ -97,7 +102,7 @@ struct World<'w> {
     settings: &'w Settings,
     api: &'w ApiServer,
     placer: &'w Placer,
-    targets: HashMap<Key, Arc<Peer>>,
+    targets: HashMap<Key, StandIn>,
     /// Each kind's live objects with their recorded resources, listed when a preview first asks.
     live: HashMap<&'w str, OnceCell<Vec<Claim>>>,
     leaving: BTreeSet<String>,
@@ -166,7 +171,7 @@ impl Cluster for ReadOnly<'_> {
                 kind: kind.kind.clone(),
                 name: name.into(),
             };
-            if let Some(peer) = self.world.targets.get(&key) {
+            if let Some((peer, _)) = self.world.targets.get(&key) {
                 return Ok(peer.clone());
             }
             let live = self.world.api.find(&Resource::custom(&kind.group, &kind.plural), namespace, name).await;
@@ -175,6 +180,28 @@ impl Cluster for ReadOnly<'_> {
             };
             let live = live.map_err(absence)?.ok_or(Absence::NotFound)?;
             Ok(Arc::new(Peer::of(&live, [value])))
+        })
+    }
+
+    fn source<'a>(&'a self, source: &'a ObjectKey, path: &'a str) -> BoxFuture<'a, Result<SourceValue, Absence>> {
+        Box::pin(async move {
+            let (api, ObjectKey { group, kind, namespace, name }) = (self.world.api, source.clone());
+            let (readiness, Source { object, is_new }) =
+                match self.world.targets.get(&Key { namespace, group, kind, name }) {
+                    Some((peer, Some(planned))) => (peer.readiness.clone(), planned.clone()),
+                    _ => {
+                        let resource = api.discover(&source.group, &source.kind).await?;
+                        let object = api.find_source(&resource, source).await?.ok_or(Absence::NotFound)?;
+                        (Readiness::of(&object), Source { object, is_new: false })
+                    }
+                };
+            let mut value = filter::evaluate_one(path, &filter::input(&source.group, &source.kind, &object)).await;
+            // Two unknown values differ, or a list of them would shrink to one.
+            let awaits_aws = path.contains("status") || value == Err(NoValue::Missing);
+            if is_new && awaits_aws && filter::parses(path).await {
+                value = Ok(format!("{UNKNOWN} {}/{} {}", source.kind, source.name, path.trim()));
+            }
+            Ok(SourceValue { readiness, value, caveat: None })
         })
     }
 

@@ -92,6 +92,18 @@ pub struct Item {
 pub struct Target {
     pub state: TargetState,
     pub values: BTreeMap<Path, String>,
+    /// The object with its planned status, if a variable names it.
+    #[serde(default)]
+    pub source: Option<Source>,
+}
+
+/// What an object will be to variables.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Source {
+    pub object: Object,
+    /// Its resource has yet to be made, so its status is not known.
+    #[serde(rename = "isNew")]
+    pub is_new: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tack_engine::{Object, Readiness, spec_with_late_init};
+use tack_engine::{Object, Readiness};
 use tracing::info;
 
 use super::Exports;
@@ -117,10 +117,7 @@ impl Exports {
         if Readiness::of(&source) != Readiness::Ready {
             return Err(Problem::SourceNotSynced(format!("waiting for {kind} {name}, which is not synced")));
         }
-        let spec = spec_with_late_init(&source);
-        Ok(
-            json!({"apiVersion": resource.api_version(), "kind": kind, "metadata": source.metadata, "spec": spec, "status": source.status}),
-        )
+        Ok(filter::input(&self.service.group, kind, &source))
     }
 
     async fn write_target(&self, kind: &str, target: &Name, key: &str, value: String) -> Result<(), Problem> {

@@ -11,8 +11,10 @@ use jaq_core::load::{Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Vars, data};
 use jaq_json::Val;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tack_api::description::Path;
+use tack_api::names::VERSION;
+use tack_engine::{Object, spec_with_late_init, variables};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::Mutex;
@@ -43,14 +45,47 @@ pub enum NoValue {
     NotRun(String),
 }
 
-/// The first result of `filter`, as text.
+/// Which of a filter's results count.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+enum Take {
+    First,
+    TheOnly,
+}
+
+/// An object as a filter sees it.
+pub fn input(group: &str, kind: &str, object: &Object) -> Value {
+    let (version, spec) = (format!("{group}/{VERSION}"), spec_with_late_init(object));
+    json!({"apiVersion": version, "kind": kind, "metadata": object.metadata, "spec": spec, "status": object.status})
+}
+
+/// The first result of `filter`, as text, for a FieldExport.
 pub async fn evaluate(filter: &str, input: &Value) -> Result<String, NoValue> {
+    exportable(Some(&result(filter, input, Take::First).await?))
+}
+
+/// The only result of `filter`, as text, for a variable.
+pub async fn evaluate_one(filter: &str, input: &Value) -> Result<String, variables::NoValue> {
+    match result(filter, input, Take::TheOnly).await {
+        Ok(value) => variables::scalar(Some(&value)),
+        Err(NoValue::Missing) => Err(variables::NoValue::Missing),
+        Err(NoValue::Unparsable) => Err(variables::NoValue::Unsuitable("is not valid jq".into())),
+        Err(NoValue::Failed(cause)) => Err(variables::NoValue::Unsuitable(format!("fails: {cause}"))),
+        Err(NoValue::NotRun(cause)) => Err(variables::NoValue::NotRun(cause)),
+    }
+}
+
+/// Whether `filter` is jq at all.
+pub async fn parses(filter: &str) -> bool {
+    result(filter, &Value::Null, Take::First).await != Err(NoValue::Unparsable)
+}
+
+async fn result(filter: &str, input: &Value, take: Take) -> Result<Value, NoValue> {
     if filter.len() > LONGEST_FILTER {
         return Err(NoValue::Failed(format!("the path is longer than {LONGEST_FILTER} bytes")));
     }
     match plain_path(filter) {
-        Some(path) => exportable(path.get(input)),
-        None => in_child(filter, input).await.unwrap_or_else(|error| Err(NoValue::NotRun(error.to_string()))),
+        Some(path) => path.get(input).cloned().ok_or(NoValue::Missing),
+        None => in_child(filter, input, take).await.unwrap_or_else(|error| Err(NoValue::NotRun(error.to_string()))),
     }
 }
 
@@ -59,11 +94,11 @@ pub fn serve_filter() -> io::Result<()> {
     system::confine(CPU_SECONDS.into(), libc::rlim_t::from(HEAP_MIB) << 20)?;
     let mut request = Vec::new();
     io::stdin().read_to_end(&mut request)?;
-    let (filter, input): (String, Val) = serde_json::from_slice(&request)?;
-    io::stdout().write_all(&serde_json::to_vec(&run_jq(&filter, input))?)
+    let (filter, input, take): (String, Val, Take) = serde_json::from_slice(&request)?;
+    io::stdout().write_all(&serde_json::to_vec(&run_jq(&filter, input, take))?)
 }
 
-async fn in_child(filter: &str, input: &Value) -> io::Result<Result<String, NoValue>> {
+async fn in_child(filter: &str, input: &Value, take: Take) -> io::Result<Result<Value, NoValue>> {
     let _alone = CHILD.lock().await;
     // The link still works after the file has been replaced.
     let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
@@ -71,7 +106,7 @@ async fn in_child(filter: &str, input: &Value) -> io::Result<Result<String, NoVa
     command.arg(FILTER_COMMAND).env_clear().envs(system::NO_RESERVE);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.kill_on_drop(true).spawn()?;
-    let request = serde_json::to_vec(&(filter, input))?;
+    let request = serde_json::to_vec(&(filter, input, take))?;
     let exchange = async {
         if let Some(mut pipe) = child.stdin.take() {
             pipe.write_all(&request).await?;
@@ -84,23 +119,37 @@ async fn in_child(filter: &str, input: &Value) -> io::Result<Result<String, NoVa
     Ok(output.and_then(|output| serde_json::from_slice(&output.stdout).ok()).unwrap_or_else(|| Err(stopped())))
 }
 
-fn run_jq(code: &str, input: Val) -> Result<String, NoValue> {
+fn run_jq(code: &str, input: Val, take: Take) -> Result<Value, NoValue> {
     let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
     let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
     let arena = Arena::default();
     let modules = Loader::new(definitions).load(&arena, File { code, path: () }).map_err(|_| NoValue::Unparsable)?;
     let filter = Compiler::default().with_funs(functions).compile(modules).map_err(|_| NoValue::Unparsable)?;
     let context = Ctx::<data::JustLut<Val>>::new(&filter.lut, Vars::new([]));
-    let first = filter.id.run((context, input)).next().ok_or(NoValue::Missing)?;
+    let mut results = filter.id.run((context, input));
+    let first = results.next().ok_or(NoValue::Missing)?;
     let value = first.map_err(|stop| {
         let cause = stop.get_err().map_or("it halted".into(), |error| error.to_string());
         NoValue::Failed(cause.chars().take(200).collect())
     })?;
-    exportable(serde_json::from_str(&value.to_string()).ok().as_ref())
+    if matches!(take, Take::TheOnly) && results.next().is_some() {
+        return Err(NoValue::Failed("it gives more than one value".into()));
+    }
+    // Nobody takes a list or a mapping, so the parent is spared its content.
+    Ok(match serde_json::from_str(&value.to_string()).map_err(|_| NoValue::Missing)? {
+        Value::Array(_) => json!([]),
+        Value::Object(_) => json!({}),
+        Value::String(text) if text.len() > LONGEST_VALUE => return Err(too_long()),
+        scalar => scalar,
+    })
+}
+
+fn too_long() -> NoValue {
+    NoValue::Failed(format!("the value is longer than {LONGEST_VALUE} bytes"))
 }
 
 /// A filter such as `.status.vpcID`, which is what nearly every export uses.
-fn plain_path(filter: &str) -> Option<Path> {
+pub fn plain_path(filter: &str) -> Option<Path> {
     let is_key = |key: &str| {
         key.starts_with(|c: char| c.is_ascii_alphabetic()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
@@ -109,9 +158,7 @@ fn plain_path(filter: &str) -> Option<Path> {
 
 fn exportable(value: Option<&Value>) -> Result<String, NoValue> {
     match value {
-        Some(Value::String(text)) if text.len() > LONGEST_VALUE => {
-            Err(NoValue::Failed(format!("the value is longer than {LONGEST_VALUE} bytes")))
-        }
+        Some(Value::String(text)) if text.len() > LONGEST_VALUE => Err(too_long()),
         Some(Value::String(text)) => Ok(text.clone()),
         Some(Value::Bool(truth)) => Ok(truth.to_string()),
         Some(Value::Number(number)) if !number.is_f64() => Ok(number.to_string()),
@@ -121,8 +168,6 @@ fn exportable(value: Option<&Value>) -> Result<String, NoValue> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn source() -> Value {
@@ -130,7 +175,16 @@ mod tests {
     }
 
     fn jq(filter: &str) -> Result<String, NoValue> {
-        run_jq(filter, Val::deserialize(source()).unwrap())
+        exportable(Some(&run_jq(filter, Val::deserialize(source()).unwrap(), Take::First)?))
+    }
+
+    #[test]
+    fn a_variable_takes_exactly_one_result() {
+        let only = |filter| run_jq(filter, Val::deserialize(source()).unwrap(), Take::TheOnly);
+        assert_eq!(only(".spec.share * 3"), Ok(json!(1.5)));
+        for filter in [".spec.zones[]", "repeat(1)"] {
+            assert!(matches!(only(filter), Err(NoValue::Failed(why)) if why.contains("more than one")));
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! FieldExport: keeps a key of a ConfigMap or Secret equal to a value of one of this service's objects.
 
 mod delivery;
-mod filter;
+pub mod filter;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

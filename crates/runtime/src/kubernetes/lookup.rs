@@ -3,7 +3,8 @@
 use k8s_openapi::api::core::v1::Secret;
 use kube::Api;
 use kube::api::ListParams;
-use tack_engine::{ClusterError, Metadata, Object, Unanswered};
+use tack_api::names::VERSION;
+use tack_engine::{Absence, ClusterError, Metadata, Object, ObjectKey, Unanswered};
 
 use super::names::{is_dns_label, is_object_name};
 use super::{ApiError, ApiServer, RawObject, Resource};
@@ -39,6 +40,19 @@ impl ApiServer {
             Err(error) if error.is_gone(name) => Ok(None),
             found => Ok(Some(found?.within_limits().decode())),
         }
+    }
+
+    /// The collection of a custom kind.
+    pub(crate) async fn discover(&self, group: &str, kind: &str) -> Result<Resource, Absence> {
+        let version = format!("{group}/{VERSION}");
+        let served = self.read(|| self.0.client.list_api_group_resources(&version)).await.map_err(absence)?;
+        let found = served.resources.iter().find(|it| it.kind == kind && it.namespaced && !it.name.contains('/'));
+        found.map(|found| Resource::custom(group, &found.name)).ok_or(Absence::NoCrd)
+    }
+
+    /// The source of a variable, if it exists.
+    pub(crate) async fn find_source(&self, resource: &Resource, source: &ObjectKey) -> Result<Option<Object>, Absence> {
+        self.find(resource, &source.namespace, &source.name).await.map_err(absence)
     }
 
     /// The objects of every namespace that are `wanted`, without their specs.
@@ -109,4 +123,8 @@ impl ApiServer {
         let mut own = served.resources.iter().filter(|served| served.name == resource.plural);
         Ok(own.any(|served| served.verbs.iter().any(|offered| offered == verb)))
     }
+}
+
+fn absence(error: ApiError) -> Absence {
+    if error.is_not_found() { Absence::NoCrd } else { Absence::Unreadable(error.message) }
 }

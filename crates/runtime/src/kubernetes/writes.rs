@@ -2,7 +2,9 @@
 
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, TestOperation};
-use kube::api::Patch;
+use k8s_openapi::api::coordination::v1::Lease;
+use kube::Api;
+use kube::api::{ObjectMeta, Patch};
 use serde_json::Value;
 use tack_api::description::Path;
 use tack_engine::{ClusterError, Metadata};
@@ -50,6 +52,13 @@ impl ApiServer {
         };
         let written = self.write(request).await.map(|received| received.raw);
         self.unless_gone(resource, metadata, written).await
+    }
+
+    /// Creates a Lease that nobody holds.
+    pub(crate) async fn create_lease(&self, namespace: &str, metadata: ObjectMeta) -> Result<(), ApiError> {
+        let (leases, params) = (Api::namespaced(self.0.client.clone(), namespace), self.post_params());
+        let lease = Lease { metadata, spec: None };
+        self.write(|| leases.create(&params, &lease)).await.map(drop)
     }
 
     /// A wrong UID gets the same 422 as a value that the schema refuses, and a CRD without a status the same 404 as

@@ -11,7 +11,7 @@ use crate::kubernetes::{Name, Resource, Update};
 
 #[derive(Default)]
 pub struct Catalog {
-    /// Our own CRDs, and those that declare references.
+    /// Our own CRDs, and those of Tack's other controllers.
     crds: BTreeMap<Resource, Crd>,
 }
 
@@ -32,7 +32,7 @@ impl Catalog {
                 let crd = Crd { generation: raw.metadata.generation, references };
                 let known = self.crds.remove(&resource);
                 let has_changed = known.map_or(!crd.references.is_empty(), |known| known != crd);
-                if is_ours || !crd.references.is_empty() {
+                if is_ours || raw.metadata.annotations.contains_key(annotation::REFERENCES) {
                     self.crds.insert(resource.clone(), crd);
                 }
                 return has_changed.then_some(resource);
@@ -44,6 +44,10 @@ impl Catalog {
             Update::ListBegan | Update::Unavailable(_) => {}
         }
         None
+    }
+
+    pub fn has(&self, resource: &Resource) -> bool {
+        self.crds.contains_key(resource)
     }
 
     pub fn references(&self, resource: &Resource) -> &[DeclaredReference] {

@@ -20,7 +20,7 @@ pub struct Key {
     pub name: Name,
 }
 
-/// All that is kept of an object for the sake of others.
+/// All that is kept of an object for the sake of others. One that has no peer and refers to nothing has no node.
 #[derive(Debug, Default)]
 pub struct Node {
     /// Only for kinds that this service refers to.
@@ -93,10 +93,10 @@ impl Graph {
             self.referrers.entry(target.clone()).or_default().insert(key.clone());
         }
         let may_close_a_cycle = new.is_deleting && (!old.is_deleting || old.refers_to != new.refers_to);
-        if exists {
-            self.nodes.insert(key.clone(), new);
-        } else {
+        if !exists {
             self.held_back.remove(key);
+        } else if new.peer.is_some() || !new.refers_to.is_empty() {
+            self.nodes.insert(key.clone(), new);
         }
         if may_close_a_cycle {
             let reached = self.nodes.get(key).map(|node| self.deleting_beyond(&node.refers_to)).unwrap_or_default();
@@ -137,13 +137,22 @@ impl Graph {
 
     /// The shortest chain of waiting objects from `target` to `asker`, both included. Empty if there is none.
     pub fn way_back(&self, target: &Key, asker: &Key) -> Vec<Key> {
-        let (mut reached_from, mut pending) = (BTreeMap::from([(target, None)]), VecDeque::from([target]));
+        let reached_from = self.waits_from(target);
+        let last = reached_from.contains_key(asker).then_some(asker);
+        let mut way: Vec<_> = std::iter::successors(last, |key| reached_from[key]).cloned().collect();
+        way.reverse();
+        way
+    }
+
+    /// `start`, and the objects that it may be waiting for at any distance.
+    pub fn awaited_by<'g>(&'g self, start: &'g Key) -> Vec<&'g Key> {
+        self.waits_from(start).into_keys().collect()
+    }
+
+    /// Each object that is reached through waiting ones, with the one before it.
+    fn waits_from<'g>(&'g self, start: &'g Key) -> BTreeMap<&'g Key, Option<&'g Key>> {
+        let (mut reached_from, mut pending) = (BTreeMap::from([(start, None)]), VecDeque::from([start]));
         while let Some(key) = pending.pop_front() {
-            if key == asker {
-                let mut way: Vec<_> = std::iter::successors(Some(key), |key| reached_from[key]).cloned().collect();
-                way.reverse();
-                return way;
-            }
             let node = self.nodes.get(key).filter(|node| node.is_waiting && !node.is_deleting);
             for next in node.iter().flat_map(|node| &node.refers_to).take(LONGEST_SEARCH) {
                 if reached_from.len() < LONGEST_SEARCH && !reached_from.contains_key(next) {
@@ -152,7 +161,7 @@ impl Graph {
                 }
             }
         }
-        Vec::new()
+        reached_from
     }
 
     pub fn hold_back(&mut self, key: &Key) {

@@ -1,11 +1,13 @@
-//! References and dependants, across services and shards.
+//! References, variables and dependants, across services and shards.
 //!
 //! The graph is fed by the workers' own watches where those see everything in their scope. Any other kind or scope is
 //! *mirrored*: watched from its first need on, and held only as graph nodes.
 
 mod catalog;
 mod graph;
+mod markers;
 mod secrets;
+mod variables;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -43,6 +45,8 @@ pub struct Relations {
     catalog_health: Health,
     sources: Mutex<HashMap<(Resource, Option<String>), Health>>,
     secrets: Mutex<secrets::Followed>,
+    variables: Mutex<variables::Sources>,
+    markers: Mutex<markers::Markers>,
     wake: mpsc::UnboundedSender<Wake>,
     tasks: Tasks,
 }
@@ -74,7 +78,7 @@ impl Relations {
             config.shard.scopes().into_iter().map(|scope| (Resource::custom(&service.group, &kind.plural), scope))
         };
         let sources = Mutex::new(fed_kinds.flat_map(scopes).map(|source| (source, Health::default())).collect());
-        let (catalog, catalog_health, secrets) = Default::default();
+        let (catalog, catalog_health, secrets, variables, markers) = Default::default();
         let relations = Arc::new(Self {
             api,
             service,
@@ -84,6 +88,8 @@ impl Relations {
             catalog_health,
             sources,
             secrets,
+            variables,
+            markers,
             wake,
             tasks,
         });
@@ -103,12 +109,13 @@ impl Relations {
     /// The shape in which a worker must report its objects, if the graph wants them from it.
     pub fn shape_for_worker(&self, kind: &Kind) -> Option<Shape> {
         let shape = self.shape(&Resource::custom(&self.service.group, &kind.plural), &kind.kind);
-        (self.config.shard.labels.is_none() && !(shape.values.is_empty() && shape.references.is_empty()))
-            .then_some(shape)
+        self.config.shard.labels.is_none().then_some(shape)
     }
 
     /// Records an object as it now is, or that it has gone.
     pub fn record(&self, shape: &Shape, name: &Name, object: Option<&Object>) {
+        let key = Key { kind: shape.kind, name: name.clone() };
+        self.note_source(&key, object);
         self.with_graph(|graph| {
             let node = object.map(|object| Node {
                 peer: (!shape.values.is_empty()).then(|| Arc::new(Peer::of(object, &shape.values))),
@@ -116,7 +123,7 @@ impl Relations {
                 is_waiting: references_resolved(object).is_some_and(|status| status != "True"),
                 refers_to: self.targets_of(object, shape).iter().map(|target| graph.key(target)).collect(),
             });
-            graph.set(&Key { kind: shape.kind, name: name.clone() }, node);
+            graph.set(&key, node);
         });
     }
 
@@ -162,17 +169,13 @@ impl Relations {
         kind: &Kind,
         object: &Object,
     ) -> Result<Vec<ObjectKey>, Unanswered> {
-        first_listing(&self.catalog_health).await;
-        let mut sources = self.referring_sources(kind, &object.metadata.namespace);
-        sources.push((Resource::crds(), self.catalog_health.clone()));
+        let guides = [(Resource::crds(), self.catalog_health.clone()), (markers::leases(), self.watch_markers())];
+        futures::future::join_all(guides.iter().map(|(_, health)| first_listing(health))).await;
+        // These are judged before the kinds that they lead to are chosen, since a list may end at any later moment.
+        self.check_listings(&key, &guides)?;
+        let sources = self.referring_sources(kind, &object.metadata.namespace);
         futures::future::join_all(sources.iter().map(|(_, health)| first_listing(health))).await;
-        for (resource, health) in &sources {
-            // A missing kind has no objects, and a forbidden one has been warned of.
-            if let Err(absence @ Absence::Unreadable(_)) = outcome(health) {
-                self.graph.lock().hold_back(&key);
-                return Err(Unanswered(format!("{resource} {absence}")));
-            }
-        }
+        self.check_listings(&key, &sources)?;
         let targets = referenced_by(object, &kind.declared_references());
         let mut dependants: Vec<_> = self.with_graph(|graph| {
             let refers_to: Vec<_> = targets.iter().map(|target| graph.key(target)).collect();
@@ -185,7 +188,20 @@ impl Relations {
         Ok(dependants)
     }
 
+    /// Holds back the deletion of `key` while a collection is not known.
+    fn check_listings(&self, key: &Key, collections: &[(Resource, Health)]) -> Result<(), Unanswered> {
+        for (resource, health) in collections {
+            // A missing kind has no objects, and a forbidden one has been warned of.
+            if let Err(absence @ Absence::Unreadable(_)) = outcome(health) {
+                self.graph.lock().hold_back(key);
+                return Err(Unanswered(format!("{resource} {absence}")));
+            }
+        }
+        Ok(())
+    }
+
     pub fn forget_gone_askers(&self, exists: impl Fn(&Key) -> bool) {
+        self.variables.lock().retain_askers(&exists);
         self.secrets.lock().retain_askers(&exists);
         self.graph.lock().retain_askers(exists);
     }
@@ -201,6 +217,7 @@ impl Relations {
         };
         let mut resources = self.catalog.lock().referring_to(group, &kind.kind);
         resources.extend(kinds.iter().filter(refers).map(|other| Resource::custom(group, &other.plural)));
+        resources.extend(self.marked_users(&kind.kind));
         let Config { shard, settings, .. } = self.config;
         let scopes = if settings.cross_namespace { shard.scopes() } else { vec![shard.scope_of(namespace)] };
         let pairs = resources.iter().flat_map(|resource| scopes.iter().map(move |scope| (resource, scope)));
@@ -269,7 +286,9 @@ impl Relations {
             Update::Unavailable(_) => HashSet::new(),
             Update::ListEnded(names) => names,
         };
-        self.with_graph(|graph| graph.remove_where(shape.kind, |name| name.is_in(scope) && !remaining.contains(name)));
+        let is_gone = |name: &Name| name.is_in(scope) && !remaining.contains(name);
+        self.note_gone_sources(shape.kind, is_gone);
+        self.with_graph(|graph| graph.remove_where(shape.kind, is_gone));
     }
 
     fn shape(&self, resource: &Resource, kind: &str) -> Shape {

@@ -8,6 +8,7 @@ use futures::future::{BoxFuture, join};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tack_api::description::{Path, TargetKind};
+use tack_engine::variables::SourceValue;
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Reserved,
     Secret, Unanswered, Unplaced, recorded_resource,
@@ -105,6 +106,10 @@ impl Cluster for ClusterView<'_> {
         _: &'a Path,
     ) -> BoxFuture<'a, Result<Arc<Peer>, Absence>> {
         Box::pin(self.shared.relations.target(self.key(), kind, namespace, name))
+    }
+
+    fn source<'a>(&'a self, source: &'a ObjectKey, path: &'a str) -> BoxFuture<'a, Result<SourceValue, Absence>> {
+        Box::pin(self.shared.relations.source_value(self.key(), source, path))
     }
 
     fn cycle(&self, target: &ObjectKey) -> Vec<ObjectKey> {

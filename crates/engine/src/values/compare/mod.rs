@@ -113,7 +113,7 @@ fn canonical_text(node: &Node, text: &str) -> Value {
     }
 }
 
-fn scalars_as_text(value: Value) -> Value {
+pub(crate) fn scalars_as_text(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(scalars_as_text).collect(),
         Value::Object(members) => {
