@@ -11,6 +11,7 @@ import random
 import re
 import sys
 import time
+from collections import Counter
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -34,6 +35,8 @@ RESTORED = 42
 # Time passes only when the test says so.
 time.monotonic = lambda: 0.0
 
+from moto.moto_api._internal import mock_random  # noqa: E402
+
 from emulator import cloud  # noqa: E402
 from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION  # noqa: E402
 from emulator.calls import Reply  # noqa: E402
@@ -44,11 +47,20 @@ from lifecycle.witness import Witness  # noqa: E402
 for plain in os.environ.get("TACK_PLAIN_MOTO", "").split(","):
     PROTOCOLS.pop(plain, None)
 
+succeeded = Counter[str]()
+"""How often each operation has."""
+
 
 def execute(method: str, url: str, headers: dict[str, str], body: bytes) -> Reply:
     target = urlsplit(url)._replace(scheme="", netloc="").geturl() or "/"
     lowered = {name.lower(): value for name, value in headers.items()}
-    return cloud.execute(decode(method, target, lowered, body), ENDPOINT)
+    decoded = decode(method, target, lowered, body)
+    # What plain moto makes up must not depend on how many other calls a fault has caused.
+    if decoded.service not in PROTOCOLS:
+        mock_random.seed(f"{decoded.service} {decoded.operation} {succeeded[decoded.operation]}")
+    reply = cloud.execute(decoded, ENDPOINT)
+    succeeded[decoded.operation] += reply.status < 300
+    return reply
 
 
 def http(request: Json) -> Json:
@@ -207,6 +219,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 cloud.advance(DEFAULT_ACCOUNT, request["seconds"])
             case "reset":
                 cloud.reset(None)
+                succeeded.clear()
                 random.seed(0)
             case "save":
                 save()

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tack_api::description::{Key, Kind, Path, Service};
 use tack_api::names::annotation::{ADOPTION_FIELDS, ADOPTION_POLICY, READ_ONLY};
-use tack_api::names::condition::SYNCED;
+use tack_api::names::condition::{READY, SYNCED};
 use tack_engine::{
     Aws, AwsError, Hooks, Identity, Memory, Object, ObjectKey, Outcome, Peer, Preview, Reconciler, Session, Settings,
     Step, Trigger, UNKNOWN, Verdict, recorded_identity,
@@ -326,6 +326,6 @@ impl<'a> Stage<'a> {
 
     pub fn explanation(&self, key: &ObjectKey) -> String {
         let conditions = self.store.lock().objects.get(key).map(|object| object.conditions()).unwrap_or_default();
-        conditions.into_iter().next().and_then(|ready| ready.message).unwrap_or_default()
+        conditions.into_iter().find(|it| it.r#type == READY).and_then(|ready| ready.message).unwrap_or_default()
     }
 }
