@@ -17,6 +17,7 @@ kinds:
     description: A secret in Secrets Manager, whose value comes from a Kubernetes Secret.
     notes:
       - A new value in the Kubernetes Secret makes one new version. Tack never reads the value from AWS, so one that is put there by others, or by rotation, stays until then.
+      - A secret that is adopted keeps its value until the Kubernetes Secret changes.
       - A deleted secret can be restored for 30 days, during which its name is taken. Tack never forces a delete. Its replicas are removed first, as AWS requires.
       - If the object is applied again in that time, it gets its secret back. One that somebody else scheduled for deletion is restored, with a Warning.
       - The key of a replica cannot be changed. Remove the region, and add it again. A replica that failed is reported and tried again.

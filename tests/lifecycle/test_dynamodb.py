@@ -52,6 +52,7 @@ def test_what_an_autoscaler_sets_stays_until_that_capacity_is_edited(prepare, st
     table.create()
     of_index = {"GlobalSecondaryIndexUpdates": [{"Update": {"IndexName": "by-day"} | aws_units(70, 90)}]}
     table.interfere([{"call": "update_table", "with": {"TableName": "carts"} | aws_units(70, 90) | of_index}])
+    table.one_reconcile()
     table.settle(shows(70, 90))
     table.edit(spec(100), shows(100, 90))
 

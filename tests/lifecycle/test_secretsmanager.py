@@ -5,14 +5,17 @@ from harness import eventually
 NAME = "shop/payment-token"
 
 
-def test_an_object_that_is_deleted_and_applied_again_gets_its_secret_back(prepare, stage):
+def test_an_object_that_is_deleted_and_applied_again_gets_its_secret_back_with_the_new_value(prepare, stage, kube):
     secret = prepare("secretsmanager-Secret")
     secret.create()
     arn = secret.live["status"]["id"]
     secret.delete()
     assert [call.parameters for call in stage.writes() if call.operation == "DeleteSecret"] == [{"SecretId": NAME}]
 
-    secret.create()
+    [source] = secret.needs
+    kube.apply(source | {"stringData": {"token": "later-t0ken"}})
+    secret.apply()
+    secret.settle({"value.SecretString": "later-t0ken"})
     assert secret.live["status"]["id"] == arn
     assert stage.operations().count("CreateSecret") == 1
 
@@ -51,9 +54,15 @@ def test_a_new_value_makes_one_version_and_other_edits_make_none(prepare, stage,
     assert len(aws.client("secretsmanager").list_secret_version_ids(SecretId=NAME)["Versions"]) == 2
 
 
-def test_a_replica_that_failed_is_reported_and_tried_again(prepare, aws):
-    secret = prepare("secretsmanager-Secret", {"replicaRegions": [{"region": "eu-west-1"}]})
+def test_a_replica_that_failed_is_reported_and_tried_again(prepare, stage, aws):
+    secret = prepare("secretsmanager-Secret")
     aws.client("secretsmanager", region="eu-west-1").create_secret(Name=NAME, SecretString="in the way")
-    secret.apply()
+    # A retry that changed nothing would be followed by a long pause.
+    denial = aws.reject("ReplicateSecretToRegions", "AccessDeniedException")
+    secret.apply({"replicaRegions": [{"region": "eu-west-1"}]})
     secret.reports("the replica in eu-west-1 failed")
-    secret.edit({"forceOverwriteReplicaSecret": True}, {"secret.ReplicationStatus": [{"Status": "InSync"}]})
+    stage.wait_idle()
+    secret.patch({"forceOverwriteReplicaSecret": True})
+    secret.reports("AccessDeniedException")
+    denial.remove()
+    secret.settle({"secret.ReplicationStatus": [{"Status": "InSync"}]})

@@ -81,6 +81,8 @@ edits:
       starts_with(expiry.TimeToLiveStatus, 'DISABL'): true
       starts_with(insights, 'DISABL'): true
   - spec:
+      continuousBackups: {pointInTimeRecoveryEnabled: true}
+      timeToLive: {enabled: true, attributeName: expires}
       billingMode: PROVISIONED
       provisionedThroughput: {readCapacityUnits: 5, writeCapacityUnits: 4}
       attributeDefinitions: [{attributeName: id, attributeType: S}, {attributeName: day, attributeType: "N"}]
@@ -93,6 +95,8 @@ edits:
       table:
         ProvisionedThroughput: {ReadCapacityUnits: 5, WriteCapacityUnits: 4}
         GlobalSecondaryIndexes: [{IndexName: by-day, ProvisionedThroughput: {ReadCapacityUnits: 3, WriteCapacityUnits: 2}}]
+      expiry: {AttributeName: expires}
+      recovery: ENABLED
   - spec:
       provisionedThroughput: {readCapacityUnits: 8}
       attributeDefinitions: [{attributeName: id, attributeType: S}]

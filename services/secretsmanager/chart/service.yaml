@@ -5,6 +5,13 @@ group: "secretsmanager.services.k8s.aws"
 readsSecrets: true
 plurals:
   - "secrets"
+# For the guard rails.
+kinds:
+  "Secret":
+    fixed: ["name"]
+    secrets: ["secretString"]
+    references:
+      - {"fills":"kmsKeyID","path":"kmsKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "kms.services.k8s.aws"

@@ -30,7 +30,7 @@ edits:
       secret.ReplicationStatus: [{Region: eu-west-1}, {Region: us-east-1, KmsKeyId: alias/copies}]
   - spec: {description: null, kmsKeyID: null, replicaRegions: null, tags: null}
     shows:
-      secret: {Description: null, KmsKeyId: alias/aws/secretsmanager, ReplicationStatus: []}
+      secret: {Description: null, KmsKeyId: null, ReplicationStatus: []}
   # The delete has to remove this one.
   - spec: {replicaRegions: [{region: eu-west-1}]}
     shows:
