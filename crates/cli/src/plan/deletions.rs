@@ -8,8 +8,7 @@ use tack_runtime::protocol::Key;
 
 use super::preview::Preview;
 use super::subjects::{Origin, Subjects};
-use crate::graph::{Entry, title};
-use crate::output::some_of;
+use crate::graph::{Entry, Graph};
 
 #[derive(PartialEq)]
 pub struct Obstacles {
@@ -24,7 +23,9 @@ impl Obstacles {
     pub fn of<'p>(subjects: &Subjects, preview: impl Fn(usize) -> Option<&'p Preview>) -> Self {
         let (graph, entries) = (&subjects.graph, &subjects.graph.entries);
         let deleting: Vec<_> = (0..entries.len()).filter(|place| entries[*place].object.is_deleting()).collect();
-        let goes = |place: usize| entries[place].object.is_deleting() && preview(place).is_none_or(|it| !it.held);
+        let doubtful = doubtful(graph, &preview);
+        let is_free = |place: usize| doubtful.contains_key(&place) || preview(place).is_none_or(|it| !it.held);
+        let goes = |place: usize| entries[place].object.is_deleting() && is_free(place);
         let holders = |place: usize| {
             // A deletion that has begun is shown as it stands now.
             let holds = |other: &usize| subjects.origins[place] != Origin::Pruned || !goes(*other);
@@ -58,16 +59,22 @@ fn names(entry: &Entry) -> Vec<(String, String)> {
     own.into_iter().chain(arn).collect()
 }
 
+/// Deletions that something in AWS blocks, although all their dependants are deleted, each with those dependants.
+///
 /// AWS keeps things for a resource, such as network interfaces, that block other deletes and go with it. A plan cannot
-/// tell whose they are, so it names the deletions that may clear the way.
-pub fn doubt(subjects: &Subjects, place: usize, deleted: &BTreeMap<usize, &Preview>) -> Option<String> {
-    let graph = &subjects.graph;
-    deleted.get(&place).filter(|it| it.held && !graph.entries[place].served.kind.delete.blockers.is_empty())?;
-    let goes = |other: &usize| deleted.get(other).is_some_and(|preview| !preview.held);
-    let first = graph.dependants(place);
-    let names: Vec<_> = first.iter().map(|other| title(&graph.entries[*other].key, false)).collect();
-    (!first.is_empty() && first.iter().all(goes))
-        .then(|| format!("what is in the way may go with {}, which would be deleted first", some_of(&names)))
+/// tell whose they are. It takes them to go, and says that it does.
+pub fn doubtful<'p>(graph: &Graph, preview: impl Fn(usize) -> Option<&'p Preview>) -> BTreeMap<usize, Vec<usize>> {
+    let deleted = |place: usize| preview(place).filter(|it| it.action == Action::Delete);
+    // What waits for anything else has no calls.
+    let is_blocked = |place: &usize| deleted(*place).is_some_and(|it| it.held && !it.steps.is_empty());
+    let blocked = (0..graph.entries.len()).filter(is_blocked).map(|place| (place, graph.dependants(place)));
+    let mut found: BTreeMap<_, _> = blocked.filter(|(_, dependants)| !dependants.is_empty()).collect();
+    loop {
+        let goes = |other: &usize| found.contains_key(other) || deleted(*other).is_some_and(|it| !it.held);
+        let held = found.iter().find(|(_, dependants)| !dependants.iter().all(goes)).map(|(place, _)| *place);
+        let Some(place) = held else { return found };
+        found.remove(&place);
+    }
 }
 
 fn texts(value: &Value) -> BTreeSet<&str> {

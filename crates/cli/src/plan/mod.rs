@@ -24,10 +24,11 @@ use self::planners::Outcome;
 use self::preview::Preview;
 use self::prune::Scope;
 use self::subjects::{Origin, Subjects};
+use crate::Result;
 use crate::args::{Common, Format, PlanArgs};
 use crate::catalog::Catalog;
-use crate::graph::Entry;
-use crate::{Result, output};
+use crate::graph::{Entry, title};
+use crate::output::{self, some_of};
 
 const HAS_CHANGES: u8 = 2;
 
@@ -125,10 +126,12 @@ pub async fn run(catalog: Catalog, common: &Common, args: PlanArgs) -> Result<Ex
         (&subjects.graph.entries[place].key.namespace, depth)
     });
     let mut rows: Vec<_> = outcomes.iter().map(|outcome| Row::new(&subjects, outcome)).collect();
-    let deleted = outcomes.iter().filter(|it| it.preview.action == Action::Delete);
-    let deleted = deleted.map(|it| (it.place, &it.preview)).collect();
-    for (row, outcome) in rows.iter_mut().zip(&outcomes).filter(|(row, _)| row.pruned) {
-        row.notes.extend(deletions::doubt(&subjects, outcome.place, &deleted));
+    let previews: BTreeMap<_, _> = outcomes.iter().map(|it| (it.place, &it.preview)).collect();
+    let doubtful = deletions::doubtful(&subjects.graph, |place| previews.get(&place).copied());
+    for (row, outcome) in rows.iter_mut().zip(&outcomes) {
+        let Some(first) = doubtful.get(&outcome.place) else { continue };
+        let names: Vec<_> = first.iter().map(|place| title(&subjects.graph.entries[*place].key, false)).collect();
+        row.notes.push(format!("what is in the way may go with {}, which would be deleted first", some_of(&names)));
     }
     if let Some(cause) = subjects.unseen.as_ref().filter(|_| rows.iter().any(|row| row.changed)) {
         output::warn(&format!("more objects may change, and a deletion may wait for more: {cause}"));

@@ -248,18 +248,20 @@ impl Reconcile<'_, '_> {
     async fn clear_the_way(&mut self, observed: &mut Observation, first: &[Step]) -> Flow<()> {
         let delete = &self.reconciler.kind.delete;
         let mut emptied = delete.drain.clone();
-        if !(delete.drain.is_empty() && delete.untangle.is_empty() && first.is_empty()) {
-            let (lasting, leaving) = self.blockers(observed).await?;
+        let must_look = !(delete.drain.is_empty() && delete.untangle.is_empty() && first.is_empty());
+        // Otherwise a real delete learns of blockers from AWS's refusal, which a preview never gets.
+        if must_look || self.writer.dry_run {
+            let found = self.blockers(observed).await;
+            let (lasting, leaving) = if must_look { found? } else { found.unwrap_or_default() };
             if !lasting.is_empty() {
-                return Err(Problem::Busy(format!("deletion is blocked by {}", listed(&lasting))).into());
+                let blocked = Problem::Busy(format!("deletion is blocked by {}", listed(&lasting)));
+                if !self.writer.dry_run {
+                    return Err(blocked.into());
+                }
+                // A preview goes on, to show the calls that follow once the way is clear.
+                self.report.add(blocked);
             }
             emptied.extend(delete.untangle.iter().filter(|_| leaving).cloned());
-        } else if self.writer.dry_run {
-            // The real delete learns of these from AWS's refusal.
-            let (lasting, _) = self.blockers(observed).await.unwrap_or_default();
-            if !lasting.is_empty() {
-                self.report.add(Problem::Busy(format!("deletion is blocked by {}", listed(&lasting))));
-            }
         }
         if !delete.apply_first.is_empty() && observed.phase == Phase::Ready {
             *observed = self.reader().widen(observed.clone(), |path| delete.apply_first.contains(path)).await?;
