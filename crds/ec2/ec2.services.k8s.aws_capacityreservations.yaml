@@ -142,6 +142,50 @@ spec:
                 tenancy:
                   description: "Indicates the tenancy of the Capacity Reservation. A Capacity Reservation can have one of the following tenancy settings: - default - The Capacity Reservation is created on hardware that is shared with other Amazon Web Services accounts. - dedicated - The Capacity Reservation is created on single-tenant hardware that is dedicated to a single Amazon Web Services account."
                   type: string
+                variables:
+                  description: >-
+                    Values from other objects. $(name) is replaced in any string or map key of this
+                    spec.
+                  items:
+                    properties:
+                      from:
+                        description: Where the value comes from.
+                        properties:
+                          path:
+                            description: A jq filter that gives one string, number or boolean, such as .status.id.
+                            type: string
+                          resource:
+                            description: The object that has the value.
+                            properties:
+                              group:
+                                description: The source's API group, such as iam.services.k8s.aws.
+                                type: string
+                              kind:
+                                description: The source's kind.
+                                type: string
+                              name:
+                                description: The source's name.
+                                type: string
+                              namespace:
+                                description: The source's namespace, if it is not this object's.
+                                type: string
+                            required:
+                            - group
+                            - kind
+                            - name
+                            type: object
+                        required:
+                        - path
+                        - resource
+                        type: object
+                      name:
+                        description: The name that stands for the value.
+                        type: string
+                    required:
+                    - from
+                    - name
+                    type: object
+                  type: array
               required:
               - instanceCount
               - instancePlatform
@@ -271,6 +315,10 @@ spec:
                   description: The date and time the Capacity Reservation was created.
                   format: date-time
                   type: string
+                expandedSpec:
+                  description: The spec's fields that use variables, with the values put in.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 lateInitialized:
                   description: What AWS chose for fields that the spec leaves unset.
                   type: object

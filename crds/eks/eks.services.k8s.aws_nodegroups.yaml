@@ -348,6 +348,50 @@ spec:
                       description: "The configuration for the behavior to follow during a node group version update of this managed node group. You choose between two possible strategies for replacing nodes during an UpdateNodegroupVersion action. An Amazon EKS managed node group updates by replacing nodes with new nodes of newer AMI versions in parallel. The update strategy changes the managed node update behavior of the managed node group for each quantity. The default strategy has guardrails to protect you from misconfiguration and launches the new instances first, before terminating the old instances. The minimal strategy removes the guardrails and terminates the old instances before launching the new instances. This minimal strategy is useful in scenarios where you are constrained to resources or costs (for example, with hardware accelerators such as GPUs). Known values: DEFAULT, MINIMAL."
                       type: string
                   type: object
+                variables:
+                  description: >-
+                    Values from other objects. $(name) is replaced in any string or map key of this
+                    spec.
+                  items:
+                    properties:
+                      from:
+                        description: Where the value comes from.
+                        properties:
+                          path:
+                            description: A jq filter that gives one string, number or boolean, such as .status.id.
+                            type: string
+                          resource:
+                            description: The object that has the value.
+                            properties:
+                              group:
+                                description: The source's API group, such as iam.services.k8s.aws.
+                                type: string
+                              kind:
+                                description: The source's kind.
+                                type: string
+                              name:
+                                description: The source's name.
+                                type: string
+                              namespace:
+                                description: The source's namespace, if it is not this object's.
+                                type: string
+                            required:
+                            - group
+                            - kind
+                            - name
+                            type: object
+                        required:
+                        - path
+                        - resource
+                        type: object
+                      name:
+                        description: The name that stands for the value.
+                        type: string
+                    required:
+                    - from
+                    - name
+                    type: object
+                  type: array
                 version:
                   description: >-
                     The Kubernetes version to use for your managed nodes. By default, the
@@ -428,6 +472,10 @@ spec:
                     no action occurs if you remove this parameter from your CFN template.
                   format: int64
                   type: integer
+                expandedSpec:
+                  description: The spec's fields that use variables, with the values put in.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 health:
                   description: >-
                     The health status of the node group. If there are issues with your node group's
