@@ -20,6 +20,7 @@ from typing import IO, Any
 from urllib.parse import urlsplit
 
 import boto3
+import yaml
 from botocore import xform_name
 from botocore.awsrequest import AWSResponse
 from botocore.config import Config
@@ -132,7 +133,10 @@ class Onlooker(Witness):
     """Judges by the objects that came with a request."""
 
     def __init__(self, request: Json) -> None:
-        super().__init__(request["service"], request["read"] or {}, request["tags"] or "", request["tagField"])
+        # From the file, since one read may use another and JSON from Rust has lost their order.
+        file = Path(request["file"])
+        case = (yaml.safe_load(file.read_text()) if file.exists() else None) or {}
+        super().__init__(request["service"], case.get("read", {}), case.get("tags", ""), request["tagField"])
         self.request, self.spec = request, request["object"]["spec"]
 
     @property

@@ -33,6 +33,7 @@ pub struct Case<'a> {
     pub example: Value,
     /// The case as its file has it.
     pub parts: Value,
+    pub file: PathBuf,
 }
 
 #[derive(Clone)]
@@ -140,7 +141,7 @@ impl Catalog {
                 pending.extend(self.targets(&next, manifest));
             }
         }
-        Case { kind, key, needs, phases, example, parts: case }
+        Case { kind, key, needs, phases, example, parts: case, file: file("lifecycle") }
     }
 
     fn targets(&self, key: &ObjectKey, manifest: &Value) -> Vec<ObjectKey> {

@@ -142,7 +142,7 @@ impl Life<'_> {
             objects.iter().map(|(key, it)| (format!("{}/{}", key.kind, key.name), json!(it))).collect();
         let mut reply = stage.aws.emulator.ask(json!({
             "do": "witness", "how": how, "part": part, "service": stage.service().name,
-            "read": case.parts["read"], "tags": case.parts["tags"], "tagField": case.kind.tags.as_ref().map(|it| &it.field),
+            "file": case.file, "tagField": case.kind.tags.as_ref().map(|it| &it.field),
             "object": objects[&case.key], "others": others,
         }));
         match reply["error"].take() {

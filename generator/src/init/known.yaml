@@ -8,6 +8,7 @@ DynamoDB/Table:
 EventBridge/Rule: {eventBusName: default, scheduleExpression: rate(1 day)}
 Kinesis/Stream: {shardCount: 1}
 KMS/Alias: {aliasName: alias/example}
+Secrets Manager/ResourcePolicy: {policyName: default}
 SFN/StateMachine: {definition: '{"StartAt": "Done", "States": {"Done": {"Type": "Succeed"}}}'}
 SSM/Parameter: {type: String}
 CloudWatch/Dashboard: {dashboardBody: '{"widgets": []}'}
