@@ -15,8 +15,10 @@ from .report import Result, chart, medians, table
 from .rig import Figures, Subject
 from .workloads import workloads
 
-USUAL = ["roles", "groups", "stack", "generate"]
+USUAL = ["roles", "groups", "buckets", "stack", "generate"]
 LONG = ["roles-growth", "groups-growth", "throttling", "estate"]
+# The controllers of each case that needs others than EC2's.
+SERVICES = {"roles": ["iam"], "buckets": ["s3"], "stack": ["iam", "ec2", "eks"], "generate": []}
 GROWTH = 10
 # ACK's default is one worker, which would flatter Tack.
 PEER_FLAGS = {"reconcile_default_max_concurrent_syncs": 50}
@@ -32,8 +34,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     add, release = parser.add_argument, ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
     add("--only", action="append", choices=USUAL + LONG, help=f"a case; repeatable (default: {', '.join(USUAL)})")
-    add("--objects", type=_count, default=300, help=f"roles or groups; growth takes {GROWTH} times as many")
-    add("--rounds", type=_count, default=1, help="repeat the creates of roles and groups, and give the medians")
+    add("--objects", type=_count, default=300, help=f"roles, groups or buckets; growth takes {GROWTH} times as many")
+    add("--rounds", type=_count, default=1, help="repeat the creates of --objects, and give the medians")
     add("--estate", type=_count, default=50_000, help="groups in the estate case")
     add("--binaries", type=Path, default=release, help="the folder of Tack's binaries")
     add("--peer", default=os.environ.get("PEER"), help="a path with {service} in it (default: $PEER)")
@@ -56,7 +58,7 @@ def _subjects(options: argparse.Namespace) -> tuple[Subject, Subject | None]:
     if options.chart and not (peer and options.chart.parent.is_dir()):
         raise ValueError("--chart needs PEER, and a path in a folder that exists")
     for case in options.only:
-        services = {"stack": ["iam", "ec2", "eks"], "generate": []}.get(case, ["iam" if "roles" in case else "ec2"])
+        services = SERVICES.get(case.split("-")[0], ["ec2"])
         programs = [subject.program(service) for subject in (tack, peer) if subject for service in services]
         for program in programs or [options.binaries / "tack-generate"]:
             if not program.is_file():

@@ -92,7 +92,7 @@ def _uncache(program: Path) -> None:
 
 @contextmanager
 def fresh_rig(subject: Subject) -> Iterator[Rig]:
-    for program in filter(Path.is_file, map(subject.program, ("iam", "ec2", "eks"))):
+    for program in filter(Path.is_file, map(subject.program, ("iam", "ec2", "eks", "s3"))):
         _uncache(program)
     with ExitStack() as running:
         kube = running.enter_context(Cluster(Path(running.enter_context(TemporaryDirectory(prefix="tack-bench-")))))
@@ -105,6 +105,7 @@ def fresh_rig(subject: Subject) -> Iterator[Rig]:
         aws.client("iam").list_roles()
         aws.client("ec2").describe_vpcs()
         aws.client("eks").list_clusters()
+        aws.client("s3").list_buckets()
         aws.latency = AWS_LATENCY
         yield Rig(subject, kube, aws)
 

@@ -80,10 +80,34 @@ def _has_only_its_rules(aws: Emulator, live: Object) -> bool:
     }
 
 
+def bucket(name: str) -> Object:
+    spec = {
+        "name": name,
+        "versioning": {"status": "Enabled"},
+        "encryption": {
+            "rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "aws:kms"}, "bucketKeyEnabled": True}]
+        },
+        "lifecycle": {
+            "rules": [{"id": "scratch", "status": "Enabled", "filter": {"prefix": "tmp/"}, "expiration": {"days": 7}}]
+        },
+        "tagging": {"tagSet": [{"key": "app", "value": name}]},
+    }
+    return manifest("Bucket", name, spec)
+
+
+def _suspend_versioning(aws: Emulator, live: Object) -> None:
+    aws.client("s3").put_bucket_versioning(Bucket=live["spec"]["name"], VersioningConfiguration={"Status": "Suspended"})
+
+
+def _is_versioned(aws: Emulator, live: Object) -> bool:
+    return aws.client("s3").get_bucket_versioning(Bucket=live["spec"]["name"])["Status"] == "Enabled"
+
+
 def workloads() -> dict[str, Workload]:
     return {
         "roles": Workload("iam", [], role, _detach_policy, _has_policy),
         "groups": Workload("ec2", [network()], group, _open_ssh, _has_only_its_rules),
+        "buckets": Workload("s3", [], bucket, _suspend_versioning, _is_versioned),
     }
 
 
