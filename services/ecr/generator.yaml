@@ -55,4 +55,5 @@ kinds:
     delete:
       operation: DeleteRepository
       blockers:
-        image: {read: {operation: ListImages, input: {repositoryName: id}}, names: [imageDigest]}
+        # Taking the reply as one item reads only its first page.
+        image: {read: {operation: ListImages, input: {repositoryName: id}, items: .}, names: [imageIDs.imageDigest]}

@@ -155,3 +155,46 @@ def test_a_cluster_that_cannot_have_access_entries_is_imported(tack, aws):
     assert list(tack("import", "--service", "eks").manifests) == ["Cluster/old"]
     aws.advance(60)
     assert list(tack("import", "--service", "eks").manifests) == ["Cluster/old"]
+
+
+def test_what_other_controllers_run_is_skipped_and_all_that_is_left_out_is_named(tack, aws):
+    ec2 = aws.client("ec2")
+    vpc, subnet = network(ec2, "Shop", **{"karpenter.sh/discovery": "main", "kubernetes.io/cluster/main": "owned"})
+    other, _ = network(ec2, "Other")
+
+    def group(name, key):
+        tags = tagged("security-group", **{key: "owned"})
+        return ec2.create_security_group(GroupName=name, Description=name, VpcId=vpc, **tags)["GroupId"]
+
+    theirs = {
+        group("remote-access", "eks:nodegroup-name"): "an EKS managed node group",
+        group("k8s-traffic", "elbv2.k8s.aws/cluster"): "the AWS Load Balancer Controller",
+        group("k8s-elb-a1", "kubernetes.io/cluster/main"): "Kubernetes' own load balancer controller",
+    }
+    ours = group("nodes", "karpenter.sh/discovery")
+    marked = [{"CidrIp": "10.0.0.0/24", "Description": "elbv2.k8s.aws/targetGroupBinding=shared"}]
+    rule = {"IpProtocol": "tcp", "FromPort": 80, "ToPort": 80, "IpRanges": marked}
+    ec2.authorize_security_group_ingress(GroupId=ours, IpPermissions=[rule])
+    ec2.attach_internet_gateway(
+        VpcId=vpc, InternetGatewayId=ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
+    )
+    address = ec2.allocate_address()["AllocationId"]
+    nat = ec2.create_nat_gateway(SubnetId=subnet, AllocationId=address)["NatGateway"]["NatGatewayId"]
+
+    imported = tack("import", "--vpc", vpc)
+    assert set(imported.manifests) > {"VPC/shop", "Subnet/shop", "SecurityGroup/nodes", f"NATGateway/{nat}"}
+    for group_id, manager in theirs.items():
+        assert f"Skipped SecurityGroup {group_id}: {manager} manages it" in imported.err
+        assert group_id not in imported.out
+    assert re.search(f"Left out of SecurityGroup {ours}: .*spec.ingressRules.*10.0.0.0/24", imported.err)
+    assert re.search(f"Left out ElasticIPAddress {address}: .* NATGateway {nat}", imported.err)
+    assert re.search(f"Left out VPC .*{other}.*: not selected", imported.err)
+    assert re.search("Left out every .*Role.* of iam", imported.err)
+
+    forced = tack("import", "--vpc", vpc, "--kind", "securitygroup", "--include-managed")
+    assert (len(forced.manifests), forced.err.count("is imported although")) == (4, 3)
+    assert "Left out every Group of iam: --tag cannot" in tack("import", "--kind", "group,role", "--tag", "a").err
+
+    topic = aws.client("sns").create_topic(Name="news")["TopicArn"]
+    aws.client("sns").subscribe(TopicArn=topic, Protocol="email", Endpoint="ops@example.com")
+    assert re.search(f"Skipped Subscription PendingConfirmation: .*{topic}", tack("import", "--service", "sns").err)

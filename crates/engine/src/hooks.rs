@@ -102,4 +102,7 @@ pub struct Deletion {
     pub stamp: String,
     /// The user has said, by `delete-data`, that the data may go without a copy.
     pub discards_data: bool,
+    /// A plan asks only whether the delete would destroy data in the end. The hook should pass over what ends by
+    /// itself, such as a wait for other deletes. Its calls are neither shown nor sent.
+    pub looks_ahead: bool,
 }

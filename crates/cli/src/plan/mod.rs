@@ -11,6 +11,7 @@ mod preview;
 mod prune;
 mod render;
 mod subjects;
+mod unsettled;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
@@ -79,7 +80,7 @@ struct Row<'p> {
 }
 
 impl<'p> Row<'p> {
-    fn new(subjects: &'p Subjects, Outcome { place, preview, because }: &'p Outcome) -> Self {
+    fn new(subjects: &'p Subjects, Outcome { place, preview, because, notes }: &'p Outcome) -> Self {
         let entries = &subjects.graph.entries;
         let entry = &entries[*place];
         let stays = !entry.object.is_deleting();
@@ -99,7 +100,7 @@ impl<'p> Row<'p> {
             data_loss: preview.data_loss.as_ref(),
             deletion_waits: preview.held && !preview.fails(),
             dangling: going.map(|target| &entries[target].key).collect(),
-            notes: if may_send { enums::notes(entry) } else { Vec::new() },
+            notes: [if may_send { enums::notes(entry) } else { Vec::new() }, notes.clone()].concat(),
             preview,
             entry,
         }

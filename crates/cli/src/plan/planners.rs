@@ -10,6 +10,7 @@ use tack_runtime::protocol::{Item, Key, PlanRequest, Planned, Target, TargetStat
 use super::deletions::Obstacles;
 use super::preview::Preview;
 use super::subjects::{Origin, Subjects};
+use super::unsettled;
 use crate::args::{Common, ControllerFlags};
 use crate::controller::Conversation;
 use crate::graph::title;
@@ -33,6 +34,8 @@ pub struct Outcome {
     pub preview: Preview,
     /// For a referrer, the targets that bring it into the plan.
     pub because: BTreeSet<usize>,
+    /// What the preview may be missing.
+    pub notes: Vec<String>,
 }
 
 /// The controllers, each started when it is first needed.
@@ -79,10 +82,13 @@ pub async fn preview_all(subjects: &Subjects, common: &Common, flags: &Controlle
     let mut unknown = Vec::new();
     for (&place, (_, preview)) in &planned {
         let dangles = subjects.graph.targets(place).any(|target| subjects.origins[target] == Origin::Pruned);
+        let (sources, notes): (BTreeSet<_>, Vec<_>) =
+            unsettled::variables(&subjects.graph, place, |at| Some(&planned.get(&at)?.1)).into_iter().unzip();
+        let causes = || causes(subjects, &planned, &as_it_is, place);
         if !is_referrer(place) {
-            shown.insert(place, BTreeSet::new());
-        } else if dangles || has_moved(subjects, &planned, &as_it_is, place) {
-            shown.insert(place, causes(subjects, &planned, &as_it_is, place));
+            shown.insert(place, (BTreeSet::new(), notes));
+        } else if dangles || has_moved(subjects, &planned, &as_it_is, place) || !sources.is_disjoint(&causes()) {
+            shown.insert(place, (causes(), notes));
         } else if preview.action == Action::Error {
             unknown.push(title(&subjects.graph.entries[place].key, true));
         }
@@ -90,7 +96,8 @@ pub async fn preview_all(subjects: &Subjects, common: &Common, flags: &Controlle
     if !unknown.is_empty() {
         output::warn(&format!("these refer to changed objects, and could not be planned: {}", some_of(&unknown)));
     }
-    let outcome = |(place, (_, preview))| Some(Outcome { place, preview, because: shown.remove(&place)? });
+    let outcome =
+        |(place, (_, preview))| shown.remove(&place).map(|(because, notes)| Outcome { place, preview, because, notes });
     Ok(planned.into_iter().filter_map(outcome).collect())
 }
 

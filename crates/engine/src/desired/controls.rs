@@ -33,6 +33,8 @@ pub(crate) struct Controls {
     pub protected: bool,
     pub take_ownership: bool,
     pub delete_data: bool,
+    /// Only a preview sets it, for [`Deletion::looks_ahead`](crate::hooks::Deletion::looks_ahead).
+    pub looks_ahead: bool,
     pub ignored: Vec<Path>,
     /// Fields from which Tack removes only what it added.
     pub shared: BTreeSet<Path>,
@@ -82,6 +84,7 @@ impl Controls {
             protected: flag(DELETION_PROTECTION)?,
             take_ownership: flag(TAKE_OWNERSHIP)?,
             delete_data: flag(DELETE_DATA)? || settings.delete_data,
+            looks_ahead: false,
             shared: spec_paths(object, SHARED_FIELDS)?
                 .iter()
                 .map(|it| shared_field(kind, it))

@@ -24,5 +24,6 @@ pub(super) fn deletion(comparison: &Comparison<'_>) -> Deletion {
     // Two objects can be deleted within a second, one after the other.
     let object = digest(&metadata.uid);
     let stamp = time.take(14).chain(object.chars().filter(char::is_ascii_alphanumeric).take(6));
-    Deletion { stamp: stamp.collect::<String>().to_lowercase(), discards_data: comparison.controls.delete_data }
+    let (discards_data, looks_ahead) = (comparison.controls.delete_data, comparison.controls.looks_ahead);
+    Deletion { stamp: stamp.collect::<String>().to_lowercase(), discards_data, looks_ahead }
 }

@@ -19,7 +19,7 @@ impl Reconcile<'_, '_> {
             return Ok(Some(format!("deleting {name} destroys {what}")));
         }
         let plan = |delete_data| {
-            let controls = &Controls { delete_data, ..self.controls.clone() };
+            let controls = &Controls { delete_data, looks_ahead: true, ..self.controls.clone() };
             delete_steps(&Comparison { controls, ..self.comparison(&desired, observed) })
         };
         let Ok(planned) = plan(self.controls.delete_data) else { return Ok(None) };

@@ -121,16 +121,18 @@ impl Hooks for DbCluster {
         // A Multi-AZ DB cluster takes its instances along.
         let members = record.db_cluster_members.or_empty().iter().filter(|_| is_aurora(&record.engine));
         let members: Vec<_> = members.filter_map(|member| member.db_instance_identifier.as_deref()).collect();
-        if !members.is_empty() {
+        let is_now = !cluster.deletion.looks_ahead;
+        if is_now && !members.is_empty() {
             return Err(PlanError::Wait(format!("deletion waits for the instances of {name}: {}", members.join(", "))));
         }
-        if let Some(global) = given(&record.global_cluster_identifier) {
+        if let Some(global) = given(&record.global_cluster_identifier).filter(|_| is_now) {
             let leave = RemoveFromGlobalCluster {
                 global_cluster_identifier: Some(global),
                 db_cluster_identifier: record.db_cluster_arn.clone(),
             };
             return Ok(vec![Call::new(leave).preparation()]);
         }
+        let keeps_copy = snapshot.is_some();
         let delete = DeleteDbCluster {
             db_cluster_identifier: Some(name.clone()),
             skip_final_snapshot: Some(snapshot.is_none()),
@@ -138,7 +140,8 @@ impl Hooks for DbCluster {
             delete_automated_backups: wishes.delete_backups,
             ..Default::default()
         };
-        Ok(vec![Call::new(delete).removal()])
+        let delete = Call::new(delete).removal();
+        Ok(vec![if keeps_copy { delete } else { delete.destroys_data() }])
     }
 }
 

@@ -156,13 +156,15 @@ impl Hooks for DbInstance {
             instance.outcome.deletion_protection,
             snapshot.is_some(),
         )?;
+        let loses_data = has_own_data && snapshot.is_none();
         let delete = DeleteDbInstance {
             db_instance_identifier: Some(name.clone()),
             skip_final_snapshot: Some(snapshot.is_none()),
             final_db_snapshot_identifier: snapshot,
             delete_automated_backups: wishes.delete_backups,
         };
-        Ok(vec![Call::new(delete).removal()])
+        let delete = Call::new(delete).removal();
+        Ok(vec![if loses_data { delete.destroys_data() } else { delete }])
     }
 }
 
