@@ -198,7 +198,7 @@ kinds:
     status:
       location: {description: "The bucket's location, as CreateBucket gives it."}
     tags: {add: PutBucketTagging, create: createBucketConfiguration.tags}
-    # What protects the bucket comes first, and each setting before those that depend on it.
+    # What protects the bucket comes first, and a setting is turned on before those that need it, and off after them.
     update:
       - {fields: [encryption], set: PutBucketEncryption, members: {encryption: serverSideEncryptionConfiguration}, hook: keep_blocked_types}
       - fields: [publicAccessBlock]
@@ -210,17 +210,18 @@ kinds:
           publicAccessBlock.restrictPublicBuckets: publicAccessBlockConfiguration.restrictPublicBuckets
         carry: [publicAccessBlock]
         needs: [blocks]
-      - {fields: [ownershipControls, objectOwnership], set: PutBucketOwnershipControls, hook: set_ownership, needs: [ownership]}
+      - {fields: [ownershipControls, objectOwnership], set: PutBucketOwnershipControls, hook: allow_acls, needs: [ownership]}
       - fields: [acl, grantFullControl, grantRead, grantReadACP, grantWrite, grantWriteACP]
         omitToClear: [grantFullControl, grantRead, grantReadACP, grantWrite, grantWriteACP]
         set: PutBucketAcl
         hook: set_acl
         needs: [accessList]
+      - {fields: [ownershipControls, objectOwnership], set: PutBucketOwnershipControls, hook: forbid_acls}
       - {fields: [policy], set: PutBucketPolicy, clear: DeleteBucketPolicy}
       - fields: [versioning.status]
         set: PutBucketVersioning
-        members: {versioning.status: versioningConfiguration.status}
-        hook: suspend_last
+        members: &versioning {versioning.status: versioningConfiguration.status}
+        hook: enable_versioning
       - fields: [objectLockEnabledForBucket, objectLockConfiguration]
         omitToClear: [objectLockConfiguration]
         set: PutObjectLockConfiguration
@@ -231,6 +232,7 @@ kinds:
         members: {replication: replicationConfiguration}
         clear: DeleteBucketReplication
         hook: replicate_all
+      - {fields: [versioning.status], set: PutBucketVersioning, members: *versioning, hook: suspend_versioning}
       - fields: [lifecycle.rules]
         set: PutBucketLifecycleConfiguration
         members: {lifecycle.rules: lifecycleConfiguration.rules}

@@ -108,11 +108,6 @@ fn wanted(bucket: &Resource<'_>) -> Result<Grants, String> {
     Err(format!("spec.acl is {name}, and the grant fields give more than that; keep only one of the two"))
 }
 
-/// Whether the ACL is managed, and other than wanted.
-pub fn is_to_change(bucket: &Resource<'_>) -> bool {
-    bucket.wanted.acl.is_some() && wanted(bucket).is_ok_and(|wanted| wanted != held(&bucket.record))
-}
-
 pub fn plan(bucket: &Resource<'_>) -> Planned {
     let wanted = wanted(bucket).map_err(PlanError::Refuse)?;
     if wanted.is_empty() || wanted == held(&bucket.record) {

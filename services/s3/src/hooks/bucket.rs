@@ -21,20 +21,37 @@ fn refuse<T>(message: &str) -> Result<T, PlanError> {
     Err(PlanError::Refuse(message.into()))
 }
 
+fn keeps_versions(bucket: &Resource<'_>) -> bool {
+    bucket.wanted.versioning.or_empty().status.or_empty() == ENABLED
+}
+
+fn forbids_acls(bucket: &Resource<'_>) -> bool {
+    bucket.wanted.ownership_controls == Some(controls("BucketOwnerEnforced"))
+}
+
+/// ACK fills `ownershipControls` in and then follows only that, so the two may disagree until the other is edited.
+fn set_ownership(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
+    let edited = bucket.wanted.object_ownership.as_ref().filter(|_| bucket.differs(Field::ObjectOwnership));
+    if edited.is_some_and(|ownership| controls(ownership) != *bucket.wanted.ownership_controls.or_empty()) {
+        return refuse("spec.objectOwnership contradicts spec.ownershipControls; remove one of them");
+    }
+    Ok(if bucket.differs(Field::OwnershipControls) { calls } else { Vec::new() })
+}
+
 impl Hooks for Bucket {
     async fn derive(reader: Reader<'_>, Id { name }: Id, record: Record) -> Result<Option<Provided>, CallFailure> {
         let (scope, acl) = (reader.scope(), record.access_list.as_ref().map(|_| acl::as_fields(&record)));
         let region = record.bucket_region.unwrap_or_else(|| scope.region.clone());
         let has_host = scope.partition == "aws" && region != FIRST_REGION;
         // A bucket without these two settings is open, and must not pass for one that has their defaults.
-        let unblocked = PublicAccessBlockConfiguration {
+        let blocks = PublicAccessBlockConfiguration {
             block_public_acls: Some(record.blocks.or_empty().block_public_acls == Some(true)),
             block_public_policy: Some(record.blocks.or_empty().block_public_policy == Some(true)),
             ignore_public_acls: Some(record.blocks.or_empty().ignore_public_acls == Some(true)),
             restrict_public_buckets: Some(record.blocks.or_empty().restrict_public_buckets == Some(true)),
         };
         Ok(Some(Provided {
-            public_access_block: Some(unblocked),
+            public_access_block: Some(blocks),
             ownership_controls: Some(record.ownership.unwrap_or_else(|| controls("ObjectWriter"))),
             arn: Some(format!("arn:{}:s3:::{name}", scope.partition)),
             location: Some(if has_host { format!("http://{name}.s3.amazonaws.com/") } else { format!("/{name}") }),
@@ -96,28 +113,20 @@ impl Hooks for Bucket {
         acl::plan(bucket)
     }
 
-    /// ACK fills `ownershipControls` in and then follows only that, so the two may disagree until the other is edited.
-    fn set_ownership(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
-        let wanted = bucket.wanted.ownership_controls.or_empty();
-        let edited = bucket.wanted.object_ownership.as_ref().filter(|_| bucket.differs(Field::ObjectOwnership));
-        if edited.is_some_and(|ownership| controls(ownership) != *wanted) {
-            return refuse("spec.objectOwnership contradicts spec.ownershipControls; remove one of them");
-        }
-        if !bucket.differs(Field::OwnershipControls) {
-            return Ok(Vec::new());
-        }
-        if *wanted == controls("BucketOwnerEnforced") && acl::is_to_change(bucket) {
-            return Err(PlanError::Wait("ACLs are turned off once the bucket's own is private".into()));
-        }
-        Ok(calls)
+    fn allow_acls(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        if forbids_acls(bucket) { Ok(Vec::new()) } else { set_ownership(bucket, calls) }
     }
 
-    fn suspend_last(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
-        let suspends = bucket.wanted.versioning.or_empty().status.or_empty() != ENABLED;
-        if suspends && bucket.differs(Field::Replication) && bucket.wanted.replication.or_empty().rules.is_none() {
-            return Err(PlanError::Wait("versioning is suspended once replication has been removed".into()));
-        }
-        Ok(calls)
+    fn forbid_acls(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        if forbids_acls(bucket) { set_ownership(bucket, calls) } else { Ok(Vec::new()) }
+    }
+
+    fn enable_versioning(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        Ok(if keeps_versions(bucket) { calls } else { Vec::new() })
+    }
+
+    fn suspend_versioning(bucket: &Resource<'_>, calls: Vec<Call>) -> Planned {
+        Ok(if keeps_versions(bucket) { Vec::new() } else { calls })
     }
 
     fn set_lock(bucket: &Resource<'_>, _: Vec<Call>) -> Planned {

@@ -63,10 +63,12 @@ fn what_depends_on_a_setting_goes_before_it() {
     let mut record = open_to(&["READ"]);
     record["ownershipControls"] = json!({"rules": [{"objectOwnership": "ObjectWriter"}]});
     let enforced = json!({"acl": "private", "objectOwnership": "BucketOwnerEnforced"});
-    assert!(matches!(inputs(enforced, record), Err(PlanError::Wait(_))));
+    let controls = json!({"ownershipControls": {"rules": [{"objectOwnership": "BucketOwnerEnforced"}]}});
+    assert_eq!(inputs(enforced, record), Ok(vec![json!({"acl": "private"}), controls]));
     let replicated = json!({"versioning": {"status": "Enabled"}, "replication": {"role": "copier"}});
     let suspended = json!({"versioning": {"status": "Suspended"}, "replication": {}});
-    assert!(matches!(inputs(suspended, replicated), Err(PlanError::Wait(_))));
+    let suspension = json!({"versioningConfiguration": {"status": "Suspended"}});
+    assert_eq!(inputs(suspended, replicated), Ok(vec![json!({}), suspension]));
 }
 
 #[test]

@@ -9,12 +9,21 @@ pub struct Bucket;
 
 /// The hooks that the hints name.
 pub trait Hooks {
+    /// The calls that change `ownershipControls`, `objectOwnership`, from those that the hints plan.
+    fn allow_acls(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
+
     /// What to add to a record, or nothing if the resource is missing after all.
     fn derive(
         reader: hooks::Reader<'_>,
         id: Id,
         record: Record,
     ) -> impl Future<Output = Result<Option<Provided>, hooks::CallFailure>> + Send;
+
+    /// The calls that change `versioning.status`, from those that the hints plan.
+    fn enable_versioning(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
+
+    /// The calls that change `ownershipControls`, `objectOwnership`, from those that the hints plan.
+    fn forbid_acls(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 
     /// Refuses a spec, or changes the controller's copy of it.
     fn imply(spec: &mut Spec, adjustment: &Adjustment<'_>) -> Result<(), hooks::Refusal>;
@@ -60,11 +69,8 @@ pub trait Hooks {
     /// The calls that change `objectLockEnabledForBucket`, `objectLockConfiguration`, from those that the hints plan.
     fn set_lock(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 
-    /// The calls that change `ownershipControls`, `objectOwnership`, from those that the hints plan.
-    fn set_ownership(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
-
     /// The calls that change `versioning.status`, from those that the hints plan.
-    fn suspend_last(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
+    fn suspend_versioning(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 }
 
 impl hooks::Kind for Bucket {

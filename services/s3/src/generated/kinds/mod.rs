@@ -9,10 +9,22 @@ pub mod bucket;
 
 pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
     (
+        "Bucket::allow_acls",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::allow_acls)),
+    ),
+    (
         "Bucket::derive",
         Hook::Observe(|reader, id, record| {
             untyped::observe::<bucket::Bucket, _, _>(reader, id, record, <bucket::Bucket as bucket::Hooks>::derive)
         }),
+    ),
+    (
+        "Bucket::enable_versioning",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::enable_versioning)),
+    ),
+    (
+        "Bucket::forbid_acls",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::forbid_acls)),
     ),
     ("Bucket::imply", Hook::Adjust(|adjustment| untyped::adjust(adjustment, <bucket::Bucket as bucket::Hooks>::imply))),
     (
@@ -66,11 +78,7 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::set_lock)),
     ),
     (
-        "Bucket::set_ownership",
-        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::set_ownership)),
-    ),
-    (
-        "Bucket::suspend_last",
-        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::suspend_last)),
+        "Bucket::suspend_versioning",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <bucket::Bucket as bucket::Hooks>::suspend_versioning)),
     ),
 ];
