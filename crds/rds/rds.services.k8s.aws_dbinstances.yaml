@@ -514,6 +514,50 @@ spec:
                 useDefaultProcessorFeatures:
                   description: Stands for an empty `processorFeatures`.
                   type: boolean
+                variables:
+                  description: >-
+                    Values from other objects. $(name) is replaced in any string or map key of this
+                    spec.
+                  items:
+                    properties:
+                      from:
+                        description: Where the value comes from.
+                        properties:
+                          path:
+                            description: A jq filter that gives one string, number or boolean, such as .status.id.
+                            type: string
+                          resource:
+                            description: The object that has the value.
+                            properties:
+                              group:
+                                description: The source's API group, such as iam.services.k8s.aws.
+                                type: string
+                              kind:
+                                description: The source's kind.
+                                type: string
+                              name:
+                                description: The source's name.
+                                type: string
+                              namespace:
+                                description: The source's namespace, if it is not this object's.
+                                type: string
+                            required:
+                            - group
+                            - kind
+                            - name
+                            type: object
+                        required:
+                        - path
+                        - resource
+                        type: object
+                      name:
+                        description: The name that stands for the value.
+                        type: string
+                    required:
+                    - from
+                    - name
+                    type: object
+                  type: array
                 vpcSecurityGroupIDs:
                   description: "A list of Amazon EC2 VPC security groups to associate with this DB instance. This setting doesn't apply to Amazon Aurora DB instances. The associated list of EC2 VPC security groups is managed by the DB cluster. Default: The default EC2 VPC security group for the DB subnet group's VPC."
                   items:
@@ -850,6 +894,10 @@ spec:
                     The Amazon Resource Name (ARN) of the Amazon CloudWatch Logs log stream that
                     receives the Enhanced Monitoring metrics data for the DB instance.
                   type: string
+                expandedSpec:
+                  description: The spec's fields that use variables, with the values put in.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 iamDatabaseAuthenticationEnabled:
                   description: >-
                     Indicates whether mapping of Amazon Web Services Identity and Access Management

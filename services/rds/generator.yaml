@@ -116,7 +116,7 @@ kinds:
       - *minimumNote
       - RDS would round growth of less than a tenth up to a tenth, so such an edit is refused with the least size that is possible.
       - "`dbSnapshotIdentifier` or `dbClusterSnapshotIdentifier` restores a snapshot, and `sourceDBInstanceIdentifier` makes a read replica. The user's name and the database's come from the source. What those calls do not take, such as a restored database's password, is applied afterwards. A replica has its source's password, and removing the source from the spec does not promote it."
-      - A cluster's member takes its version, storage, encryption, backups, port, security groups, log exports and logins from the cluster, and its own fields for them have no effect, except that an edit of `engineVersion` waits for the cluster to reach it. With `dbClusterRef`, it waits for the cluster, and the cluster's delete waits for it.
+      - A cluster's member takes its version, storage, encryption, backups, port, security groups, log exports, IAM authentication and user name from the cluster, and its own fields for them have no effect, except that an edit of `engineVersion` waits for the cluster to reach it. With `dbClusterRef`, it waits for the cluster, and the cluster's delete waits for it.
       - Another parameter group takes effect at the next reboot, which Tack never starts. `status.dbParameterGroups` shows when one is due.
       - *idleNote
       - *timeNote

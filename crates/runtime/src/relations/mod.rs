@@ -210,10 +210,7 @@ impl Relations {
     fn referring_sources(self: &Arc<Self>, kind: &Kind, namespace: &str) -> Vec<(Resource, Health)> {
         let Service { group, kinds, .. } = self.service;
         let refers = |other: &&Kind| {
-            other
-                .references
-                .iter()
-                .any(|reference| reference.target.group == *group && reference.target.kind == kind.kind)
+            other.declared_references().iter().any(|it| it.group == *group && it.kind == kind.kind)
         };
         let mut resources = self.catalog.lock().referring_to(group, &kind.kind);
         resources.extend(kinds.iter().filter(refers).map(|other| Resource::custom(group, &other.plural)));
