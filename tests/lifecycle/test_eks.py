@@ -2,6 +2,7 @@
 
 import pytest
 
+from e2e.plugin import Plugin
 from harness import condition, eventually, is_ready, manifest, ref
 
 AUTOSCALED = {"eks.services.k8s.aws/desired-size-managed-by": "external-autoscaler"}
@@ -31,7 +32,9 @@ def addon(name, version, **tie):
 
 
 @pytest.mark.parametrize("tie", [{"clusterName": "apps"}, {"clusterRef": ref("apps")}], ids=["name", "reference"])
-def test_one_commit_raises_a_cluster_its_nodes_and_its_addons_by_three_versions(prepare, stage, kube, aws, tie):
+def test_one_commit_raises_a_cluster_its_nodes_and_its_addons_by_three_versions(
+    prepare, stage, kube, aws, tmp_path, tie
+):
     group = prepare("eks-Nodegroup")
     [cluster] = [each for each in group.needs if each["kind"] == "Cluster"]
     nodes = {key: value for key, value in group.case.example["spec"].items() if key != "clusterRef"} | tie
@@ -45,6 +48,8 @@ def test_one_commit_raises_a_cluster_its_nodes_and_its_addons_by_three_versions(
     stage.create(*commit("1.32", "1.32.0", "1.11.4", "1.17.1"))
     mark, objects = stage.mark(), commit("1.35", "1.35.0", "1.13.1", "1.20.4")
     objects.append(manifest("Nodegroup", "new", nodes | {"name": "new", "version": "1.35"}))
+    plan = Plugin(kube, aws.url, tmp_path).plan(*objects).objects
+    assert [len(plan[name]["calls"]) for name in ("Cluster/apps", "Nodegroup/general", "Nodegroup/new")] == [3, 3, 1]
     kube.apply(*objects)
 
     def done():
@@ -83,6 +88,25 @@ def test_an_upgrade_names_what_does_not_follow_and_goes_on_when_it_does(prepare,
     group.interfere([{"call": "update_addon", "with": dns | {"addonVersion": "v1.12.3-eksbuild.1"}}])
     group.settle({"group.version": "1.34"})
     assert [call for call in stage.writes(mark) if call.error_code] == []
+
+
+def test_a_custom_image_is_rolled_out_once_the_cluster_has_its_version(prepare, stage, kube, aws):
+    template = {"name": "images", "version": "1"}
+    spec = {"amiType": "CUSTOM", "version": "1.32", "launchTemplate": template}
+    group, ec2 = prepare("eks-Nodegroup", spec, created={}), aws.client("ec2")
+    ec2.create_launch_template(LaunchTemplateName="images", LaunchTemplateData={"ImageId": "ami-00000000000000132"})
+    ec2.create_launch_template_version(
+        LaunchTemplateName="images", LaunchTemplateData={"ImageId": "ami-00000000000000134"}
+    )
+    group.create()
+    assert group.edit({"version": "1.34"}) == []
+    group.patch({"launchTemplate": {"version": "2"}})
+    group.reports("waiting for cluster apps to reach version 1.34")
+
+    mark = stage.mark()
+    kube.patch(manifest("eks/Cluster", "apps", {}), {"spec": {"version": "1.34"}})
+    group.settle({"group.releaseVersion": "ami-00000000000000134"})
+    assert stage.operations(mark) == ["UpdateClusterVersion", "UpdateClusterVersion", "UpdateNodegroupVersion"]
 
 
 def test_a_failed_cluster_update_is_shown_and_tried_again(prepare, stage, aws):
