@@ -209,9 +209,8 @@ impl Relations {
     /// Every collection that may hold a referrer of an object of `kind` in `namespace`.
     fn referring_sources(self: &Arc<Self>, kind: &Kind, namespace: &str) -> Vec<(Resource, Health)> {
         let Service { group, kinds, .. } = self.service;
-        let refers = |other: &&Kind| {
-            other.declared_references().iter().any(|it| it.group == *group && it.kind == kind.kind)
-        };
+        let refers =
+            |other: &&Kind| other.declared_references().iter().any(|it| it.group == *group && it.kind == kind.kind);
         let mut resources = self.catalog.lock().referring_to(group, &kind.kind);
         resources.extend(kinds.iter().filter(refers).map(|other| Resource::custom(group, &other.plural)));
         resources.extend(self.marked_users(&kind.kind));
