@@ -68,7 +68,7 @@ impl Hooks for Nodegroup {
         Ok(vec![Call::new(additions), Call::new(removals).removal()])
     }
 
-    /// Everything that replaces nodes goes in one call. Before it, the nodes follow the cluster from version to version.
+    /// Everything that replaces nodes goes in one call. Until then the nodes follow the cluster, version by version.
     fn roll_out(group: &Resource<'_>, _: Vec<Call>) -> Planned {
         let template_version = &group.wanted.launch_template.or_empty().version;
         let is_alias = template_version.or_empty().starts_with('$');
