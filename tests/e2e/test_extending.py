@@ -127,8 +127,11 @@ def test_what_init_writes_for_secrets_manager_sends_a_secrets_value_and_its_rota
     kube.apply(login | {"stringData": {"password": "second-value"}})
     eventually(lambda: value() == "second-value", "the new value")
     assert not re.search("first-value|second-value", json.dumps(kube.ready(example)))
-    kube.delete(example)
-    kube.gone(example)
+    [policy] = load_yaml(crate / "examples/resourcepolicy.yaml")
+    kube.apply(policy)
+    kube.ready(policy)
+    kube.delete(example, policy)
+    kube.gone(example, policy)
     assert "DeletedDate" in aws.client("secretsmanager").describe_secret(SecretId=example["spec"]["name"])
 
 

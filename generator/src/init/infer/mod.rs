@@ -17,6 +17,7 @@ pub use fields::Field;
 pub use meaning::{Noun, Slot, slots};
 pub use references::{Link, link};
 pub use resource::creatable;
+use serde_json::json;
 use tack_api::description::Type;
 
 use self::fields::Spec;
@@ -61,7 +62,9 @@ impl<'m> Draft<'m> {
         let resource = &self.resource;
         let key =
             |key: &resource::Key| Map::default().with("name", &key.name).with_some("created", key.created.as_ref());
+        let without_body = self.body().map(|path| json!([{path: null}]));
         let read = resource.main_read().map(|call| call.hints().with("items", &resource.items));
+        let read = read.map(|read| read.with_some("except", without_body));
         let delete = resource.call(resource.delete, true).map(|call| resource.with_observed(call));
         let (mut spec, mut reads, mut status) = (Map::default(), Map::default(), Map::default());
         self.spec.fields.iter().for_each(|field| field.write(&mut spec));
@@ -105,7 +108,19 @@ impl<'m> Draft<'m> {
         hints
     }
 
+    /// Where the record has the one document that the resource is, as a policy that is put on another resource. AWS
+    /// may answer the read for that other resource, with or without it.
+    fn body(&self) -> Option<&str> {
+        let is_body =
+            |field: &&Field<'_>| field.required && !field.is_key && field.name.eq_ignore_ascii_case(&self.kind);
+        let body = self.spec.fields.iter().find(is_body).filter(|_| self.resource.create.name.starts_with("Put"))?;
+        body.read.as_deref().filter(|_| body.ty.kind() == Type::String)
+    }
+
     fn mark_choices(&self, hints: &mut Map, delete_options: &[&str]) {
+        if let Some(body) = self.body() {
+            hints.choice("read", format!("A reply without `{body}` is taken to mean that there is none."));
+        }
         if self.tagging.is_none() {
             hints.choice(
                 "identity",
