@@ -81,7 +81,7 @@ def test_filters_select_and_what_is_left_out_stays_an_id(tack, aws):
     whole = tack("import", "--vpc", vpc, "-n", "shop", env={"KUBECONFIG": None})
     assert list(whole.manifests) == ["VPC/shop", "Subnet/shop", f"NATGateway/{nat}"]
     assert re.search("Skipped SecurityGroup sg-.*: AWS manages it", whole.err)
-    assert not [call for call in aws.calls if call.service == "iam"]
+    assert not [call for call in aws.calls if call.service == "iam" or call.operation == "DescribeDBSnapshots"]
     assert whole.manifests["Subnet/shop"]["spec"]["vpcRef"] == ref("shop")
     assert whole.manifests["VPC/shop"]["metadata"] == {
         "name": "shop",

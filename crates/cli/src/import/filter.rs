@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
+use tack_runtime::api::description::TargetKind;
 
 use super::Resource;
 use super::link::Index;
@@ -56,6 +57,21 @@ pub fn kinds_to_list(catalog: Catalog, wanted: &[Served], args: &ImportArgs) -> 
     let is_needed =
         |at: &usize| is_near(*at) || (on_the_way.contains(at) && reachable([*at], targets).into_iter().any(is_near));
     Ok((0..all.len()).filter(is_needed).map(|at| all[at]).collect())
+}
+
+/// Those of `kinds` that are worth listing, given the resources found so far. Under `--vpc`, a kind that reaches the
+/// VPC only through others waits until one of those is found there.
+pub fn due(kinds: &[Served], found: &[Resource], args: &ImportArgs) -> Result<Vec<Served>> {
+    let members = if args.vpc.is_empty() || found.is_empty() { BTreeSet::new() } else { in_vpcs(found, &args.vpc)? };
+    let is_in_reach = |target: &TargetKind| {
+        target.group == VPC.0 || members.iter().any(|place| found[*place].served.is(&target.group, &target.kind))
+    };
+    let is_due = |served: &Served| {
+        args.vpc.is_empty()
+            || served.group() == VPC.0
+            || served.kind.references.iter().any(|reference| is_in_reach(&reference.target))
+    };
+    Ok(kinds.iter().copied().filter(is_due).collect())
 }
 
 /// The resources that the filters select, and the others.

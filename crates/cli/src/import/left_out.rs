@@ -24,7 +24,8 @@ pub fn kinds(wanted: &[Served], not_listed: &[Served], args: &ImportArgs) {
     let mut reasons = BTreeMap::<_, Vec<&str>>::new();
     for served in not_listed {
         let lacks_tags = !args.tag.is_empty() && served.kind.tags.is_none();
-        let reason = if lacks_tags { "--tag cannot select a kind without tags" } else { "they refer to no VPC" };
+        let reason =
+            if lacks_tags { "--tag cannot select a kind without tags" } else { "none can refer to what is in the VPC" };
         reasons.entry((served.service(), reason)).or_default().push(&served.kind.kind);
     }
     for served in wanted.iter().filter(|_| args.kind.is_empty()) {

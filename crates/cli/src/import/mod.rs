@@ -50,7 +50,7 @@ pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<
             "none of these kinds can be imported: they cannot be listed, or have no tags for --tag".into(),
         ));
     }
-    let estate = scan::scan(catalog, &kinds, &args.controller).await?;
+    let (estate, kinds) = scan::in_stages(catalog, &kinds, &args).await?;
     let [selected, unselected] = filter::select(estate.resources, &wanted, &args)?;
     let is_taken = |it: &Resource| it.found.skip.is_none() || args.include_managed && it.found.run_by_another;
     let (mut resources, skipped): (Vec<_>, Vec<_>) = selected.into_iter().partition(is_taken);

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use tack_runtime::futures::future::try_join_all;
 use tack_runtime::protocol::Listed;
 
-use super::Resource;
-use crate::args::ControllerFlags;
+use super::{Resource, filter};
+use crate::args::{ControllerFlags, ImportArgs};
 use crate::catalog::{Catalog, Controller, Served};
 use crate::controller::Conversation;
 use crate::output::{self, count};
@@ -20,8 +20,25 @@ pub struct Estate {
     pub resources: Vec<Resource>,
 }
 
+/// Every resource that the filters could select among `kinds`, in their order, and the kinds that it took to list.
+pub async fn in_stages(catalog: Catalog, kinds: &[Served], args: &ImportArgs) -> Result<(Estate, Vec<Served>)> {
+    let (mut estate, mut listed, mut rest) = (Estate::default(), Vec::new(), kinds.to_vec());
+    loop {
+        let due = filter::due(&rest, &estate.resources, args)?;
+        if due.is_empty() {
+            estate.resources.sort_by_cached_key(|resource| kinds.iter().position(|kind| *kind == resource.served));
+            return Ok((estate, listed));
+        }
+        let Estate { account, region, resources } = scan(catalog, &due, &args.controller).await?;
+        (estate.account, estate.region) = (account, region);
+        estate.resources.extend(resources);
+        rest.retain(|served| !due.contains(served));
+        listed.extend(due);
+    }
+}
+
 /// Every resource of `kinds`, or an error: never a part of them.
-pub async fn scan(catalog: Catalog, kinds: &[Served], flags: &ControllerFlags) -> Result<Estate> {
+async fn scan(catalog: Catalog, kinds: &[Served], flags: &ControllerFlags) -> Result<Estate> {
     let done = Cell::new((0, 0));
     let report = |listed: &Listed| {
         let (listings, resources) = done.get();
