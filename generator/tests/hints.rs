@@ -119,6 +119,12 @@ fn a_route_in_one_direction_is_not_enough() {
 }
 
 #[test]
+fn a_field_cannot_take_the_name_of_the_variables() {
+    let message = refusal(&[("      description:", "      variables: {type: string}\n      description:")]);
+    assert_says(&message, &["every kind has `spec.variables` already", "generator.yaml:13:7"]);
+}
+
+#[test]
 fn a_field_without_a_read_source_is_refused() {
     let message = refusal(&[("      description:", "      colour: {type: string, fixed: true}\n      description:")]);
     assert_says(&message, &["`colour` has no read source", "`writeOnly`"]);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tack_runtime::api::description::Reference;
+use tack_runtime::api::names::STATUS_EXPANDED;
 use tack_runtime::engine::variables::Variable;
 use tack_runtime::engine::{Object, ObjectKey};
 use tack_runtime::protocol::Key;
@@ -50,9 +51,11 @@ impl Graph {
         for (place, entry) in entries.iter().enumerate() {
             let mut own = Vec::new();
             for reference in &entry.served.kind.references {
-                for found in reference.path.all(&entry.object.spec) {
+                // A name with a variable in it is known from the status.
+                let specs = [&entry.object.spec, &entry.object.status[STATUS_EXPANDED]];
+                for found in specs.into_iter().flat_map(|spec| reference.path.all(spec)) {
                     let part = |name: &str| found.value["from"][name].as_str().filter(|text| !text.is_empty());
-                    let Some(name) = part("name") else { continue };
+                    let Some(name) = part("name").filter(|name| !name.contains("$(")) else { continue };
                     let (group, kind) = (reference.target.group.clone(), reference.target.kind.clone());
                     let namespace = part("namespace").unwrap_or(&entry.key.namespace).into();
                     let key = Key { namespace, group, kind, name: name.into() };

@@ -22,13 +22,6 @@ pub(super) fn render(
     templates: &Templates,
 ) -> Result<(String, String), Error> {
     let references = DeclaredReferences { version: 1, references: kind.declared_references() };
-    if crd.spec.members.contains_key(VARIABLES) {
-        return Err(Error::Other(format!(
-            "{} has a field `{VARIABLES}` of its own, but every kind has `spec.{VARIABLES}`; give the model's member \
-             another name under `rename`",
-            kind.kind
-        )));
-    }
     let mut spec = open_api(&crd.spec);
     spec["properties"][VARIABLES] = open_api(&variables());
     let root = json!({

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use tack_api::description::{Compare, Path, Type};
+use tack_api::names::VARIABLES;
 
 use super::schema::Schema;
 use super::types::{Reached, Ty, in_words};
@@ -77,6 +78,11 @@ impl<'a> Draft<'a> {
                 self.diagnostics.error(
                     &at.key(),
                     "a field's name must be letters, digits and underscores, with dots before nested ones",
+                );
+            } else if path.segments().next() == Some(VARIABLES) {
+                self.diagnostics.error(
+                    &at.key(),
+                    "every kind has `spec.variables` already; give this field another name, with `create: variables`",
                 );
             } else if !broken.iter().any(|it| path.below(it).is_some())
                 && self.declare_member(&mut spec, &path, &rules, &at).is_some()

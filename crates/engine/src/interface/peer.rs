@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tack_api::common::DeclaredReference;
 use tack_api::description::Path;
-use tack_api::names::condition;
+use tack_api::names::{STATUS_EXPANDED, condition};
 
 use crate::desired::variables::{expanded_spec, sources_of};
 use crate::interface::object::{Object, ObjectKey};
@@ -74,7 +74,8 @@ impl Readiness {
 pub fn referenced_by(object: &Object, references: &[DeclaredReference]) -> Vec<ObjectKey> {
     let mut keys: Vec<_> = sources_of(object).collect();
     for reference in references {
-        for found in reference.path.all(&object.spec) {
+        // A name with a variable in it is known from the status.
+        for found in [&object.spec, &object.status[STATUS_EXPANDED]].into_iter().flat_map(|it| reference.path.all(it)) {
             if let Some((namespace, name)) = named_by(found.value, &object.metadata.namespace) {
                 let (group, kind) = (reference.group.clone(), reference.kind.clone());
                 keys.push(ObjectKey { group, kind, namespace: namespace.into(), name: name.into() });

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tack_api::description::Edit;
 use tack_api::names::annotation::ADOPTED;
 
-use super::{Flow, PreviewAction, Reconcile};
+use super::{EarlyExit, Flow, PreviewAction, Reconcile};
 use crate::decide::consent;
 use crate::desired::Desired;
 use crate::desired::controls::Adoption;
@@ -25,7 +25,8 @@ impl Reconcile<'_, '_> {
         if adopts && self.controls.adoption == Some(Adoption::Adopt) && !self.controls.adopted {
             // Until the values are known, it cannot be told which of the spec's texts AWS holds.
             if self.resolved.blocked.iter().any(|blocked| blocked.is_variable && blocked.value.is_none()) {
-                return self.wait_for_spec(&self.desired(None));
+                self.note_desired(&self.desired(None));
+                return Err(EarlyExit::Reported);
             }
             observed = self.reader().widen(observed, |_| true).await?;
             let spec = self.adopted_spec(&observed);

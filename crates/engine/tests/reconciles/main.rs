@@ -24,3 +24,4 @@ mod quotas;
 mod reads;
 mod replacing;
 mod sharing;
+mod variables;
