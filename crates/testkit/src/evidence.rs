@@ -54,8 +54,13 @@ pub async fn ending(stage: &Stage<'_>, case: &Case<'_>) -> Result<Value, String>
 fn masked(value: &Value) -> Value {
     const EARLIEST_TIME: f64 = 1e9;
     let is_time = |seconds: Option<f64>| seconds.is_some_and(|seconds| seconds > EARLIEST_TIME);
+    let is_local_time = |text: &str| text.contains('T') && text.parse::<k8s_openapi::jiff::civil::DateTime>().is_ok();
     match value {
         Value::String(text) if text.parse::<Timestamp>().is_ok() => "(time)".into(),
+        // A stream's label is a time without a zone, and its ARN ends in that.
+        Value::String(text) if text.rsplit('/').next().is_some_and(is_local_time) => {
+            format!("{}/(time)", masked_text(text.rsplit_once('/').unwrap_or_default().0)).into()
+        }
         Value::Number(number) if is_time(number.as_f64()) => "(time)".into(),
         // Plain moto gives some times as text, with a fraction.
         Value::String(text) if text.contains('.') && is_time(text.parse().ok()) => "(time)".into(),
@@ -64,6 +69,10 @@ fn masked(value: &Value) -> Value {
             let mut items: Vec<_> = items.iter().map(masked).collect();
             items.sort_by_cached_key(Value::to_string);
             items.into()
+        }
+        // A map whose keys are random IDs is as good as a list.
+        Value::Object(members) if members.keys().any(|name| masked_text(name).starts_with('#')) => {
+            masked(&members.iter().map(|(name, it)| json!({"key": name, "value": it})).collect())
         }
         Value::Object(members) => {
             members.iter().map(|(name, it)| (name.clone(), masked(it))).collect::<Map<_, _>>().into()
@@ -142,6 +151,7 @@ mod tests {
         assert_eq!(masked(&ids), json!(["#", "a/#-#-#-#-#", "vpc-#"]));
         let kept = json!({"version": "v2", "latest": 3, "state": "CREATING", "block": "2001:db8::/32"});
         assert_eq!(masked(&kept), kept);
+        assert_eq!(masked(&json!({"0a1b2c3d": "current"})), json!([{"key": "#", "value": "current"}]));
     }
 
     #[test]

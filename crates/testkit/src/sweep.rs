@@ -233,8 +233,11 @@ impl<'a> Trial<'a> {
             }
             // Nothing shows that a read lagged, or came just before a neighbour's write, if it fills only the status.
             // That may wait for a resync.
+            let is_unread = |path| case.kind.field(path).is_some_and(|field| field.read.is_none());
+            let writes_unread_fields = case.kind.routes.iter().any(|route| route.fields.iter().all(is_unread));
             if point.is_some_and(|point| {
                 matches!(point.fault, Fault::Stale | Fault::Outside(Outside::SlowWrite | Outside::Neighbour))
+                    || point.fault == Fault::LoseReplyAndLag && writes_unread_fields
             }) {
                 stage.aws.tape.rewind(None);
                 stage.reconcile(case.kind, &case.key, &mut Memory::default(), Trigger::Resync).await;

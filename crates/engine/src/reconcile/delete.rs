@@ -82,7 +82,13 @@ impl Reconcile<'_, '_> {
 
     /// The calls that go first, and then the one that deletes the resource.
     fn plan_delete(&self, observed: &Observation) -> Result<(Vec<Step>, Step), PlanError> {
-        let (first, last) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))?;
+        let (mut first, last) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))?;
+        // What follows a preparation is planned again, but a preview shows it all.
+        if let Some(at) = first.iter().position(|step| step.prepares).filter(|_| !self.writer.dry_run) {
+            let preparation = first.remove(at);
+            first.truncate(at);
+            return Ok((first, preparation));
+        }
         if last.prepares {
             return Ok((first, last));
         }

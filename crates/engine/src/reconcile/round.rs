@@ -101,11 +101,22 @@ impl Reconcile<'_, '_> {
         self.state.digests.extend(unread.map(|field| (field.path.clone(), Sent::BeingWritten)));
         let spellings = self.state.spellings.clone();
         self.note_documents_before_write(&planned.paths, desired, observed);
-        if self.state.digests != digests || self.state.spellings != spellings {
+        let earlier_token = self.state.write_token.clone();
+        let with_token = self.with_token(planned, desired);
+        if self.state.digests != digests || self.state.spellings != spellings || self.state.write_token != earlier_token
+        {
             self.save().await?;
         }
         self.memory.answer = None;
-        let result = self.run_route(planned, desired, observed).await?;
+        let result = self.run_route(with_token.as_ref().unwrap_or(planned), desired, observed).await?;
+        if with_token.is_some() {
+            match &result {
+                Ok(_) => self.state.write_token = None,
+                Err(stopped) if stopped.in_doubt => {}
+                // An earlier attempt may still have taken effect.
+                Err(_) => self.state.write_token = earlier_token,
+            }
+        }
         let now = self.writer.cluster.now();
         let complete = match result {
             Ok(complete) => complete,
@@ -152,6 +163,24 @@ impl Reconcile<'_, '_> {
             }
         }
         Ok(complete)
+    }
+
+    /// No read shows whether a write of a field that AWS never returns took effect. So where its call takes a client
+    /// token, it is repeated under the same one, which AWS applies only once.
+    fn with_token<'k>(&mut self, planned: &RoutePlan<'k>, desired: &Desired) -> Option<RoutePlan<'k>> {
+        let ([step], kind) = (&planned.steps[..], self.reconciler.kind) else { return None };
+        let member = self.reconciler.operation(&step.operation)?.token.as_ref()?;
+        let unread = planned.paths.iter().filter_map(|path| kind.field(path)).filter(|field| field.read.is_none());
+        let values: String = unread.filter_map(|field| desired.digest_of(kind, field)).collect();
+        if values.is_empty() || member.get(&step.input).is_some() {
+            return None;
+        }
+        let sends = digest(&format!("{values}{}", step.input));
+        self.state.write_token.take_if(|(sent, _)| *sent != sends);
+        let (_, token) = self.state.write_token.get_or_insert_with(|| (sends, format!("{:032x}", fastrand::u128(..))));
+        let mut planned = planned.clone();
+        member.set(&mut planned.steps[0].input, token.as_str().into());
+        Some(planned)
     }
 
     /// What keeps a route from being run now.

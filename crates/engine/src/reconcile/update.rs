@@ -19,6 +19,7 @@ use crate::plan::{Plan, differing};
 use crate::report::{Problem, redacted};
 use crate::state::memory::Earlier;
 use crate::state::{Held, PendingWrite, Sent};
+use crate::values::compare::surely_matches;
 
 /// How often one reconcile plans. Further work goes to the next, so that no object keeps a worker for long.
 const MOST_ROUNDS: usize = 12;
@@ -201,11 +202,14 @@ impl Reconcile<'_, '_> {
         self.state.unique_id = observed.unique_id(kind).or(self.state.unique_id.take());
         for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
             let stamped = desired.secrets.get(&field.path).map(|secret| secret.digest.as_str());
-            if self
-                .state
-                .digests
-                .get(&field.path)
-                .map_or(is_shown_in_part(kind, field), |sent| sent.is_completed_by(stamped))
+            let (path, sent) = (field.path.as_str(), self.state.digests.get(&field.path));
+            // A write whose reply was lost has left the digest of the value before it.
+            let shows_plainly = || {
+                let comparison = self.comparison(desired, observed);
+                surely_matches(kind.node(&field.path), comparison.wanted(path), comparison.observed(path))
+            };
+            if sent.is_some_and(|sent| sent.is_completed_by(stamped))
+                || is_shown_in_part(kind, field) && (sent.is_none() || shows_plainly())
             {
                 self.set_digest(&field.path, desired);
             }

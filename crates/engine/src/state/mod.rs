@@ -86,6 +86,9 @@ pub(crate) struct State {
     /// A restore has begun, and its hook may have calls left.
     #[serde(skip_serializing_if = "is_default")]
     pub restoring: bool,
+    /// For an unfinished write of fields that AWS never returns: a digest of what it sends, and its client token.
+    #[serde(skip_serializing_if = "is_default")]
+    pub write_token: Option<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -54,8 +54,8 @@ impl<Input> Call<Input> {
         self
     }
 
-    /// As the last call of a delete hook: it is not the delete, but prepares for it. The hook is asked again once the
-    /// resource has been read again.
+    /// In a delete hook: it prepares for the delete. The calls after it only show in `plan`, and the hook is asked again
+    /// once the resource has been read again.
     pub fn preparation(mut self) -> Self {
         self.marks.prepares = true;
         self
