@@ -139,15 +139,19 @@ kinds:
         set: {operation: PutResourcePolicy, input: *arn}
         members: {resourcePolicy: policy}
         clear: {operation: DeleteResourcePolicy, input: *arn}
-      - {fields: [timeToLive.enabled, timeToLive.attributeName], hook: set_expiry}
       - {fields: [contributorInsights], set: UpdateContributorInsights, members: {contributorInsights: contributorInsightsAction}}
-      - {fields: [billingMode, provisionedThroughput.readCapacityUnits, provisionedThroughput.writeCapacityUnits], hook: set_capacity}
-      - {fields: [onDemandThroughput.maxReadRequestUnits, onDemandThroughput.maxWriteRequestUnits], set: UpdateTable, hook: set_limits}
+      - {fields: [billingMode], hook: switch_billing}
+      - {fields: [provisionedThroughput.readCapacityUnits, provisionedThroughput.writeCapacityUnits], hook: set_capacity}
+      - fields: [onDemandThroughput.maxReadRequestUnits, onDemandThroughput.maxWriteRequestUnits]
+        set: UpdateTable
+        hook: set_limits
+        after: [billingMode]
       - {fields: [streamSpecification], set: UpdateTable, hook: set_stream}
       - {fields: [sseSpecification.enabled, sseSpecification.sseType, sseSpecification.kmsMasterKeyID], hook: set_encryption}
       - {fields: [tableClass], set: UpdateTable}
-      - {fields: [globalSecondaryIndexes, attributeDefinitions], hook: change_indexes}
+      - {fields: [globalSecondaryIndexes, attributeDefinitions], hook: change_indexes, after: [billingMode]}
       - {fields: [tableReplicas], hook: change_replicas, after: [streamSpecification]}
+      - {fields: [timeToLive.enabled, timeToLive.attributeName], hook: set_expiry}
     state:
       path: tableStatus
       ready: [ACTIVE]

@@ -62,6 +62,17 @@ def _update(request: Request) -> Json:
     return updated
 
 
+@_operations.on("PutSecretValue")
+def _put_value(request: Request) -> Json:
+    """AWS's model: a repeated token is ignored with the same value, and refused with another."""
+    secret, token = _secret(request), request.get("ClientRequestToken")
+    if not (version := secret.versions.get(token)):
+        return moto(request)
+    if version.get("secret_string") != request.get("SecretString"):
+        raise AwsError("ResourceExistsException", "A version with this token holds another value.")
+    return {"ARN": secret.arn, "Name": secret.name, "VersionId": token, "VersionStages": version["version_stages"]}
+
+
 @_operations.on("DeleteSecret")
 def _delete(request: Request) -> Json:
     deleted = moto(request)

@@ -42,16 +42,18 @@ def test_a_strangers_secret_in_its_recovery_window_is_reported_and_left(prepare,
     assert [call for call in stage.writes(mark) if not call.error_code] == []
 
 
-def test_a_new_value_makes_one_version_and_other_edits_make_none(prepare, stage, kube, aws):
+def test_a_new_value_makes_one_version_despite_a_lost_reply(prepare, stage, kube, aws):
     secret = prepare("secretsmanager-Secret")
     secret.create()
     mark = stage.mark()
     [source] = secret.needs
+    aws.drop_reply("PutSecretValue", times=1)
     kube.apply(source | {"stringData": {"token": "rotated-t0ken"}})
-    eventually(lambda: stage.operations(mark), "the new value")
+    eventually(lambda: stage.operations(mark).count("PutSecretValue") == 2, "the call to be repeated")
     secret.edit({"description": "Another text"}, {"value.SecretString": "rotated-t0ken"})
-    assert stage.operations(mark) == ["PutSecretValue", "UpdateSecret"]
-    assert len(aws.client("secretsmanager").list_secret_version_ids(SecretId=NAME)["Versions"]) == 2
+    assert stage.operations(mark) == ["PutSecretValue", "PutSecretValue", "UpdateSecret"]
+    previous = aws.client("secretsmanager").get_secret_value(SecretId=NAME, VersionStage="AWSPREVIOUS")
+    assert previous["SecretString"] == "first-t0ken"
 
 
 def test_a_replica_that_failed_is_reported_and_tried_again(prepare, stage, aws):

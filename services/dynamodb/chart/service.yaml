@@ -7,6 +7,21 @@ plurals:
   - "backups"
   - "globaltables"
   - "tables"
+# For the guard rails.
+kinds:
+  "Backup":
+    fixed: ["backupName","tableName"]
+    secrets: []
+    references:
+  "GlobalTable":
+    fixed: ["globalTableName"]
+    secrets: []
+    references:
+  "Table":
+    fixed: ["keySchema","localSecondaryIndexes","tableName"]
+    secrets: []
+    references:
+      - {"fills":"sseSpecification.kmsMasterKeyID","path":"sseSpecification.kmsMasterKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.
 targets:
   - group: "kms.services.k8s.aws"

@@ -31,58 +31,54 @@ fixed:
 edits:
   - spec:
       deletionProtectionEnabled: true
+      continuousBackups: null
+      timeToLive: {attributeName: ends}
+      tags: [{key: stage, value: test}]
+    shows: {table.DeletionProtectionEnabled: true, recovery: DISABLED, expiry.AttributeName: ends}
+  - spec: {deletionProtectionEnabled: null, timeToLive: null, tags: null}
+    shows:
+      table.DeletionProtectionEnabled: false
+      starts_with(expiry.TimeToLiveStatus, 'DISABL'): true
+  - spec:
       contributorInsights: ENABLE
-      onDemandThroughput: {maxReadRequestUnits: 100, maxWriteRequestUnits: 50}
       resourcePolicy: |
         {"Version": "2012-10-17", "Statement": [{"Sid": "Reports", "Effect": "Allow", "Action": "dynamodb:Query",
           "Principal": {"AWS": "arn:aws:iam::123456789012:root"}, "Resource": "*"}]}
+    shows:
+      policy: {Statement: [{Sid: Reports}]}
+      starts_with(insights, 'ENABL'): true
+  - spec: {contributorInsights: null, resourcePolicy: null}
+    shows:
+      policy: null
+      starts_with(insights, 'DISABL'): true
+  - spec:
+      onDemandThroughput: {maxReadRequestUnits: 100, maxWriteRequestUnits: 50}
       sseSpecification:
         enabled: true
         sseType: KMS
         kmsMasterKeyID: &key arn:aws:kms:us-west-2:123456789012:key/11111111-2222-3333-4444-555555555555
-      streamSpecification: {streamEnabled: true, streamViewType: NEW_AND_OLD_IMAGES}
       tableClass: STANDARD_INFREQUENT_ACCESS
-      tableReplicas: [{regionName: eu-west-1}]
-      timeToLive: {attributeName: ends}
-      tags: [{key: stage, value: test}]
     shows:
       table:
-        DeletionProtectionEnabled: true
         OnDemandThroughput: {MaxReadRequestUnits: 100, MaxWriteRequestUnits: 50}
-        Replicas: [{RegionName: eu-west-1, ReplicaStatus: ACTIVE}]
         SSEDescription: {KMSMasterKeyArn: *key}
-        StreamSpecification: {StreamViewType: NEW_AND_OLD_IMAGES}
         TableClassSummary: {TableClass: STANDARD_INFREQUENT_ACCESS}
-      expiry: {AttributeName: ends}
-      policy: {Statement: [{Sid: Reports}]}
-      starts_with(insights, 'ENABL'): true
-  - spec:
-      continuousBackups: null
-      contributorInsights: null
-      deletionProtectionEnabled: null
-      onDemandThroughput: null
-      resourcePolicy: null
-      sseSpecification: null
-      streamSpecification: null
-      tableClass: null
-      tableReplicas: null
-      timeToLive: null
-      tags: null
+  - spec: {onDemandThroughput: null, sseSpecification: null, tableClass: null}
     shows:
       table:
-        DeletionProtectionEnabled: false
         OnDemandThroughput: {MaxReadRequestUnits: -1, MaxWriteRequestUnits: -1}
-        Replicas: []
         SSEDescription: null
-        StreamSpecification: null
         TableClassSummary: {TableClass: STANDARD}
-      recovery: DISABLED
-      policy: null
-      starts_with(expiry.TimeToLiveStatus, 'DISABL'): true
-      starts_with(insights, 'DISABL'): true
   - spec:
-      continuousBackups: {pointInTimeRecoveryEnabled: true}
-      timeToLive: {enabled: true, attributeName: expires}
+      streamSpecification: {streamEnabled: true, streamViewType: NEW_AND_OLD_IMAGES}
+      tableReplicas: [{regionName: eu-west-1}]
+    shows:
+      table:
+        Replicas: [{RegionName: eu-west-1, ReplicaStatus: ACTIVE}]
+        StreamSpecification: {StreamViewType: NEW_AND_OLD_IMAGES}
+  - spec: {tableReplicas: null}
+    shows: {table.Replicas: []}
+  - spec:
       billingMode: PROVISIONED
       provisionedThroughput: {readCapacityUnits: 5, writeCapacityUnits: 4}
       attributeDefinitions: [{attributeName: id, attributeType: S}, {attributeName: day, attributeType: "N"}]
@@ -95,13 +91,19 @@ edits:
       table:
         ProvisionedThroughput: {ReadCapacityUnits: 5, WriteCapacityUnits: 4}
         GlobalSecondaryIndexes: [{IndexName: by-day, ProvisionedThroughput: {ReadCapacityUnits: 3, WriteCapacityUnits: 2}}]
-      expiry: {AttributeName: expires}
-      recovery: ENABLED
   - spec:
       provisionedThroughput: {readCapacityUnits: 8}
+      streamSpecification: null
       attributeDefinitions: [{attributeName: id, attributeType: S}]
       globalSecondaryIndexes: null
     shows:
-      table: {ProvisionedThroughput: {ReadCapacityUnits: 8, WriteCapacityUnits: 4}, GlobalSecondaryIndexes: []}
+      table:
+        ProvisionedThroughput: {ReadCapacityUnits: 8, WriteCapacityUnits: 4}
+        GlobalSecondaryIndexes: []
+        StreamSpecification: null
+  - spec:
+      continuousBackups: {pointInTimeRecoveryEnabled: true}
+      timeToLive: {enabled: true, attributeName: expires}
+    shows: {expiry.AttributeName: expires, recovery: ENABLED}
 
 adopt: {tableName: $spec.tableName}

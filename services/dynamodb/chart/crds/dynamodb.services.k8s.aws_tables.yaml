@@ -450,6 +450,50 @@ spec:
                       description: Indicates whether TTL is to be enabled (true) or disabled (false) on the table.
                       type: boolean
                   type: object
+                variables:
+                  description: >-
+                    Values from other objects. $(name) is replaced in any string or map key of this
+                    spec.
+                  items:
+                    properties:
+                      from:
+                        description: Where the value comes from.
+                        properties:
+                          path:
+                            description: A jq filter that gives one string, number or boolean, such as .status.id.
+                            type: string
+                          resource:
+                            description: The object that has the value.
+                            properties:
+                              group:
+                                description: The source's API group, such as iam.services.k8s.aws.
+                                type: string
+                              kind:
+                                description: The source's kind.
+                                type: string
+                              name:
+                                description: The source's name.
+                                type: string
+                              namespace:
+                                description: The source's namespace, if it is not this object's.
+                                type: string
+                            required:
+                            - group
+                            - kind
+                            - name
+                            type: object
+                        required:
+                        - path
+                        - resource
+                        type: object
+                      name:
+                        description: The name that stands for the value.
+                        type: string
+                    required:
+                    - from
+                    - name
+                    type: object
+                  type: array
               required:
               - attributeDefinitions
               - keySchema
@@ -530,6 +574,10 @@ spec:
                   description: The date and time when the table was created, in UNIX epoch time format.
                   format: date-time
                   type: string
+                expandedSpec:
+                  description: The spec's fields that use variables, with the values put in.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 globalSecondaryIndexesDescriptions:
                   description: "The global secondary indexes, if any, on the table. Each index is scoped to a given partition key value. Each element is composed of: - Backfilling - If true, then the index is currently in the backfilling phase. Backfilling occurs only when a new global secondary index is added to the table. It is the process by which DynamoDB populates the new index with data from the table. (This attribute does not appear for indexes that were created during a CreateTable operation.)"
                   items:

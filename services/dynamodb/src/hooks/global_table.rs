@@ -12,12 +12,12 @@ impl Hooks for GlobalTable {
         if wanted.is_empty() {
             return Err(PlanError::Refuse("spec.replicationGroup must keep a region; or delete the object".into()));
         }
-        if let Some(replica) = wanted.iter().find(|replica| !held.contains(replica)) {
+        let new = wanted.iter().filter(|replica| !held.contains(replica)).map(|replica| {
             let create = Some(CreateReplicaAction { region_name: replica.region_name.clone() });
-            return Ok(vec![update(table, vec![ReplicaUpdate { create, delete: None }])]);
-        }
-        let surplus = held.iter().find(|replica| !wanted.contains(replica));
-        Ok(surplus.map(|replica| update(table, vec![removal(replica)]).removal()).into_iter().collect())
+            update(table, vec![ReplicaUpdate { create, delete: None }])
+        });
+        let surplus = held.iter().filter(|replica| !wanted.contains(replica));
+        Ok(new.chain(surplus.map(|replica| update(table, vec![removal(replica)]).removal())).collect())
     }
 
     /// There is no delete call. A global table goes with its last region.

@@ -64,6 +64,10 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         Hook::Plan(|facts, steps| untyped::plan(facts, steps, <table::Table as table::Hooks>::set_stream)),
     ),
     (
+        "Table::switch_billing",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <table::Table as table::Hooks>::switch_billing)),
+    ),
+    (
         "Table::without_idle_view",
         Hook::Normalise(|value, side, of| {
             untyped::normalise(value, side, of, <table::Table as table::Hooks>::without_idle_view)

@@ -31,7 +31,7 @@ pub trait Hooks {
         record: Record,
     ) -> impl Future<Output = Result<Option<Provided>, hooks::CallFailure>> + Send;
 
-    /// The calls that change `billingMode`, `provisionedThroughput.readCapacityUnits`, `provisionedThroughput.writeCapacityUnits`, from those that the hints plan.
+    /// The calls that change `provisionedThroughput.readCapacityUnits`, `provisionedThroughput.writeCapacityUnits`, from those that the hints plan.
     fn set_capacity(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 
     /// The calls that change `sseSpecification.enabled`, `sseSpecification.sseType`, `sseSpecification.kmsMasterKeyID`, from those that the hints plan.
@@ -45,6 +45,9 @@ pub trait Hooks {
 
     /// The calls that change `streamSpecification`, from those that the hints plan.
     fn set_stream(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
+
+    /// The calls that change `billingMode`, from those that the hints plan.
+    fn switch_billing(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 
     /// Puts `streamSpecification` into the form that is compared and sent. In a list, it must treat each item on its own.
     fn without_idle_view(

@@ -37,12 +37,9 @@ pub fn fit_to_billing_mode(spec: &mut Spec, Adjustment { written, observed, .. }
     }
 }
 
-/// Changes the billing mode, or else the table's own capacity.
-pub fn set(table: &Resource<'_>) -> Planned {
+/// A table becomes provisioned in one call, which has its own capacity and that of every index.
+pub fn switch_billing(table: &Resource<'_>) -> Planned {
     let (billing_mode, capacity) = (table.wanted.billing_mode.clone(), &table.outcome.provisioned_throughput);
-    if !table.differs(Field::BillingMode) {
-        return Ok(vec![update(table, |input| input.provisioned_throughput = capacity.clone())]);
-    }
     if billing_mode.or_empty() != "PROVISIONED" {
         return Ok(vec![update(table, |input| input.billing_mode = billing_mode).when_ready()]);
     }

@@ -8,7 +8,7 @@ use crate::kinds::table::*;
 /// As much of a table's name as leaves room for the rest, in the 255 characters of a backup's.
 const LONGEST_PREFIX: usize = 220;
 
-pub fn next_step(table: &Resource<'_>, delete: Vec<Call>) -> Planned {
+pub fn calls(table: &Resource<'_>, delete: Vec<Call>) -> Planned {
     let name = &table.id.table_name;
     if table.outcome.deletion_protection_enabled == Some(true) {
         return Err(PlanError::Wait(format!(
@@ -16,6 +16,7 @@ pub fn next_step(table: &Resource<'_>, delete: Vec<Call>) -> Planned {
         )));
     }
     replicas::wait_for_rest(table)?;
+    let mut first = Vec::new();
     // AWS made a backup when it archived the table, and can make no other.
     if !table.deletion.discards_data && table.record.table_status.or_empty() != "ARCHIVED" {
         let backup_name = format!("{name:.LONGEST_PREFIX$}-final-{}", table.deletion.stamp);
@@ -26,10 +27,11 @@ pub fn next_step(table: &Resource<'_>, delete: Vec<Call>) -> Planned {
         }
         if !has_one("AVAILABLE") {
             let backup = CreateBackup { table_name: Some(name.clone()), backup_name: Some(backup_name) };
-            return Ok(vec![Call::new(backup).preparation()]);
+            first.push(Call::new(backup));
         }
     }
-    let mut held = table.observed.table_replicas.or_empty().iter();
-    let listed = held.find(|replica| replicas::in_region(&table.wanted, &replica.region_name).is_some());
-    Ok(listed.map_or(delete, |replica| vec![replicas::removal(table, replica).preparation()]))
+    let held = table.observed.table_replicas.or_empty().iter();
+    let listed = held.filter(|replica| replicas::in_region(&table.wanted, &replica.region_name).is_some());
+    first.extend(listed.map(|replica| replicas::removal(table, replica)));
+    Ok(first.into_iter().map(Call::preparation).chain(delete).collect())
 }

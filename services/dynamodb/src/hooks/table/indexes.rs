@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use tack_runtime::hooks::{OrEmpty, PlanError, convert};
 
-use super::capacity::is_on_demand;
 use super::{is_changing, update};
 use crate::kinds::table::*;
 use crate::shapes::{
@@ -17,36 +16,40 @@ pub fn named<'s>(spec: &'s Spec, name: &Option<String>) -> Option<&'s GlobalSeco
 }
 
 /// Capacities go first, since they must not wait hours for another index to be built. Deletes go last.
-pub fn next_change(table: &Resource<'_>) -> Planned {
+pub fn changes(table: &Resource<'_>) -> Planned {
     refuse_what_cannot_change(table)?;
-    // What an index takes depends on the billing mode, whose route comes first.
-    if !table.differs(Field::GlobalSecondaryIndexes) || is_on_demand(&table.outcome) != is_on_demand(&table.observed) {
+    if !table.differs(Field::GlobalSecondaryIndexes) {
         return Ok(Vec::new());
     }
-    let (wanted, change) = (table.wanted.global_secondary_indexes.or_empty(), GlobalSecondaryIndexUpdate::default());
+    let (wanted, none) = (table.wanted.global_secondary_indexes.or_empty(), GlobalSecondaryIndexUpdate::default);
     let call = |change, attribute_definitions| {
         update(table, |input| {
             input.global_secondary_index_updates = Some(vec![change]);
             input.attribute_definitions = attribute_definitions;
         })
     };
-    if let Some(resize) = wanted.iter().find_map(|index| resize(index, named(&table.observed, &index.index_name)?)) {
-        let mut described = table.record.global_secondary_indexes.or_empty().iter();
-        let is_busy = described.any(|it| it.index_name == resize.index_name && is_changing(&it.index_status));
-        let call = call(GlobalSecondaryIndexUpdate { update: Some(resize), ..change }, None);
-        return Ok(vec![if is_busy { call.when_ready() } else { call }]);
-    }
-    if let Some(index) = wanted.iter().find(|index| named(&table.observed, &index.index_name).is_none()) {
+    let resizes = wanted.iter().filter_map(|index| resize(index, named(&table.observed, &index.index_name)?));
+    // A switch of the billing mode carries the capacities itself.
+    let resizes = resizes.filter(|it| !(table.differs(Field::BillingMode) && it.provisioned_throughput.is_some()));
+    let resizes: Vec<_> = resizes.collect();
+    let described = table.record.global_secondary_indexes.or_empty();
+    let is_busy = |name| described.iter().any(|it| it.index_name == name && is_changing(&it.index_status));
+    let can_start = resizes.first().is_some_and(|first| !is_busy(first.index_name.clone()));
+
+    let mut calls: Vec<_> =
+        resizes.into_iter().map(|it| call(GlobalSecondaryIndexUpdate { update: Some(it), ..none() }, None)).collect();
+    for index in wanted.iter().filter(|index| named(&table.observed, &index.index_name).is_none()) {
         // AWS refuses the definitions of indexes that are still to come.
         let mut definitions = table.outcome.attribute_definitions.or_empty().clone();
         definitions.retain(|it| index.key_schema.or_empty().iter().any(|key| key.attribute_name == it.attribute_name));
-        let create = GlobalSecondaryIndexUpdate { create: Some(convert(index)?), ..change };
-        return Ok(vec![call(create, Some(definitions)).when_ready()]);
+        calls.push(call(GlobalSecondaryIndexUpdate { create: Some(convert(index)?), ..none() }, Some(definitions)));
     }
-    let mut held = table.observed.global_secondary_indexes.or_empty().iter();
-    let Some(surplus) = held.find(|it| named(&table.wanted, &it.index_name).is_none()) else { return Ok(Vec::new()) };
-    let delete = Some(DeleteGlobalSecondaryIndexAction { index_name: surplus.index_name.clone() });
-    Ok(vec![call(GlobalSecondaryIndexUpdate { delete, ..change }, None).removal().when_ready()])
+    for surplus in described.iter().filter(|it| named(&table.wanted, &it.index_name).is_none()) {
+        let delete = Some(DeleteGlobalSecondaryIndexAction { index_name: surplus.index_name.clone() });
+        calls.push(call(GlobalSecondaryIndexUpdate { delete, ..none() }, None).removal());
+    }
+    // Only the first call is made before the table is read again.
+    Ok(if can_start { calls } else { calls.into_iter().map(Call::when_ready).collect() })
 }
 
 /// AWS takes both capacities or neither, so one that was not edited is sent as it is now.

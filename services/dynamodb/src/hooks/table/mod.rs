@@ -43,13 +43,19 @@ impl Hooks for Table {
         Ok(it)
     }
 
+    fn switch_billing(table: &Resource<'_>, _: Vec<Call>) -> Planned {
+        capacity::switch_billing(table)
+    }
+
+    /// A switch of the billing mode carries the capacity itself. AWS takes both units or neither.
     fn set_capacity(table: &Resource<'_>, _: Vec<Call>) -> Planned {
-        capacity::set(table)
+        let call = update(table, |input| input.provisioned_throughput = table.outcome.provisioned_throughput.clone());
+        Ok(if table.differs(Field::BillingMode) { Vec::new() } else { vec![call] })
     }
 
     /// A provisioned table has no limits to lift.
     fn set_limits(table: &Resource<'_>, calls: Vec<Call>) -> Planned {
-        Ok(if capacity::is_on_demand(&table.observed) { calls } else { Vec::new() })
+        Ok(if capacity::is_on_demand(&table.outcome) { calls } else { Vec::new() })
     }
 
     fn set_encryption(table: &Resource<'_>, _: Vec<Call>) -> Planned {
@@ -65,15 +71,15 @@ impl Hooks for Table {
     }
 
     fn change_indexes(table: &Resource<'_>, _: Vec<Call>) -> Planned {
-        indexes::next_change(table)
+        indexes::changes(table)
     }
 
     fn change_replicas(table: &Resource<'_>, _: Vec<Call>) -> Planned {
-        replicas::next_change(table)
+        replicas::changes(table)
     }
 
     fn delete(table: &Resource<'_>, calls: Vec<Call>) -> Planned {
-        deletion::next_step(table, calls)
+        deletion::calls(table, calls)
     }
 }
 

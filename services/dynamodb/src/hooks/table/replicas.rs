@@ -24,25 +24,24 @@ pub fn in_region<'s>(spec: &'s Spec, region: &Option<String>) -> Option<&'s Repl
 }
 
 /// New replicas go first, and deletes last.
-pub fn next_change(table: &Resource<'_>) -> Planned {
-    let (wanted, change) = (table.wanted.table_replicas.or_empty(), ReplicationGroupUpdate::default());
+pub fn changes(table: &Resource<'_>) -> Planned {
+    let (wanted, none) = (table.wanted.table_replicas.or_empty(), ReplicationGroupUpdate::default);
     if in_region(&table.wanted, &Some(table.scope.region.clone())).is_some() {
         let region = &table.scope.region;
         return Err(PlanError::Refuse(format!("spec.tableReplicas must not list {region}, the table's own region")));
     }
-    if let Some(new) = wanted.iter().find(|replica| in_region(&table.observed, &replica.region_name).is_none()) {
-        return Ok(vec![call(table, ReplicationGroupUpdate { create: Some(new.clone()), ..change }).when_ready()]);
+    let new = wanted.iter().filter(|replica| in_region(&table.observed, &replica.region_name).is_none());
+    let new = new.map(|it| ReplicationGroupUpdate { create: Some(it.clone()), ..none() });
+    let edits = wanted.iter().filter_map(|it| edit(table, it, in_region(&table.observed, &it.region_name)?));
+    let edits = edits.map(|it| ReplicationGroupUpdate { update: Some(it), ..none() });
+    let mut calls: Vec<_> = new.chain(edits).map(|change| call(table, change).when_ready()).collect();
+    let held = table.observed.table_replicas.or_empty().iter();
+    for surplus in held.filter(|it| in_region(&table.wanted, &it.region_name).is_none()) {
+        // Not `when_ready`, or a replica that is broken could never be removed.
+        wait_for_rest(table)?;
+        calls.push(removal(table, surplus));
     }
-    if let Some(edit) = wanted.iter().find_map(|it| edit(table, it, in_region(&table.observed, &it.region_name)?)) {
-        return Ok(vec![call(table, ReplicationGroupUpdate { update: Some(edit), ..change }).when_ready()]);
-    }
-    let mut held = table.observed.table_replicas.or_empty().iter();
-    let Some(surplus) = held.find(|it| in_region(&table.wanted, &it.region_name).is_none()) else {
-        return Ok(Vec::new());
-    };
-    // Not `when_ready`, or a replica that is broken could never be removed.
-    wait_for_rest(table)?;
-    Ok(vec![removal(table, surplus)])
+    Ok(calls)
 }
 
 pub fn removal(table: &Resource<'_>, replica: &Replica) -> Call {

@@ -42,13 +42,19 @@ pub fn expiry(table: &Resource<'_>) -> Planned {
     {
         return Err(PlanError::Wait(format!("spec.timeToLive waits while the time to live is {status}")));
     }
-    let setting = if is_on { TimeToLiveSpecification { enabled: Some(false), ..held.clone() } } else { wanted.clone() };
-    let table_name = Some(table.id.table_name.clone());
-    let call = Call::new(UpdateTimeToLive { table_name, time_to_live_specification: Some(setting) });
-    Ok(vec![if is_on && is_wanted { call.gap() } else { call }])
+    let call = |setting| {
+        let table_name = Some(table.id.table_name.clone());
+        Call::new(UpdateTimeToLive { table_name, time_to_live_specification: Some(setting) })
+    };
+    let (off, on) = (call(TimeToLiveSpecification { enabled: Some(false), ..held.clone() }), call(wanted.clone()));
+    Ok(match (is_on, is_wanted) {
+        (true, true) => vec![off.gap(), on],
+        (true, false) => vec![off],
+        (false, _) => vec![on],
+    })
 }
 
-/// A stream cannot change its view type, so it is ended. The next round starts another.
+/// A stream cannot change its view type, so it is ended before another starts.
 pub fn stream(table: &Resource<'_>, calls: Vec<Call>) -> Planned {
     let wanted = table.wanted.stream_specification.or_empty();
     if wanted.stream_enabled == Some(false)
@@ -62,5 +68,5 @@ pub fn stream(table: &Resource<'_>, calls: Vec<Call>) -> Planned {
         return Err(PlanError::Refuse(format!("spec.streamSpecification needs streamEnabled, and one of {types}")));
     }
     let off = StreamSpecification { stream_enabled: Some(false), stream_view_type: None };
-    Ok(vec![update(table, |input| input.stream_specification = Some(off)).gap()])
+    Ok([update(table, |input| input.stream_specification = Some(off)).gap()].into_iter().chain(calls).collect())
 }

@@ -17,6 +17,11 @@ fn plan(spec: Value, record: Value) -> Planned {
     table(spec).update(named(record))
 }
 
+/// One member of each call's input.
+fn each(planned: Planned, member: &str) -> Value {
+    planned.unwrap().iter().map(|call| json!(call.input)["input"][member].take()).collect()
+}
+
 /// The input of the only call.
 fn only(planned: Planned) -> Value {
     let calls = planned.unwrap();
@@ -46,12 +51,11 @@ fn units(count: i64) -> Value {
 }
 
 #[test]
-fn one_index_is_created_with_its_own_attributes_before_any_is_deleted() {
-    let input = only(plan(indexed(&["b", "c"]), indexed(&["a"])));
-    assert_eq!(input["globalSecondaryIndexUpdates"], json!([{"create": index("b")}]));
-    assert_eq!(input["attributeDefinitions"], indexed(&["b"])["attributeDefinitions"]);
-    let input = only(plan(indexed(&["c"]), indexed(&["a", "b", "c"])));
-    assert_eq!(input["globalSecondaryIndexUpdates"], json!([{"delete": {"indexName": "a"}}]));
+fn each_index_is_created_with_its_own_attributes_before_any_is_deleted() {
+    let calls = plan(indexed(&["b", "c"]), indexed(&["a"]));
+    let changes = json!([[{"create": index("b")}], [{"create": index("c")}], [{"delete": {"indexName": "a"}}]]);
+    assert_eq!(each(calls.clone(), "globalSecondaryIndexUpdates"), changes);
+    assert_eq!(each(calls, "attributeDefinitions")[0], indexed(&["b"])["attributeDefinitions"]);
 }
 
 #[test]
@@ -70,7 +74,7 @@ fn a_switch_to_provisioned_carries_every_capacity() {
     (spec["billingMode"], spec["provisionedThroughput"]) = ("PROVISIONED".into(), units(5));
     assert!(is_refused(plan(spec.clone(), record.clone()), "index a"));
     spec["globalSecondaryIndexes"][0]["provisionedThroughput"] = units(2);
-    let input = only(plan(spec, record));
+    let input = json!(plan(spec, record).unwrap()[0].input)["input"].take();
     let resized = |name, count| json!({"update": {"indexName": name, "provisionedThroughput": units(count)}});
     assert_eq!(input["provisionedThroughput"], units(5));
     assert_eq!(input["globalSecondaryIndexUpdates"], json!([resized("a", 2), resized("leaving", 5)]));
@@ -93,7 +97,8 @@ fn a_stream_ends_only_for_a_view_type_that_exists() {
     let stream = |view| json!({"streamSpecification": {"streamEnabled": true, "streamViewType": view}});
     let calls = plan(stream("NEW_IMAGE"), stream("KEYS_ONLY"));
     assert!(calls.as_ref().unwrap()[0].is_gap());
-    assert_eq!(only(calls)["streamSpecification"], json!({"streamEnabled": false}));
+    let off_and_on = json!([{"streamEnabled": false}, stream("NEW_IMAGE")["streamSpecification"]]);
+    assert_eq!(each(calls, "streamSpecification"), off_and_on);
     assert!(is_refused(plan(stream("NEW_IMAGES"), stream("KEYS_ONLY")), "NEW_IMAGE,"));
 }
 
@@ -101,8 +106,8 @@ fn a_stream_ends_only_for_a_view_type_that_exists() {
 fn expiry_is_switched_off_under_its_present_name() {
     let record = |status| json!({"expiry": {"timeToLiveStatus": status, "attributeName": "old"}});
     for wanted in [json!({"enabled": false}), json!({"enabled": true, "attributeName": "new"})] {
-        let input = only(plan(json!({"timeToLive": wanted}), record("ENABLED")));
-        assert_eq!(input["timeToLiveSpecification"], json!({"enabled": false, "attributeName": "old"}));
+        let sent = each(plan(json!({"timeToLive": wanted}), record("ENABLED")), "timeToLiveSpecification");
+        assert_eq!(sent[0], json!({"enabled": false, "attributeName": "old"}));
         assert!(matches!(plan(json!({"timeToLive": wanted}), record("ENABLING")), Err(PlanError::Wait(_))));
     }
 }
@@ -119,8 +124,9 @@ fn a_replica_is_sent_only_what_it_lacks() {
     let class = "STANDARD_INFREQUENT_ACCESS";
     let spec = json!({"tableReplicas": [{"regionName": "a", "kmsMasterKeyID": "k", "tableClassOverride": class}]});
     let held = json!([{"regionName": "a", "kmsMasterKeyID": "arn:aws:kms:a:1:key/k"}, {"regionName": "b"}]);
-    let input = only(plan(spec, json!({"otherReplicas": held})));
-    assert_eq!(input["replicaUpdates"], json!([{"update": {"regionName": "a", "tableClassOverride": class}}]));
+    let changes =
+        json!([[{"update": {"regionName": "a", "tableClassOverride": class}}], [{"delete": {"regionName": "b"}}]]);
+    assert_eq!(each(plan(spec, json!({"otherReplicas": held})), "replicaUpdates"), changes);
     assert!(is_refused(plan(json!({"tableReplicas": [{"regionName": "us-west-2"}]}), json!({})), "own region"));
 }
 
@@ -128,11 +134,14 @@ fn a_replica_is_sent_only_what_it_lacks() {
 fn a_delete_waits_for_its_backup_and_removes_only_the_listed_replicas() {
     let table = table(json!({"tableReplicas": [{"regionName": "ours"}]}));
     let mut record = named(json!({"otherReplicas": [{"regionName": "theirs"}, {"regionName": "ours"}]}));
-    let name = only(table.delete(record.clone()))["backupName"].take();
+    let name = each(table.delete(record.clone()), "backupName")[0].take();
     record["backups"] = json!([{"backupName": name, "backupStatus": "CREATING"}]);
     assert!(matches!(table.delete(record.clone()), Err(PlanError::Wait(_))));
     record["backups"][0]["backupStatus"] = "AVAILABLE".into();
-    assert_eq!(only(table.delete(record.clone()))["replicaUpdates"], json!([{"delete": {"regionName": "ours"}}]));
+    assert_eq!(
+        each(table.delete(record.clone()), "replicaUpdates"),
+        json!([[{"delete": {"regionName": "ours"}}], null])
+    );
     record["otherReplicas"] = json!([{"regionName": "theirs"}]);
     assert!(matches!(table.delete(record.clone()).unwrap()[0].input, Input::DeleteTable(_)));
     record["deletionProtectionEnabled"] = true.into();
