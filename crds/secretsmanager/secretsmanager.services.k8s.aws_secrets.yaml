@@ -122,6 +122,50 @@ spec:
                         type: string
                     type: object
                   type: array
+                variables:
+                  description: >-
+                    Values from other objects. $(name) is replaced in any string or map key of this
+                    spec.
+                  items:
+                    properties:
+                      from:
+                        description: Where the value comes from.
+                        properties:
+                          path:
+                            description: A jq filter that gives one string, number or boolean, such as .status.id.
+                            type: string
+                          resource:
+                            description: The object that has the value.
+                            properties:
+                              group:
+                                description: The source's API group, such as iam.services.k8s.aws.
+                                type: string
+                              kind:
+                                description: The source's kind.
+                                type: string
+                              name:
+                                description: The source's name.
+                                type: string
+                              namespace:
+                                description: The source's namespace, if it is not this object's.
+                                type: string
+                            required:
+                            - group
+                            - kind
+                            - name
+                            type: object
+                        required:
+                        - path
+                        - resource
+                        type: object
+                      name:
+                        description: The name that stands for the value.
+                        type: string
+                    required:
+                    - from
+                    - name
+                    type: object
+                  type: array
               required:
               - name
               type: object
@@ -177,6 +221,10 @@ spec:
                 controllerState:
                   description: The controller's own record, kept here to outlast `kubectl replace`.
                   type: string
+                expandedSpec:
+                  description: The spec's fields that use variables, with the values put in.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 id:
                   description: The ARN of the secret.
                   type: string

@@ -87,7 +87,8 @@ kinds:
         ref: {to: kms/Key, value: arn}
       timeToLive: {type: TimeToLiveSpecification, description: The attribute that holds the time at which an item expires.}
       timeToLive.enabled: {read: expiry.timeToLiveStatus, trueIf: [ENABLED, ENABLING], default: false}
-      timeToLive.attributeName: {read: expiry.attributeName, default: ""}
+      # The name is still shown for up to an hour after expiry is switched off.
+      timeToLive.attributeName: {read: expiry.attributeName, default: "", except: [{expiry.timeToLiveStatus: DISABLING}]}
       continuousBackups: {type: PointInTimeRecoverySpecification, description: Point-in-time recovery., omit: [recoveryPeriodInDays]}
       continuousBackups.pointInTimeRecoveryEnabled:
         read: recovery.pointInTimeRecoveryDescription.pointInTimeRecoveryStatus
@@ -106,6 +107,7 @@ kinds:
         read: otherReplicas
         key: [regionName]
         default: []
+        omit: [onDemandThroughputOverride, globalSecondaryIndexes.onDemandThroughputOverride]
       tableReplicas.kmsMasterKeyID: {compare: kmsKey}
     status:
       archivalSummary:

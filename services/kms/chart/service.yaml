@@ -7,5 +7,21 @@ plurals:
   - "aliases"
   - "grants"
   - "keys"
+# For the guard rails.
+kinds:
+  "Alias":
+    fixed: ["name"]
+    secrets: []
+    references:
+      - {"fills":"targetKeyID","path":"targetKeyRef","to":"kms.services.k8s.aws/Key"}
+  "Grant":
+    fixed: ["constraints","granteePrincipal","keyID","name","operations","retiringPrincipal"]
+    secrets: []
+    references:
+      - {"fills":"keyID","path":"keyRef","to":"kms.services.k8s.aws/Key"}
+  "Key":
+    fixed: ["customKeyStoreID","keySpec","keyUsage","multiRegion","origin"]
+    secrets: []
+    references:
 # Other services' kinds that this one refers to.
 targets:

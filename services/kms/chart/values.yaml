@@ -145,11 +145,45 @@ enableFieldExport: true
 # The Secrets that FieldExports may write to, by namespace, as in {payments: [outputs]}. The namespaces must exist.
 # "*" stands for every watched namespace, or for every name.
 fieldExportSecrets: {}
-# API groups that the controller may read, to hold a deletion back while one of their objects refers to it.
+# Admission policies that limit what tenants may write. Give every service's chart the same values. In a name,
+# %K8S_NAMESPACE% is the object's namespace. In a list that allows, * is any text without a slash, or alone, anything.
+guardRails:
+  enabled: false
+  # The tenants' namespaces. Required.
+  namespaceSelector: {}
+  # [Warn, Audit] shows what would be refused.
+  actions: [Deny]
+  # Names in AWS must start with this. Roles and policies that do are the tenant's own.
+  namePrefix: tenant-%K8S_NAMESPACE%-
+  # The ARN of the boundary that every role and user must have. Without one, tenants can make neither.
+  permissionsBoundary: ""
+  # Managed policies and roles that tenants may use beside their own.
+  allowedPolicies: []
+  allowedRoles: []
+  # EKS clusters by name, and what tenants may have in them.
+  allowedClusters: []
+  allowedClusterNamespaces: ["%K8S_NAMESPACE%"]
+  allowedAccessPolicies: []
+  allowedKubernetesGroups: []
+  # Kinds and annotations that are otherwise the platform's, as in eks/Nodegroup and services.k8s.aws/region.
+  allowedKinds: []
+  allowedAnnotations: []
+  # Namespaces that variables may read, and references other than those to roles, policies and clusters.
+  sharedNamespaces: []
+  # Whom the policies leave alone, beside this release's controller.
+  exemptUsers: []
+  exemptGroups: []
+# API groups that the controller may read: to take variables from their objects, and to hold a deletion back while one of
+# them refers to it.
 referringGroups:
+  - dynamodb.services.k8s.aws
   - ec2.services.k8s.aws
   - ecr.services.k8s.aws
   - eks.services.k8s.aws
   - iam.services.k8s.aws
+  - kms.services.k8s.aws
+  - rds.services.k8s.aws
+  - s3.services.k8s.aws
+  - secretsmanager.services.k8s.aws
   - sns.services.k8s.aws
   - sqs.services.k8s.aws

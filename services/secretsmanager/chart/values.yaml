@@ -171,11 +171,17 @@ guardRails:
   # Whom the policies leave alone, beside this release's controller.
   exemptUsers: []
   exemptGroups: []
-# API groups that the controller may read, to hold a deletion back while one of their objects refers to it.
+# API groups that the controller may read: to take variables from their objects, and to hold a deletion back while one of
+# them refers to it.
 referringGroups:
+  - dynamodb.services.k8s.aws
   - ec2.services.k8s.aws
   - ecr.services.k8s.aws
   - eks.services.k8s.aws
   - iam.services.k8s.aws
+  - kms.services.k8s.aws
+  - rds.services.k8s.aws
+  - s3.services.k8s.aws
+  - secretsmanager.services.k8s.aws
   - sns.services.k8s.aws
   - sqs.services.k8s.aws

@@ -364,16 +364,6 @@ spec:
                             indexName:
                               description: The name of the global secondary index.
                               type: string
-                            onDemandThroughputOverride:
-                              description: >-
-                                Overrides the maximum on-demand throughput settings for the specified global
-                                secondary index in the specified replica table.
-                              properties:
-                                maxReadRequestUnits:
-                                  description: Maximum number of read request units for the specified replica table.
-                                  format: int64
-                                  type: integer
-                              type: object
                             provisionedThroughputOverride:
                               description: >-
                                 Replica table GSI-specific provisioned throughput. If not specified, uses the
@@ -395,17 +385,6 @@ spec:
                           Note that you should only provide this parameter if the key is different from the
                           default DynamoDB KMS key alias/aws/dynamodb.
                         type: string
-                      onDemandThroughputOverride:
-                        description: >-
-                          The maximum on-demand throughput settings for the specified replica table being
-                          created. You can only modify MaxReadRequestUnits, because you can't modify
-                          MaxWriteRequestUnits for individual replica tables.
-                        properties:
-                          maxReadRequestUnits:
-                            description: Maximum number of read request units for the specified replica table.
-                            format: int64
-                            type: integer
-                        type: object
                       provisionedThroughputOverride:
                         description: >-
                           Replica-specific provisioned throughput. If not specified, uses the source

@@ -9,7 +9,7 @@
 {{- end }}
 
 {{- include "tack.grant" (dict "root" . "name" (print $full "-namespaces-cache") "rules" "tack.rules.cluster") }}
-{{- include "tack.grant" (dict "root" . "name" (print $full "-configmaps-cache") "rules" "tack.rules.roleMaps" "namespace" .Release.Namespace) }}
+{{- include "tack.grant" (dict "root" . "name" (print $full "-configmaps-cache") "rules" "tack.rules.system" "namespace" .Release.Namespace) }}
 
 {{- if and (include "tack.exportsFields" .) (not .Values.observeOnly) }}
 {{- range $namespace, $names := omit (.Values.fieldExportSecrets | default dict) "*" }}

@@ -15,4 +15,19 @@ rules:
   - apiGroups: [{{ quote $service.group }}]
     resources: {{ toJson $service.plurals }}
     verbs: {{ toJson $verbs }}
+---
+# For a RoleBinding in a tenant's namespace. It leaves out the status, which proves ownership.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ printf "%s-tenant-%s" (include "tack.fullname" $) $role | quote }}
+  labels:
+    {{- include "tack.labels" (list $ dict) | nindent 4 }}
+rules:
+  - apiGroups: [{{ quote $service.group }}]
+    resources: {{ toJson $service.plurals }}
+    verbs: {{ toJson $verbs }}
+  - apiGroups: [services.k8s.aws]
+    resources: [fieldexports]
+    verbs: {{ toJson $verbs }}
 {{- end }}

@@ -84,18 +84,19 @@ but those that nobody can declare.
   {{- $test = printf "@@.matches(%s)" (include "tack.guard.text" (printf "^(?:%s)$" (join "|" .))) -}}
 {{- end -}}
 {{- $path := splitList "." .path -}}
-{{- $test = ternary $test (printf "(@@ == '' || %s)" $test) (not (empty .rule.required)) -}}
+{{- $test = ternary $test (printf "(size(@@) == 0 || %s)" $test) (not (empty .rule.required)) -}}
 {{- $expression := include "tack.guard.every" (dict "of" "variables.spec" "path" $path "test" $test) -}}
 {{- $message := printf "spec.%s must %s" .path (join ", or " $ways | default "not be set") -}}
 {{- if .rule.required -}}
   {{- $expression = printf "'%s' in variables.spec && %s" .path $expression -}}
 {{- end -}}
+{{- include "tack.guard.check" (dict "kind" .kind "expression" $expression "message" $message) -}}
 {{- /* The resource keeps such a field whatever an edit says, so the old value has to pass too. */ -}}
 {{- if has (replace "[]" "" .path) .fixed -}}
-  {{- $expression = printf "%s && %s" $expression (include "tack.guard.every" (dict "of" "variables.oldSpec" "path" $path "test" $test)) -}}
-  {{- $message = print $message ", before an edit as well as after it" -}}
+  {{- $expression = include "tack.guard.every" (dict "of" "variables.oldSpec" "path" $path "test" $test) -}}
+  {{- $message = printf "spec.%s cannot change in AWS and is against the rules, so this object can only be deleted" .path -}}
+  {{- include "tack.guard.check" (dict "kind" .kind "expression" $expression "message" $message) -}}
 {{- end -}}
-{{- include "tack.guard.check" (dict "kind" .kind "expression" $expression "message" $message) -}}
 {{- end -}}
 
 {{/* The check that whatever `path` names is in the object's own namespace, or in one of `shared`. */}}

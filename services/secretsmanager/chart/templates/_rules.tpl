@@ -72,6 +72,10 @@
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get, list, watch]
+# Other controllers' Leases say which kinds take variables from this service's.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [list, watch]
 {{- if and .Values.installCRDs (not .Values.observeOnly) }}
 # Kubernetes cannot limit a create by name.
 - apiGroups: [apiextensions.k8s.io]
@@ -89,10 +93,16 @@
 {{- end }}
 {{- end -}}
 
-{{- define "tack.rules.roleMaps" -}}
+{{/* In the controller's own namespace: the role maps, and the Leases that mark a use of variables. */}}
+{{- define "tack.rules.system" -}}
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [get, list, watch]
+{{- if not .Values.observeOnly }}
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+{{- end }}
 {{- end -}}
 
 {{- define "tack.rules.lease" -}}
