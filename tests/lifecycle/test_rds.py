@@ -176,4 +176,7 @@ def test_objects_that_ack_filled_in_are_taken_over_without_a_write(stage, kube, 
     kube.wait(group, lambda live: "inherited from ACK" in explain(live), "to hold what ACK never applied")
     assert set(stage.operations(mark)) == {"AddTagsToResource"}
     kube.annotate(group, {"services.k8s.aws/take-ownership": "true"})
-    eventually(lambda: sent(stage, "ModifyDBClusterParameterGroup", "Parameters.Parameter.1.ParameterName"), "the listed parameter")
+    eventually(
+        lambda: sent(stage, "ModifyDBClusterParameterGroup", "Parameters.Parameter.1.ParameterName"),
+        "the listed parameter",
+    )

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tack_runtime::hooks::{Call, OrEmpty, PlanError, Refusal};
+use tack_runtime::hooks::{Call, OrEmpty, PlanError, Refusal, UNKNOWN};
 
 use crate::kinds::{db_cluster_parameter_group as of_cluster, db_parameter_group as of_instance};
 use crate::shapes::Parameter;
@@ -16,7 +16,7 @@ impl of_instance::Hooks for of_instance::DbParameterGroup {
     fn set_parameters(group: &of_instance::Resource<'_>, _: Vec<of_instance::Call>) -> of_instance::Planned {
         let (wanted, held) = (&group.wanted.parameter_overrides, &group.observed.parameter_overrides);
         let name = || Some(group.id.name.clone());
-        Ok(Changes::between(wanted, held, group.record.all.or_empty())?.calls(
+        Ok(Changes::between(wanted, held, &group.record.all)?.calls(
             |parameters| of_instance::ModifyDbParameterGroup { db_parameter_group_name: name(), parameters }.into(),
             |parameters| {
                 of_instance::ResetDbParameterGroup {
@@ -42,7 +42,7 @@ impl of_cluster::Hooks for of_cluster::DbClusterParameterGroup {
 
     fn set_parameters(group: &of_cluster::Resource<'_>, _: Vec<of_cluster::Call>) -> of_cluster::Planned {
         let (wanted, held) = (&group.outcome.parameter_overrides, &group.observed.parameter_overrides);
-        let mut changes = Changes::between(wanted, held, group.record.all.or_empty())?;
+        let mut changes = Changes::between(wanted, held, &group.record.all)?;
         for listed in group.wanted.parameters.or_empty().iter().filter(|it| it.apply_method.or_empty() == AT_REBOOT) {
             let same = changes.set.iter_mut().filter(|it| it.parameter_name == listed.parameter_name);
             same.for_each(|parameter| parameter.apply_method = Some(AT_REBOOT.into()));
@@ -72,21 +72,25 @@ struct Changes {
 impl Changes {
     /// `held` has what AWS counts as the user's, which a value that equals the default may never be. So values are
     /// compared with `all` the group's parameters.
-    fn between(wanted: &Overrides, held: &Overrides, all: &[Parameter]) -> Result<Self, PlanError> {
+    fn between(wanted: &Overrides, held: &Overrides, all: &Option<Vec<Parameter>>) -> Result<Self, PlanError> {
         let (wanted, held) = (wanted.or_empty(), held.or_empty());
-        let known: BTreeMap<_, _> = all.iter().map(|it| (it.parameter_name.or_empty(), it)).collect();
+        let known: BTreeMap<_, _> = all.or_empty().iter().map(|it| (it.parameter_name.or_empty(), it)).collect();
         // The plan for a group that is yet to be made has no listing.
-        if let Some(name) = wanted.keys().find(|name| !all.is_empty() && !known.contains_key(name)) {
+        if let Some(name) = wanted.keys().find(|name| all.is_some() && !known.contains_key(name)) {
             return Err(PlanError::Refuse(format!(
                 "spec.parameterOverrides: the group's family has no parameter {name:?}"
             )));
         }
         let change = |name: &String, value: Option<&String>| {
-            let is_dynamic = known.get(name).is_some_and(|it| it.apply_type.or_empty() == "dynamic");
+            let method = match known.get(name) {
+                None if all.is_none() => UNKNOWN,
+                Some(listed) if listed.apply_type.or_empty() == "dynamic" => "immediate",
+                _ => AT_REBOOT,
+            };
             Parameter {
                 parameter_name: Some(name.clone()),
                 parameter_value: value.cloned(),
-                apply_method: Some(if is_dynamic { "immediate" } else { AT_REBOOT }.into()),
+                apply_method: Some(method.into()),
                 ..Default::default()
             }
         };
