@@ -10,7 +10,7 @@ from e2e.plugin import Plugin
 from e2e.samples import OWNER_TAG, PREFIX, TRUST, annotated
 from harness import ROOT, kinds, load_yaml, ref, services, title
 
-TAGGING = re.compile("Tag[A-Z].*|CreateTags")
+TAGGING = re.compile("Tag[A-Z].*|CreateTags|AddTagsToResource|PutBucketTagging")
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_every_kind_survives_the_round_trip(tack, kube, aws, start, tmp_path):
     imported = {title(obj): obj for file in (tmp_path / "estate").iterdir() for obj in load_yaml(file)}
     new = Counter(obj["kind"] for name, obj in imported.items() if name not in before)
     # EKS adds an access entry for the node group and for the Fargate profile.
-    assert new == Counter(obj["kind"] for obj in examples) + Counter(AccessEntry=2)
+    assert new == Counter(obj["kind"] for obj in examples if obj["apiVersion"] != "v1") + Counter(AccessEntry=2)
     assert set(new) == {kind for service in services() for kind in kinds(service)}
     nodes = imported["Nodegroup/apps-general"]["spec"]
     assert (nodes["clusterRef"], nodes["nodeRoleRef"], len(nodes["subnetRefs"])) == (ref("apps"), ref("apps-node"), 2)

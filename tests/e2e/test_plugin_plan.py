@@ -21,8 +21,10 @@ def test_every_example_is_planned_from_nothing_without_a_write(tack, kube, aws):
     plan = tack.plan(*examples)
 
     rows = plan.objects
-    assert {name: row["messages"] for name, row in rows.items() if row["action"] != "create" or row["messages"]} == {}
-    assert (plan.code, set(rows)) == (2, set(map(title, examples)))
+    said = {name: [text for text in row["messages"] if "reads no Secret" not in text] for name, row in rows.items()}
+    assert {name: said[name] for name, row in rows.items() if row["action"] != "create" or said[name]} == {}
+    assert {name: row["notes"] for name, row in rows.items() if "notes" in row} == {}
+    assert (plan.code, set(rows)) == (2, {title(obj) for obj in examples if obj["apiVersion"] != "v1"})
     create = rows["Nodegroup/general"]["calls"][0]["input"]
     assert (create["clusterName"], create["nodeRole"]) == ("apps", f"{UNKNOWN} Role/node-role")
     assert create["subnets"] == [f"{UNKNOWN} Subnet/private-a", f"{UNKNOWN} Subnet/private-b"]

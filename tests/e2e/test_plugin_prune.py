@@ -129,6 +129,16 @@ def test_lost_data_and_deletes_that_wait_are_marked(tack, kube, aws, start):
     assert "2 objects would lose data." in tack.plan(flags=("--prune", "--allow-empty", "--delete-data")).out
 
 
+def test_a_repository_with_images_would_wait(tack, kube, aws, start):
+    start("ecr")
+    bring_up(kube, *(manifest("Repository", name, {"name": name}) for name in ("full", "empty")))
+    image = {"schemaVersion": 2, "mediaType": "application/vnd.docker.distribution.manifest.v2+json", "layers": []}
+    aws.client("ecr").put_image(repositoryName="full", imageManifest=json.dumps(image), imageTag="a")
+    rows = tack.plan(flags=(*PRUNE, "--allow-empty")).objects
+    assert [name for name, row in rows.items() if "deletionWaits" in row] == ["Repository/full"]
+    assert "blocked by image sha256:" in rows["Repository/full"]["messages"][0]
+
+
 def test_live_objects_are_shown_if_the_planned_ones_change_them(tack, kube, aws, start):
     start("ec2")
     subnet = manifest("Subnet", "a", {"cidrBlock": "10.0.0.0/24", "vpcRef": ref("net")})
