@@ -968,7 +968,6 @@ kinds:
     delete:
       operation: TerminateInstances
       applyFirst: [disableAPITermination, disableAPIStop]
-      destroys: what is on its instance store, and on the volumes that are deleted on termination
       hook: cancel_spot_request
       needs: [spotRequests]
     errors: {notFound: [InvalidInstanceID.NotFound], busy: [IncorrectInstanceState]}

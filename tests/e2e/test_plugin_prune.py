@@ -129,6 +129,13 @@ def test_lost_data_and_deletes_that_wait_are_marked(tack, kube, aws, start):
     assert "2 objects would lose data." in tack.plan(flags=("--prune", "--allow-empty", "--delete-data")).out
 
 
+def test_a_terminated_instance_loses_data(tack, kube, start):
+    start("ec2")
+    bring_up(kube, manifest("Instance", "web", {"imageID": "ami-12345678", "instanceType": "t3.micro"}))
+    row = tack.plan(flags=(*PRUNE, "--allow-empty")).objects["Instance/web"]
+    assert (calls(row), "dataLoss" in row) == (["TerminateInstances"], True)
+
+
 def test_a_repository_with_images_would_wait(tack, kube, aws, start):
     start("ecr")
     bring_up(kube, *(manifest("Repository", name, {"name": name}) for name in ("full", "empty")))

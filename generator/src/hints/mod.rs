@@ -226,8 +226,6 @@ hint! {
         pub drain: Vec<String>,
         /// What the resource stores, by what a message calls it, and where the record counts or lists it.
         pub data: BTreeMap<String, Vec<String>>,
-        /// The stored data that every delete takes along with no way back, as in `the snapshot`. `plan` warns of it.
-        pub destroys: Option<String>,
         /// A hook that is handed the call, and gives the calls to make. The last is the one that deletes.
         pub hook: Option<String>,
         /// Extra reads that only `data` and the hook use.

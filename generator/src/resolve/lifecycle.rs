@@ -164,17 +164,7 @@ impl Draft<'_> {
                 "name the member that takes it under `input`, or in the key's `as`",
             );
         }
-        Some(Delete {
-            call,
-            blockers,
-            apply_first,
-            drain,
-            untangle,
-            data,
-            destroys: hints.destroys.clone(),
-            hook,
-            needs,
-        })
+        Some(Delete { call, blockers, apply_first, drain, untangle, data, hook, needs })
     }
 
     fn states(&self, hints: &StateHints, at: &At) -> States {

@@ -93,8 +93,6 @@ described! {
         pub untangle: Vec<Path>,
         /// What the resource stores, as in `messages`, and where the record counts or lists it.
         pub data: Vec<(String, Vec<Path>)>,
-        /// The stored data that every delete takes along, with no way back.
-        pub destroys: Option<String>,
         /// The hook that may change the call, and put others before it.
         pub hook: Option<String>,
         /// The on-demand reads that `data` and the hook take.

@@ -15,9 +15,6 @@ impl Reconcile<'_, '_> {
         if let Some(what) = stored_data(kind, &observed.record).filter(|_| self.controls.delete_data) {
             return Ok(Some(format!("{name} holds {what}, and delete-data is set")));
         }
-        if let Some(what) = &kind.delete.destroys {
-            return Ok(Some(format!("deleting {name} destroys {what}")));
-        }
         let plan = |delete_data| {
             let controls = &Controls { delete_data, looks_ahead: true, ..self.controls.clone() };
             delete_steps(&Comparison { controls, ..self.comparison(&desired, observed) })

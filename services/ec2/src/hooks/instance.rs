@@ -51,6 +51,8 @@ impl Hooks for Instance {
         let requests = instance.record.spot_requests.or_empty().iter().filter(would_launch);
         let cancel =
             |id| Call::new(CancelSpotInstanceRequests { spot_instance_request_ids: Some(vec![id]), dry_run: None });
+        // The instance store goes with it, and by default so does the root volume.
+        let terminate = terminate.into_iter().map(Call::destroys_data);
         Ok(requests
             .filter_map(|request| request.spot_instance_request_id.clone())
             .map(cancel)
