@@ -80,7 +80,7 @@ kinds:
       - The bucket is made in the object's region. Choose that with annotation `services.k8s.aws/region`; a `locationConstraint` may only repeat it.
       - "`BucketAlreadyExists` means that another account has the name, and `BucketAlreadyOwnedByYou` that this account has it in another region. Deleting the object leaves that bucket alone."
       - "`acl` or the `grant` fields give the whole ACL, so any other grant is removed. An ACL other than `private` needs an `objectOwnership` that allows it. `ownershipControls` takes the place of `objectOwnership`."
-      - S3 replaces all tags at once, so Tack sends those of others back. If another tool drops the owner tag, Tack restores it, unless S3 has also moved the bucket's creation date, as some edits do. The bucket could then be a stranger's, and waits for `take-ownership`.
+      - S3 replaces all tags at once, so Tack sends those of others back. One that is added between that read and the write is lost, since S3 has no conditional write. If another tool drops the owner tag, Tack restores it, unless S3 has also moved the bucket's creation date, as some edits do. The bucket could then be a stranger's, and waits for `take-ownership`.
       - While `abac` is `Enabled`, S3 takes tags only through S3 Control, which Tack does not call. An edit of tags, or the first owner tag of an existing bucket, then fails visibly.
       - Directory buckets are refused, since their tags need S3 Control too.
       - In Tack's tests, moto holds only buckets, tags and objects. Every setting, ACLs and the rules on regions are Tack's own extensions, in `tests/emulator/s3`.
