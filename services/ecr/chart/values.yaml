@@ -53,6 +53,8 @@ aws:
   endpoint_url: ""
   identity_endpoint_url: ""
   allow_unsafe_aws_endpoint_urls: false
+  # Puts an S3 bucket's name into the URL's path, not its host.
+  endpoint_use_path_style: false
   # A Secret that holds a shared credentials file, for clusters without IRSA or Pod Identity.
   credentials:
     secretName: ""

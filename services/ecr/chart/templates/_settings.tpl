@@ -14,6 +14,7 @@ deployment.extraEnvVars may replace. A setting without a value is left out, so t
   (list "aws-region" "AWS_REGION" $v.aws.region)
   (list "aws-endpoint-url" "AWS_ENDPOINT_URL" $v.aws.endpoint_url)
   (list "aws-identity-endpoint-url" "AWS_IDENTITY_ENDPOINT_URL" $v.aws.identity_endpoint_url)
+  (list "aws-endpoint-use-path-style" "" ($v.aws.endpoint_use_path_style | default ""))
   (list "allow-unsafe-aws-endpoint-urls" "" ($v.aws.allow_unsafe_aws_endpoint_urls | default ""))
   (list "log-level" "ACK_LOG_LEVEL" $v.log.level)
   (list "enable-development-logging" "" ($v.log.enable_development_logging | default ""))
