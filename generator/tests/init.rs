@@ -31,6 +31,7 @@ fn each_way_of_naming_finding_and_ending_a_resource_is_inferred() {
         ("ecs", "Cluster", "/state/gone", json!(["INACTIVE"])),
         ("stepfunctions", "StateMachine", "/find/0/match/0/is", json!("spec.name")),
         ("stepfunctions", "StateMachine", "/spec/roleARN/ref/to", json!("iam/Role")),
+        ("apigateway", "Stage", "/spec/ownVariables/create", json!("variables")),
         ("sns", "Topic", "/update/0/each", json!(true)),
     ] {
         let hints: Value = serde_saphyr::from_str(&planned(service, kind).hints).unwrap();

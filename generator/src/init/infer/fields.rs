@@ -1,6 +1,7 @@
 //! The spec's fields, and where each is read back.
 
 use tack_api::description::{Path, Type};
+use tack_api::names::VARIABLES;
 
 use super::calls::Call;
 use super::meaning::{Slot, slots};
@@ -192,7 +193,9 @@ fn trim(schema: &mut Schema, sent: &Ty<'_>, held: &Ty<'_>, at: &Path) -> Option<
 
 impl<'m> Field<'m> {
     pub fn new(slot: Slot<'m>, is_key: bool) -> Self {
-        let (name, ty, required) = (slot.key().to_owned(), slot.ty.clone(), slot.member.required || is_key);
+        // Every kind has `spec.variables`, so a member of that name needs another.
+        let name = if slot.key() == VARIABLES { "ownVariables" } else { slot.key() };
+        let (name, ty, required) = (name.to_owned(), slot.ty.clone(), slot.member.required || is_key);
         Self {
             name,
             slot,
@@ -245,6 +248,7 @@ impl<'m> Field<'m> {
         let (write_only, fixed) = (is_plain && self.read.is_none() && !self.is_secret(), is_plain && !self.routed);
         let rules = Map::default()
             .with_some("attribute", self.attribute.as_ref())
+            .with_some("create", (self.slot.key() == VARIABLES).then_some(VARIABLES))
             .with_some("required", flag(self.required && !self.slot.member.required && self.reference.is_none()))
             .with_some("read", self.read.as_ref().filter(|path| **path != self.name && self.attribute.is_none()))
             .with_some("ref", self.reference.clone())
