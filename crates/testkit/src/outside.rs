@@ -69,8 +69,10 @@ pub fn points(kind: &Kind, phase: &Phase, entries: &[Entry]) -> Vec<Point> {
         let (is_main_read, has_quota) =
             (entry.name == kind.read.call.operation, quota_route(kind, &entry.name).is_some());
         let writes = entry.channel == Channel::AwsWrite;
+        // No controller can save a tag that arrives between its read and a call that replaces all tags.
+        let replaces_tags = kind.tags.iter().any(|tags| tags.remove.is_none() && tags.add.operation == entry.name);
         let faults = [
-            (Outside::Neighbour, kind.tags.is_some() && (is_main_read || writes)),
+            (Outside::Neighbour, kind.tags.is_some() && (is_main_read || writes) && !replaces_tags),
             (Outside::Miss, is_main_read),
             (Outside::Quota, has_quota),
             (Outside::FullQuota, has_quota && matches!(phase, Phase::Edit(..))),
