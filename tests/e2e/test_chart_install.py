@@ -196,3 +196,25 @@ def test_upgrade_replaces_acks_deployment_in_place_and_can_go_back(kube, helm, t
 
     back = helm.deploy("ack", predecessor, {})
     assert (back["metadata"]["uid"], pod(back)["containers"][0]["image"]) == (before["metadata"]["uid"], "ack")
+
+
+def test_a_source_waits_for_a_variable_in_another_service_with_the_charts_rights(kube, run_chart):
+    mark = kube.audit_mark()
+    run_chart("iam")
+    run_chart("sqs")
+    source = manifest("Queue", "jobs", {"queueName": "jobs"})
+    resource = {"group": "sqs.services.k8s.aws", "kind": "Queue", "name": "jobs"}
+    user = role(
+        description="$(url)", variables=[{"name": "url", "from": {"resource": resource, "path": ".status.queueURL"}}]
+    )
+    try:
+        kube.apply(source, user)
+        kube.ready(user)
+        kube.delete(source)
+        kube.reports(source, "deletion waits", "Role")
+        kube.delete(user)
+        kube.gone(source, user)
+    finally:
+        # A marker counts in any namespace, so it would reach later tests.
+        kube.request("DELETE", f"/apis/coordination.k8s.io/v1/namespaces/{kube.namespace}/leases")
+    assert forbidden(kube, mark) == set()
