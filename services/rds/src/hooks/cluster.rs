@@ -138,7 +138,6 @@ impl Hooks for DbCluster {
             skip_final_snapshot: Some(snapshot.is_none()),
             final_db_snapshot_identifier: snapshot,
             delete_automated_backups: wishes.delete_backups,
-            ..Default::default()
         };
         let delete = Call::new(delete).removal();
         Ok(vec![if keeps_copy { delete } else { delete.destroys_data() }])
