@@ -6,7 +6,7 @@ import re
 import yaml
 
 from e2e.plugin import Plugin
-from e2e.probes import aws_role, crd_of, writes
+from e2e.probes import aws_role, crd_of, tags, writes
 from e2e.samples import document, role, vpc
 from harness import ROOT, aws_id, condition, eventually, manifest
 
@@ -75,6 +75,21 @@ def test_a_new_value_arrives_through_jq_and_a_source_of_a_late_crd_is_found(kube
     assert aws_role(aws)["Description"] == "4"
     kube.apply(queue(delaySeconds="3"))
     eventually(lambda: aws_role(aws)["Description"] == "6", "the new value")
+
+
+def test_a_field_that_waits_keeps_its_value_while_the_same_call_changes_another(kube, aws, start):
+    start("iam")
+    kube.apply(role(description="before", tags=[{"key": "team", "value": "a"}]))
+    kube.ready(role())
+    user = using(role("absent"), ARN)
+    user["spec"] |= {"maxSessionDuration": 7200, "tags": [{"key": "team", "value": "$(value)"}]}
+    kube.apply(user)
+    kube.reports(user, "spec.description: variable value", "spec.tags.value: variable value")
+    held = eventually(lambda: aws_role(aws)["MaxSessionDuration"] == 7200 and aws_role(aws), "the other field")
+    assert (held["Description"], tags(held)["team"]) == ("before", "a")
+    kube.delete(user)
+    kube.gone(user)
+    assert aws.inventory() == []
 
 
 def test_a_path_that_loops_or_is_huge_stops_only_its_own_object(kube, aws, start):
