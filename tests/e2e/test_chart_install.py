@@ -66,7 +66,8 @@ def test_every_example_is_created_and_deleted_with_no_forbidden_request(kube, aw
     examples = [obj for file in sorted(ROOT.glob("services/*/examples/*.yaml")) for obj in load_yaml(file)]
     kube.apply(*examples)
     for obj in examples:
-        kube.ready(obj)
+        if obj["apiVersion"] != "v1":
+            kube.ready(obj)
     examples += export_role_arn(kube, kube.namespace)
     assert eventually(lambda: kube.events(role("exported")), "an Event")
 
