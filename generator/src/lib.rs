@@ -9,7 +9,8 @@
 //! 5. [`output`]: write those files, or compare them with what is there.
 //!
 //! [`project`] runs them for the services in a folder. [`init`] infers a new service's hints, and [`survey`] tries
-//! that on every model. [`cloudformation`] holds hints against AWS's own schemas.
+//! that on every model. [`cloudformation`] holds hints against AWS's own schemas, and [`like`] against CRDs that a
+//! user runs. [`trial`] builds a controller, and explains how its tests fail.
 
 #![forbid(unsafe_code)]
 
@@ -19,6 +20,7 @@ pub mod explain;
 pub mod hints;
 pub mod init;
 mod input;
+pub mod like;
 pub mod migrate;
 pub mod model;
 pub mod naming;
@@ -28,6 +30,7 @@ pub mod render;
 pub mod resolve;
 pub mod sdk;
 pub mod survey;
+pub mod trial;
 pub mod wheel;
 
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use tack_generate::project::{Overrides, Project};
 use tack_generate::render::Templates;
-use tack_generate::{Error, diagnostics, explain, hints, init, migrate, output, survey};
+use tack_generate::{Error, diagnostics, explain, hints, init, like, migrate, output, survey, trial};
 
 /// Generates Kubernetes controllers from AWS API models and hints.
 #[derive(Parser)]
@@ -27,7 +27,15 @@ enum Command {
     /// Writes each service's crate, CRDs, chart, IAM policy and reference page
     Generate(Selection),
     /// Writes nothing, and fails if `generate` would change a file or if the hints disagree with CloudFormation
-    Check(Selection),
+    Check {
+        #[command(flatten)]
+        selection: Selection,
+        /// Lists instead what differs from the CRDs in this folder or file, and fails if that would break something
+        #[arg(long, value_name = "DIR")]
+        like: Option<PathBuf>,
+    },
+    /// Builds the controller, takes each kind through a life on the local stack, and names the hints at fault
+    Try(trial::Options),
     /// Shows where each field of a kind is read from, and what an edit calls
     Explain { service: String, kind: String },
     /// Rewrites hints of format 1 in the present format, and says which hooks are then to be written
@@ -78,7 +86,13 @@ fn run(cli: Cli) -> Result<String, Error> {
             output::apply(&project.root, &changes)?;
             Ok(format!("{} generated files changed\n", changes.len()))
         }
-        Command::Check(selection) => match &changes(&Project::open(&cli.root)?, selection, true)?[..] {
+        Command::Try(options) => trial::run(&cli.root, &options),
+        Command::Check { selection, like: Some(crds) } => {
+            let templates = Templates::load(selection.templates.as_deref())?;
+            let overrides = Overrides { model: selection.model, runtime: selection.runtime, ..Overrides::default() };
+            like::check(&Project::open(&cli.root)?, &selection.services, &overrides, &templates, &crds)
+        }
+        Command::Check { selection, like: None } => match &changes(&Project::open(&cli.root)?, selection, true)?[..] {
             [] => Ok("the generated files are up to date\n".into()),
             stale => {
                 let paths: String = stale.iter().map(|change| format!("\n  {}", change.path.display())).collect();

@@ -3,6 +3,7 @@
 mod differences;
 mod example;
 mod infer;
+mod like;
 pub mod plan;
 mod sample;
 mod skip;
@@ -12,6 +13,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use self::like::Like;
 use self::plan::{Header, Plan};
 use crate::diagnostics::{Diagnostics, nearest};
 use crate::model::{self, Model, ModelSource};
@@ -37,6 +39,10 @@ pub struct Options {
     /// The kinds to write [default: all that can be managed]
     #[arg(long, value_name = "KIND", value_delimiter = ',', num_args = 1..)]
     kinds: Vec<String>,
+    /// A folder or file with CRDs that you run, whose group, kinds, fields and references the hints are to have.
+    /// `--kinds` then names those kinds, as KIND or as KIND=RESOURCE
+    #[arg(long, value_name = "DIR")]
+    like: Option<PathBuf>,
     /// Only lists the resources, and writes nothing
     #[arg(long)]
     list: bool,
@@ -58,10 +64,12 @@ pub struct Options {
 pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     let project = Project::at(root);
     let (mut header, mut model) = load(options)?;
-    let kinds = named_kinds(&model, &options.kinds)?;
+    let like = options.like.as_deref().map(|path| Like::read(path, &options.kinds, &model, &mut header));
+    let mut like = like.transpose()?;
+    let kinds = like.as_ref().map_or_else(|| named_kinds(&model, &options.kinds), |like| Ok(like.resources()))?;
     let wanted = |kind: &str| kinds.is_empty() || kinds.iter().any(|it| it == kind);
     if options.list {
-        return Ok(listing(&plan::plan(&model, &header, wanted)?));
+        return Ok(listing(&plan::plan(&model, &header, wanted)?) + &like.map(|it| it.listing()).unwrap_or_default());
     }
     let folder = project.folder(&header.service);
     refuse_to_replace(root, &folder.join(HINTS))?;
@@ -73,8 +81,8 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     sdk::prune(&mut model, &krate, &operations)?;
     header.sdk = Some(krate.version.clone());
     let mut plan = plan::plan(&model, &header, wanted)?;
-    if plan.kinds.is_empty() || plan.kinds.len() < kinds.len() {
-        let problem = if kinds.is_empty() { "no resource" } else { "not every named resource" };
+    if plan.kinds.is_empty() || plan.kinds.len() < kinds.len() && !options.kinds.is_empty() {
+        let problem = if options.kinds.is_empty() { "no resource" } else { "not every named resource" };
         return Err(Error::Other(format!(
             "{problem} of {} can be managed\n{}",
             header.service,
@@ -82,11 +90,13 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
         )));
     }
 
+    like.iter_mut().try_for_each(|like| like.reshape(&mut plan, &mut model))?;
     if let Some((hints, checked)) = &plan.checked {
         let findings = cloudformation::check(hints, &model, checked, &Diagnostics::default())?;
         plan.hints = differences::marked(&plan.hints, &plan.kinds, &findings.unexplained);
     }
     let mut files = plan.generate(&model, &krate, &project, &templates, true)?;
+    let likeness = like.map(|like| like.report(&files)).transpose()?.unwrap_or_default();
     files.extend(render::shared(&project, &templates));
     files.insert(folder.join(HINTS), plan.hints.clone());
     for (path, text) in &plan.files {
@@ -97,7 +107,7 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     let warning = if project.is_workspace { lock_new_crate(root) } else { None };
     let next = if project.is_workspace { "make generate build" } else { "tack-generate generate && cargo test" };
     Ok(format!(
-        "{}\nWrote {}, with {} choices to check, and the crate, which uses {} {}.\n{}After editing the hints, run: {next}\n",
+        "{}{likeness}\nWrote {}, with {} choices to check, and the crate, which uses {} {}.\n{}After editing the hints, run: {next}\n",
         listing(&plan),
         folder.join(HINTS).display(),
         plan.hints.matches(&format!("# {}", yaml::CHOICE)).count(),

@@ -1,5 +1,7 @@
 //! YAML that is meant to be edited: ordered, compact, and with comments, which no serialiser writes.
 
+mod edit;
+
 use serde_json::Value;
 
 const WIDTH: usize = 118;
