@@ -83,15 +83,14 @@ impl Comparison {
         if theirs.is_open && !ours.is_open {
             self.breaking.push(format!("{path} drops members that it does not list, and yours keeps them"));
         }
-        let is_counted = !theirs.is_reference() && !theirs.is_secret();
         for (name, other) in &theirs.members {
             let path = format!("{path}.{name}");
             let sort = if other.is_reference() { "the reference " } else { "" };
             match ours.members.get(name) {
                 _ if is_common(&path) => {}
-                None if ours.is_open => self.matching += usize::from(is_counted) + other.descendants("").len(),
+                None if ours.is_open => self.matching += 1 + other.descendants("").len(),
                 None => self.breaking.push(format!("{sort}{path} is missing")),
-                Some(own) => self.member(own, other, &path, is_counted),
+                Some(own) => self.member(own, other, &path),
             }
         }
         for (name, own) in ours.members.iter().filter(|(name, _)| !theirs.members.contains_key(*name)) {
@@ -104,7 +103,7 @@ impl Comparison {
         }
     }
 
-    fn member(&mut self, ours: &Node, theirs: &Node, path: &str, is_counted: bool) {
+    fn member(&mut self, ours: &Node, theirs: &Node, path: &str) {
         let (own, other, fits) = (ours.type_name(), theirs.type_name(), takes(ours, theirs));
         if own != other {
             let list = if fits { &mut self.harmless } else { &mut self.breaking };
@@ -116,8 +115,9 @@ impl Comparison {
             _ => {}
         }
         if fits {
-            self.matching += usize::from(is_counted);
+            let with_this = self.matching + 1;
             self.nodes(ours, if ours.item.is_none() { theirs.innermost() } else { theirs }, path);
+            self.matching = if theirs.is_reference() || theirs.is_secret() { with_this } else { self.matching + 1 };
         }
     }
 

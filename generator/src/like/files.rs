@@ -68,7 +68,8 @@ impl Crds {
             };
             for manifest in documents.iter().flat_map(manifests) {
                 if manifest["spec"]["group"].is_null() && manifest["spec"]["names"]["kind"].is_null() {
-                    notes.push(format!("a CRD in {name} is passed over, because it has no group or kind, like a patch"));
+                    notes
+                        .push(format!("a CRD in {name} is passed over, because it has no group or kind, like a patch"));
                     continue;
                 }
                 let crd = Crd::of(manifest).map_err(failed)?;
@@ -76,7 +77,10 @@ impl Crds {
                 let (first, place) = found.entry(key).or_insert_with(|| (crd.clone(), file.clone()));
                 if !super::compare::is_same(first, &crd) {
                     let other = shown_path(place);
-                    return Err(failed(format!("{} differs from its CRD in {other}; keep the one that you run", crd.kind)));
+                    return Err(failed(format!(
+                        "{} differs from its CRD in {other}; keep the one that you run",
+                        crd.kind
+                    )));
                 }
             }
         }

@@ -27,7 +27,9 @@ impl Subject<'_> {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| text.to_lowercase().contains(phrase));
         if says(&["not authorized to perform", ".json lacks "]) {
             let place = self.line(&At::root().at("permissions"));
-            return vec![format!("`permissions` ({place}): it needs the action, unless `actions` is to rename a call's")];
+            return vec![format!(
+                "`permissions` ({place}): it needs the action, unless `actions` is to rename a call's"
+            )];
         }
         if says(&["notimplemented", "not been implemented", "not yet implemented"]) {
             let why = "the emulator lacks this call, so the hints may be right; `--kinds` leaves the kind out";
@@ -36,7 +38,10 @@ impl Subject<'_> {
         let is_unmet = says(&["the object is ready, but:"]);
         let general = match (failure.step, failure.phase) {
             (Step::Setup, _) => vec![
-                self.file("examples", "it must be valid, and each object that it refers to needs an example that works"),
+                self.file(
+                    "examples",
+                    "it must be valid, and each object that it refers to needs an example that works",
+                ),
                 self.file("lifecycle", "it must be valid, as must its `objects`"),
             ],
             (Step::Silence, _) => self.silence(text),
@@ -66,7 +71,10 @@ impl Subject<'_> {
             ],
             (Step::Edit, _) => vec![
                 self.hint("update", "a route must take the field, and a field that is removed needs a `default`"),
-                self.file("lifecycle", if is_unmet { "`shows` must be what AWS shows" } else { "AWS must accept the edit" }),
+                self.file(
+                    "lifecycle",
+                    if is_unmet { "`shows` must be what AWS shows" } else { "AWS must accept the edit" },
+                ),
             ],
             (Step::Adopt, _) => vec![
                 self.hint("identity", "its keys must be enough to read the resource"),
@@ -74,7 +82,10 @@ impl Subject<'_> {
             ],
             (Step::LostReply, Step::Create) => vec![
                 self.hint("find", "a resource whose ID was lost is found by this, `findByOwnerTag` or `create.token`"),
-                self.hint("tags", "the create call must carry the owner tag, or the resource is taken for a stranger's"),
+                self.hint(
+                    "tags",
+                    "the create call must carry the owner tag, or the resource is taken for a stranger's",
+                ),
             ],
             (Step::LostReply, Step::Edit) => vec![
                 self.hint("errors", "`duplicate` and `missing` must list what a repeated add or remove answers"),
@@ -90,7 +101,8 @@ impl Subject<'_> {
                 self.hint("lagSeconds", "reads must show a write within this time"),
             ],
         };
-        let named = if failure.step == Step::Silence { Vec::new() } else { [self.fields(text), self.calls(text)].concat() };
+        let named =
+            if failure.step == Step::Silence { Vec::new() } else { [self.fields(text), self.calls(text)].concat() };
         named.into_iter().chain(general).collect()
     }
 
@@ -165,12 +177,16 @@ fn operations(hints: &Value, path: &str) -> Vec<(String, String)> {
     let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
     let entry = |(key, value): (&String, &Value)| match value.as_str() {
         Some(name) if key == "operation" => vec![(path.to_owned(), name.to_owned())],
-        Some(name) if CALLS.contains(&key.as_str()) && name.starts_with(char::is_uppercase) => vec![(below(key), name.into())],
+        Some(name) if CALLS.contains(&key.as_str()) && name.starts_with(char::is_uppercase) => {
+            vec![(below(key), name.into())]
+        }
         _ => operations(value, &below(key)),
     };
     match hints {
         Value::Object(members) => members.iter().flat_map(entry).collect(),
-        Value::Array(items) => items.iter().enumerate().flat_map(|(at, it)| operations(it, &below(&at.to_string()))).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(at, it)| operations(it, &below(&at.to_string()))).collect()
+        }
         _ => Vec::new(),
     }
 }

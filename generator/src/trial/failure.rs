@@ -84,8 +84,12 @@ pub fn of_testkit(output: &str, kind: &str) -> Vec<Failure> {
                 let is_lost = place.contains("LoseReply") || place.contains("RestartAfter");
                 (if is_lost { Step::LostReply } else { Step::Faults }, phase)
             }
-            () if rest.starts_with("the account must") || text.contains("must gain a resource") => (Step::Delete, Step::Delete),
-            () => (Step::starting(rest).filter(|it| phase == Step::Create && *it != Step::Delete).unwrap_or(phase), phase),
+            () if rest.starts_with("the account must") || text.contains("must gain a resource") => {
+                (Step::Delete, Step::Delete)
+            }
+            () => {
+                (Step::starting(rest).filter(|it| phase == Step::Create && *it != Step::Delete).unwrap_or(phase), phase)
+            }
         };
         Failure::new(step, phase, text)
     };

@@ -110,7 +110,8 @@ impl Outcome {
 fn chosen(hints: &Value, named: &[String]) -> Result<Vec<String>, Error> {
     let mut all: Vec<_> = hints["kinds"].as_object().into_iter().flat_map(|kinds| kinds.keys().cloned()).collect();
     if let Some(name) = named.iter().find(|name| !all.iter().any(|kind| kind.eq_ignore_ascii_case(name))) {
-        let help = nearest(name, &all).map_or(format!("they have {}", all.join(", ")), |it| format!("did you mean `{it}`?"));
+        let help =
+            nearest(name, &all).map_or(format!("they have {}", all.join(", ")), |it| format!("did you mean `{it}`?"));
         return Err(Error::Other(format!("the hints have no kind `{name}`; {help}")));
     }
     all.retain(|kind| named.is_empty() || named.iter().any(|name| kind.eq_ignore_ascii_case(name)));

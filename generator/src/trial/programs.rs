@@ -40,13 +40,23 @@ impl<'a> Tests<'a> {
             let (faults, lives) = (built.of(&test("faults"))?, Lives::Crate(built.of(&test("lifecycle"))?));
             return Ok(Self { root, service, faults, lives });
         }
-        let (is_listed, needed) = output(python(&root).args(["-m", "lifecycle", service]))
-            .map_err(|error| Error::Other(format!("{}; `make tools` installs it", error.to_string().trim_start_matches("error: "))))?;
+        let (is_listed, needed) = output(python(&root).args(["-m", "lifecycle", service])).map_err(|error| {
+            Error::Other(format!("{}; `make tools` installs it", error.to_string().trim_start_matches("error: ")))
+        })?;
         if !is_listed {
-            return Err(Error::Other(format!("the tests cannot start; `make tools` installs what they need\n{}", end(&needed))));
+            return Err(Error::Other(format!(
+                "the tests cannot start; `make tools` installs what they need\n{}",
+                end(&needed)
+            )));
         }
         // With less than the whole workspace, cargo would choose other features, and compile each SDK again.
-        let binaries: Vec<_> = needed.lines().next().unwrap_or_default().split(' ').map(|it| format!("--bin=tack-{it}-controller")).collect();
+        let binaries: Vec<_> = needed
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .split(' ')
+            .map(|it| format!("--bin=tack-{it}-controller"))
+            .collect();
         let binaries: Vec<_> = ["--workspace"].into_iter().chain(binaries.iter().map(String::as_str)).collect();
         let controller = Built::by(&root, &binaries)?.of(&folder.join("src/main.rs"))?;
         // Every service's sweep has this name, and one that does not compile need not stop this one.
@@ -93,7 +103,10 @@ impl<'a> Tests<'a> {
         let failures = match text.split_once(NO_EMULATOR) {
             Some((_, rest)) => {
                 let steps: Vec<_> = rest.lines().skip(1).take_while(|line| line.starts_with(' ')).collect();
-                return Err(Error::Other(format!("the tests need Python 3.11 or later, with moto:\n{}", steps.join("\n"))));
+                return Err(Error::Other(format!(
+                    "the tests need Python 3.11 or later, with moto:\n{}",
+                    steps.join("\n")
+                )));
             }
             None if !has_passed => failure::of_testkit(&text, kind),
             None if text.contains(" 1 passed") => Vec::new(),
@@ -131,7 +144,8 @@ impl Built {
 fn python(root: &Path) -> Command {
     let cache = env::var_os("XDG_CACHE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
     let cache = cache.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
-    let mut command = Command::new(env::var_os("TACK_TEST_PYTHON").unwrap_or(cache.join("tack/venv/bin/python").into()));
+    let mut command =
+        Command::new(env::var_os("TACK_TEST_PYTHON").unwrap_or(cache.join("tack/venv/bin/python").into()));
     command.current_dir(root).env("PYTHONPATH", root.join("tests"));
     command
 }

@@ -60,10 +60,13 @@ impl Shaper<'_> {
         case.rewrite(&|text| Some(format!("${}", after(&self.renamed, text.strip_prefix('$')?))));
         for adopt in case.maps("adopt") {
             let is_key = |name: &String| self.kind.identity.iter().any(|key| key.name == *name);
-            adopt.rekey(|name| [name.into(), self.renamed_in("spec", name), self.renamed_in("status", name)].into_iter().find(is_key));
+            adopt.rekey(|name| {
+                [name.into(), self.renamed_in("spec", name), self.renamed_in("status", name)].into_iter().find(is_key)
+            });
         }
         for untested in case.maps("untested") {
-            let is_updated = |name: &String| self.kind.field(&Path::new(name)).is_some_and(|it| it.edit == Edit::Update);
+            let is_updated =
+                |name: &String| self.kind.field(&Path::new(name)).is_some_and(|it| it.edit == Edit::Update);
             untested.rekey(|name| Some(self.renamed_in("spec", name)).filter(is_updated));
         }
     }

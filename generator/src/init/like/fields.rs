@@ -6,20 +6,25 @@ use tack_api::description::{Action, Assignment, Kind, Path, Route, Type};
 use tack_api::names::VARIABLES;
 
 use super::shaper::{Shaper, folded, moved};
+
 use crate::init::yaml::{Map, Yaml};
 use crate::like::{COMMON_STATUS, LOCKED, Node};
+use crate::model::ShapeForm;
 use crate::naming::snake;
 use crate::resolve::{Schema, Ty};
 
 const SPEC: &str = "spec";
 const STATUS: &str = "status";
+/// How much of two names must be the same for one to be suggested for the other.
+const ALIKE: f64 = 0.75;
 /// The lists of field names in a route, and in `delete`.
 const ROUTE_LISTS: [&str; 4] = ["fields", "carry", "after", "omitToClear"];
 const DELETE_LISTS: [&str; 2] = ["drain", "applyFirst"];
 
 /// Each assignment of a route, with its operation.
 fn assignments(kind: &Kind) -> impl Iterator<Item = (&str, &Assignment)> {
-    let setters = kind.routes.iter().filter_map(|it| if let Some(Action::Set(it)) = &it.action { Some(it) } else { None });
+    let setters =
+        kind.routes.iter().filter_map(|it| if let Some(Action::Set(it)) = &it.action { Some(it) } else { None });
     setters.flat_map(|setter| setter.assignments.iter().map(|it| (setter.call.operation.as_str(), it)))
 }
 
@@ -42,13 +47,27 @@ impl<'a> Shaper<'a> {
     pub fn shape_fields(&mut self) {
         for part in [SPEC, STATUS] {
             self.match_names(part);
+            let mut spare = self.spare(part);
             for (name, theirs) in self.lacking(part) {
                 let placed = if part == SPEC { self.add_field(name) } else { self.add_status(name, theirs) };
-                if let Err((because, next)) = placed {
-                    self.leave_out(&format!("{part}.{name}"), &because, next);
+                let Err((because, next)) = placed else { continue };
+                // A like name is no proof, so that field stays for the user to decide.
+                let near =
+                    spare.iter().position(|it| strsim::normalized_levenshtein(&folded(it), &folded(name)) > ALIKE);
+                let next =
+                    near.map_or(next.into(), |at| format!("if it means `{}`, rename that field", spare.remove(at)));
+                self.leave_out(&format!("{part}.{name}"), &because, &next);
+            }
+            for name in spare {
+                self.remove_field(part, &name);
+                if self.own(part).members.get(&name).is_some_and(|it| it.required) {
+                    let next = "add it to your manifests, or fill it under `create.input` or in a hook";
+                    self.note(
+                        &format!("{part}.{name}"),
+                        &format!("is there and required, because a call needs it; {next}"),
+                    );
                 }
             }
-            self.spare(part).iter().for_each(|name| self.remove_field(part, name));
             for (name, theirs) in &self.their(part).members {
                 if let Some(ours) = self.own(part).members.get(name).cloned() {
                     self.shape_member(part, name, &ours, theirs);
@@ -119,7 +138,8 @@ impl<'a> Shaper<'a> {
     fn rename_field(&mut self, old: &str, new: &str) -> Result<(), String> {
         let (before, path) = (self.kind.clone(), Path::new(old));
         let fields: Vec<_> = before.fields.iter().filter(|it| it.path.below(&path).is_some()).collect();
-        let (is_created, is_read) = (fields.iter().any(|it| it.create.is_some()), fields.iter().any(|it| it.read.is_some()));
+        let (is_created, is_read) =
+            (fields.iter().any(|it| it.create.is_some()), fields.iter().any(|it| it.read.is_some()));
         let source = before.field(&path).and_then(|it| it.read.as_ref()).map_or(old, |it| it.path.as_str());
         let field = |name: &str| moved(name, old, new);
         let change = |hints: &mut Map| {
@@ -137,8 +157,11 @@ impl<'a> Shaper<'a> {
                 let names = route.value();
                 let operation = names["set"]["operation"].as_str().or(names["set"].as_str());
                 for (_, it) in assignments(&before).filter(|(of, it)| Some(*of) == operation && it.field == path) {
-                    let is_named = ROUTE_LISTS.iter().any(|list| names[list].as_array().is_some_and(|it| it.contains(&old.into())));
-                    let is_implied = is_created && before.field(&path).and_then(|it| it.create.as_ref()) == Some(&it.target);
+                    let is_named = ROUTE_LISTS
+                        .iter()
+                        .any(|list| names[list].as_array().is_some_and(|it| it.contains(&old.into())));
+                    let is_implied =
+                        is_created && before.field(&path).and_then(|it| it.create.as_ref()) == Some(&it.target);
                     if is_named && !is_implied && names["members"][old].is_null() {
                         route.map("members").put(old, it.target.member.as_str());
                     }
@@ -146,7 +169,9 @@ impl<'a> Shaper<'a> {
                 route.maps("members").into_iter().for_each(|it| it.rekey(|name| field(name).or(Some(name.into()))));
                 ROUTE_LISTS.iter().for_each(|list| route.get_mut(list).into_iter().for_each(|it| it.rewrite(&field)));
             }
-            DELETE_LISTS.iter().for_each(|list| hints.map("delete").get_mut(list).into_iter().for_each(|it| it.rewrite(&field)));
+            DELETE_LISTS
+                .iter()
+                .for_each(|list| hints.map("delete").get_mut(list).into_iter().for_each(|it| it.rewrite(&field)));
         };
         self.attempt_if(change, |after| wiring(after) == wiring(&before))
     }
@@ -173,8 +198,21 @@ impl<'a> Shaper<'a> {
         let member = |operation: &str| input(operation).members().into_iter().find(|it| folded(&it.0) == folded(name));
         let Some((key, ..)) = member(&create) else {
             let noun = folded(self.resource);
-            let is_write = |it: &&String| !["Get", "List", "Describe"].iter().any(|verb| it.starts_with(verb));
-            let others = self.model.operations.keys().filter(is_write).filter(|it| folded(it).contains(&noun));
+            let is_edit =
+                |it: &&String| !["Get", "List", "Describe", "Create", "Delete"].iter().any(|verb| it.starts_with(verb));
+            // An operation may be about another resource whose name only starts with this one's.
+            let longer: Vec<_> = self
+                .model
+                .operations
+                .keys()
+                .filter_map(|it| it.strip_prefix("Create"))
+                .map(folded)
+                .filter(|it| it.len() > noun.len() && !it.ends_with(&folded(name)))
+                .collect();
+            let is_about = |it: &String| {
+                it.ends_with(&folded(name)) || it.contains(&noun) && !longer.iter().any(|other| it.ends_with(other))
+            };
+            let others = self.model.operations.keys().filter(is_edit).filter(|it| is_about(&folded(it)));
             let others: Vec<_> = others.filter(|it| member(it).is_some()).map(String::as_str).collect();
             return Err(match others[..] {
                 [] => (
@@ -182,7 +220,7 @@ impl<'a> Shaper<'a> {
                     "add it under `spec`, with its `create` member or a `type`, a `read` and a route",
                 ),
                 _ => (
-                    format!("only {} can set it", others.join(" or ")),
+                    format!("{create} has no member of that name, though {} has", others.join(" or ")),
                     "add it under `spec` with a `read`, and give it a route under `update`",
                 ),
             });
@@ -190,8 +228,9 @@ impl<'a> Shaper<'a> {
         // A field, a constant or the tags may fill that member already, and the engine fills a token.
         let member = Path::new(&key);
         let filled = self.kind.fields.iter().filter_map(|it| Some(&it.create.as_ref()?.member));
-        let is_filled = filled.chain(self.kind.tags.iter().flat_map(|it| &it.create)).any(|it| it.below(&member).is_some())
-            || !self.hints.value()["create"]["input"][&key].is_null();
+        let is_filled =
+            filled.chain(self.kind.tags.iter().flat_map(|it| &it.create)).any(|it| it.below(&member).is_some())
+                || !self.hints.value()["create"]["input"][&key].is_null();
         if is_filled {
             return Err((format!("`{key}` of {create} is filled otherwise"), "see `create` and `tags` in the hints"));
         }
@@ -216,8 +255,12 @@ impl<'a> Shaper<'a> {
         keys.dedup();
         // A time of last use would rewrite the status at every resync.
         let is_restless = name.starts_with("last") && theirs.r#type == "timestamp";
-        for key in keys {
-            let rules = Map::default().with_some("read", (key != name).then_some(key));
+        let attributes = self.model.shapes.values().filter(|shape| shape.name.ends_with("AttributeName"));
+        let attributes =
+            attributes.flat_map(|shape| if let ShapeForm::String(values) = &shape.form { &values[..] } else { &[] });
+        let attributes = attributes.filter(|it| folded(it) == folded(name)).map(|it| format!("attributes.{it}"));
+        for key in keys.into_iter().map(str::to_owned).chain(attributes) {
+            let rules = Map::default().with_some("read", (key != name).then_some(&key));
             let rules = rules.with_some("volatile", is_restless.then_some(true));
             if self.attempt(|hints| hints.map(STATUS).put(name, rules)).is_ok() {
                 return Ok(());
@@ -243,7 +286,10 @@ impl<'a> Shaper<'a> {
             if part == SPEC {
                 for route in hints.maps("update") {
                     ROUTE_LISTS.iter().for_each(|list| route.retain(list, stays));
-                    route.maps("members").into_iter().for_each(|it| it.rekey(|key| (!is_gone(key)).then(|| key.into())));
+                    route
+                        .maps("members")
+                        .into_iter()
+                        .for_each(|it| it.rekey(|key| (!is_gone(key)).then(|| key.into())));
                 }
                 hints.retain("update", |route| !route.value()["fields"].is_null());
             }
@@ -288,11 +334,16 @@ impl<'a> Shaper<'a> {
             return self.or_leave_out(&what, changed, "convert it in a hook, or change your manifests");
         }
         for (name, member) in &inner.members {
+            let spellings = theirs.innermost().members.keys().filter(|it| !inner.members.contains_key(*it));
+            let spelling = spellings.filter(|it| folded(it) == folded(name)).cloned().next().zip(inner.shape.clone());
+            self.spellings.extend(spelling.map(|(new, shape)| (shape, name.clone(), new)));
             match theirs.innermost().members.get(name) {
                 Some(other) => self.shape_member(part, &format!("{path}.{name}"), member, other),
                 None if theirs.innermost().is_open || self.is_required_by_aws(inner, name) => {}
                 None => drop(self.attempt(|hints| {
-                    hints.map(part).rekey(|key| moved(key, &format!("{path}.{name}"), "").is_none().then(|| key.into()));
+                    hints
+                        .map(part)
+                        .rekey(|key| moved(key, &format!("{path}.{name}"), "").is_none().then(|| key.into()));
                     let member = Path::new(rest).join(name).to_string();
                     let source = hints.value()[part][top].as_str().map(str::to_owned);
                     hints.map(part).map(top).push("omit", member);
@@ -300,7 +351,12 @@ impl<'a> Shaper<'a> {
                 })),
             }
         }
-        for (name, _) in theirs.innermost().members.iter().filter(|(name, it)| !inner.members.contains_key(*name) && !it.is_reference()) {
+        for (name, _) in theirs
+            .innermost()
+            .members
+            .iter()
+            .filter(|(name, it)| !inner.members.contains_key(*name) && !it.is_reference())
+        {
             let because = "what AWS takes or returns there has no member of that name";
             self.leave_out(&format!("{shown}.{name}"), because, "name its member under `rename`, or use a hook");
         }
@@ -314,7 +370,8 @@ impl<'a> Shaper<'a> {
     /// Requires and locks the fields that the CRD does. What finds the resource again stays required.
     pub fn shape_validation(&mut self) {
         for (name, theirs) in &self.theirs.spec.members {
-            let (Some(ours), true) = (self.crd.spec.members.get(name), self.hints.map(SPEC).keys().contains(name)) else {
+            let (Some(ours), true) = (self.crd.spec.members.get(name), self.hints.map(SPEC).keys().contains(name))
+            else {
                 continue;
             };
             let has_reference = self.kind.references.iter().any(|it| it.fills == *name && it.required);
@@ -324,6 +381,13 @@ impl<'a> Shaper<'a> {
                 ("required", theirs.required, ours.required != theirs.required && may_change),
                 ("locked", locked, ours.locked != locked),
             ];
+            if ours.required && !theirs.required && !may_change {
+                let next = "set it in your manifests, or give it the `default` that AWS uses";
+                self.note(
+                    &format!("spec.{name}"),
+                    &format!("stays required, because the resource is found by it; {next}"),
+                );
+            }
             for (key, value, _) in changes.into_iter().filter(|(.., differs)| *differs) {
                 let _ = self.attempt(|hints| hints.map(SPEC).map(name).put(key, value));
             }
@@ -337,7 +401,9 @@ fn rename_key(hints: &mut Map, old: &str, new: &str, is_of_spec: bool) {
     for key in hints.maps("identity") {
         let given = key.value();
         match given["field"].as_str() {
-            Some(field) => moved(field, old, new).into_iter().filter(|_| is_of_spec).for_each(|it| key.put("field", it)),
+            Some(field) => {
+                moved(field, old, new).into_iter().filter(|_| is_of_spec).for_each(|it| key.put("field", it))
+            }
             None if given["name"] == old => {
                 key.put("name", new);
                 is_renamed = true;
@@ -354,7 +420,10 @@ fn remove_unused_reads(hints: &mut Map) {
         let mut others = hints.clone();
         others.map("reads").remove(&read);
         let text = others.value().to_string();
-        if !["\"", "."].iter().any(|before| ["\"", "."].iter().any(|after| text.contains(&format!("{before}{read}{after}")))) {
+        if !["\"", "."]
+            .iter()
+            .any(|before| ["\"", "."].iter().any(|after| text.contains(&format!("{before}{read}{after}"))))
+        {
             *hints = others;
         }
     }

@@ -18,13 +18,13 @@ use self::shaper::Shaper;
 use super::ALIASES;
 use super::plan::{Header, Plan, kinds_of};
 use super::yaml::{Map, comment};
+use crate::Error;
 use crate::diagnostics::{Diagnostics, nearest};
 use crate::hints::Hints;
 use crate::like::{self, Crd, Crds, Report};
 use crate::model::{self, Model};
 use crate::output::Files;
 use crate::resolve::{Checked, Lock, resolve};
-use crate::Error;
 
 const KINDS: &str = "\nkinds:";
 
@@ -88,7 +88,14 @@ impl Like {
         let mut top = Map::read(&plan.hints).ok_or_else(|| broken("they cannot be read back".into()))?;
         let pairs = self.crds.iter().filter_map(|(crd, resource)| Some((crd, resource.as_deref()?)));
         let pairs: Vec<_> = pairs.filter(|(_, resource)| plan.kinds.iter().any(|it| it == resource)).collect();
-        spellings::adopt(&mut top, model, &pairs);
+        // Which nested members there are shows only once the fields are matched, so that is first rehearsed.
+        let rehearse = |(crd, resource): &(&Crd, &str)| {
+            let mut shaper = Shaper::new(model, &top, resource, crd).ok()?;
+            shaper.shape_fields();
+            Some(shaper.spellings)
+        };
+        let found = pairs.iter().filter_map(rehearse).flatten().collect();
+        spellings::adopt(&mut top, model, found);
 
         let (mut shapers, mut notes) = (Vec::new(), self.unmatched());
         for (crd, resource) in &pairs {
@@ -96,6 +103,9 @@ impl Like {
                 Ok(shaper) => shapers.push(shaper),
                 Err(problem) => notes.push(format!("{} is left out, because {problem}.", crd.kind)),
             }
+        }
+        if shapers.is_empty() {
+            return Err(broken(notes.join("\n")));
         }
         shapers.iter_mut().for_each(Shaper::shape_fields);
         let targets: Vec<_> = shapers.iter().map(Shaper::as_target).collect();
@@ -117,16 +127,18 @@ impl Like {
         top.remove("kinds");
         let is_plain_comment = |line: &&str| line.starts_with('#') && !line.starts_with("# CHOICE");
         let start: String = plan.hints.split_inclusive('\n').take_while(is_plain_comment).collect();
+        let last = plan.hints.rsplit("\n\n").next().unwrap_or_default();
+        let skipped = if plan.skipped.is_empty() { String::new() } else { last.to_owned() };
         plan.hints = start + &top.text() + KINDS;
         for kind in kinds.keys() {
             let one = Map::default().with("kinds", Map::default().with(&kind, kinds.map(&kind).clone()));
             plan.hints += one.text().trim_start_matches("kinds:");
         }
-        let skipped = plan.skipped.iter().map(|it| format!("{} is skipped, because {}.", it.kind, it.reason));
-        let end: String = skipped.chain(notes.iter().cloned()).map(|note| comment(&note, 2)).collect();
+        let end = notes.iter().fold(skipped, |end, note| end + &comment(note, 2));
         plan.hints += &if end.is_empty() { end } else { format!("\n{end}") };
         // Files that belong to no one kind stay as they are.
-        let is_of_kind = |path: &str| plan.kinds.iter().any(|it| path.ends_with(&format!("/{}.yaml", it.to_lowercase())));
+        let is_of_kind =
+            |path: &str| plan.kinds.iter().any(|it| path.ends_with(&format!("/{}.yaml", it.to_lowercase())));
         files.extend(plan.files.iter().filter(|(path, _)| !is_of_kind(path)).cloned());
         (plan.kinds, plan.files, plan.checked) = (kinds.keys(), files, Some(checked));
         self.notes.extend(notes.into_iter().chain(left_out).map(|note| format!("  {note}\n")));

@@ -52,20 +52,25 @@ fn ends_in(name: &str, words: &str) -> bool {
 /// The ending that makes `field` of the reference's stem: `id` for `subnetIDs` beside `subnetRefs`.
 fn handle(field: &str, stem: &str) -> Option<&'static str> {
     let field = folded(field);
-    let singulars = [Some(field.clone()), field.strip_suffix('s').map(Into::into), field.strip_suffix("ies").map(|it| format!("{it}y"))];
+    let singulars = [
+        Some(field.clone()),
+        field.strip_suffix('s').map(Into::into),
+        field.strip_suffix("ies").map(|it| format!("{it}y")),
+    ];
     HANDLES.into_iter().find(|handle| singulars.contains(&Some(folded(stem) + handle)))
 }
 
 impl Target {
     /// Where its objects have their ARN, ID or name.
-    fn value(&self, handle: &str) -> Option<String> {
+    fn value(&self, field: &str, handle: &str) -> Option<String> {
         let (kind, resource) = (&self.kind, folded(&self.resource));
-        if handle == "arn" {
+        let is_named_by_arn = matches!(&kind.identity[..], [key] if key.name == "arn");
+        if handle == "arn" || handle.is_empty() && is_named_by_arn {
             return kind.arn.as_ref().map(|_| "arn".into());
         }
         let is_it = |name: &str| {
             let start = folded(name).strip_suffix(handle).map(str::to_owned);
-            !handle.is_empty() && start.is_some_and(|start| resource.ends_with(&start))
+            !handle.is_empty() && (name == field || start.is_some_and(|start| resource.ends_with(&start)))
         };
         let in_spec = kind.fields.iter().filter(|it| is_it(it.path.as_str())).map(|it| format!("spec.{}", it.path));
         let in_status = kind.status_fields.iter().filter(|it| is_it(&it.0)).map(|it| format!("status.{}", it.0));
@@ -126,13 +131,24 @@ impl Shaper<'_> {
         near.sort_by_key(|it| it.kind.kind.len());
         let shipped = SHIPPED.iter().filter(|(words, to, _)| is_it(to, words) && to.split('/').next() != Some(&own));
         let mut shipped = shipped.filter_map(|(_, to, values)| {
-            values.iter().find(|(ending, _)| *ending == handle).map(|(_, value)| ((*to).to_owned(), (*value).to_owned()))
+            values
+                .iter()
+                .find(|(ending, _)| *ending == handle)
+                .map(|(_, value)| ((*to).to_owned(), (*value).to_owned()))
+        });
+        // A list of policies attaches them, and a single one is a document.
+        let policy = (is_it("iam/Policy", "policy") && stem == "policy" && handle.is_empty()).then(|| {
+            (
+                if own == "iam" { "Policy" } else { "iam/Policy" }.into(),
+                if many { "arn" } else { "spec.policyDocument" }.into(),
+            )
         });
         let inferred = self.as_inferred(field.as_str(), targets);
         let (to, value) = inferred
             .filter(|(to, _)| declared.as_ref().is_none_or(|it| it == to))
             .or_else(|| shipped.next())
-            .or_else(|| near.last().and_then(|it| Some((it.kind.kind.clone(), it.value(handle)?))))
+            .or_else(|| near.last().and_then(|it| Some((it.kind.kind.clone(), it.value(field.name(), handle)?))))
+            .or(policy)
             .or_else(|| declared.clone().filter(|_| handle == "arn").map(|to| (to, "arn".into())))
             .ok_or("neither the CRD nor its name says which of the kinds it refers to, and for which value")?;
         self.refer(&field, path.name(), &to, &value, targets)?;
@@ -161,7 +177,8 @@ impl Shaper<'_> {
         }
         let reference = Map::default().with("to", to).with("value", value);
         let is_named = |kind: &Kind| kind.references.iter().any(|it| it.path == field.parent().join(name));
-        let mut attempt = |it: Map| self.attempt_if(|hints| hints.map("spec").map(field.as_str()).put("ref", it), is_named);
+        let mut attempt =
+            |it: Map| self.attempt_if(|hints| hints.map("spec").map(field.as_str()).put("ref", it), is_named);
         attempt(reference.clone()).or_else(|_| attempt(reference.with("name", name)))
     }
 }

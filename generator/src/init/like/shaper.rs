@@ -3,6 +3,7 @@
 use tack_api::description::{Kind, Path};
 
 use super::check;
+use super::spellings::Spelling;
 use crate::init::yaml::Map;
 use crate::like::Crd;
 use crate::model::Model;
@@ -24,6 +25,8 @@ pub struct Shaper<'a> {
     pub inferred: Vec<(String, serde_json::Value)>,
     /// Old and new paths, as in `spec.name`.
     pub renamed: Vec<(String, String)>,
+    /// Nested members that the CRD spells otherwise.
+    pub spellings: Vec<Spelling>,
     /// The user's fields that have no place, with a sentence that says why and what to do.
     left_out: Vec<(String, String)>,
 }
@@ -61,9 +64,21 @@ impl<'a> Shaper<'a> {
         let (_, mut checked) = check(model, &around)?;
         around.put("kinds", Map::default());
         let (kind, crd) = (checked.service.kinds.remove(0), checked.crds.remove(0));
-        let (operations, renamed, left_out) = Default::default();
-        let mut shaper =
-            Self { model, theirs, resource, around, hints, kind, crd, operations, inferred, renamed, left_out };
+        let (operations, renamed, spellings, left_out) = Default::default();
+        let mut shaper = Self {
+            model,
+            theirs,
+            resource,
+            around,
+            hints,
+            kind,
+            crd,
+            operations,
+            inferred,
+            renamed,
+            spellings,
+            left_out,
+        };
         // These two may have followed from the old name.
         let (arn, unique) = (shaper.kind.arn.clone(), shaper.kind.unique_id.clone().map(|it| it.read));
         shaper.attempt(|hints| {
@@ -102,7 +117,11 @@ impl<'a> Shaper<'a> {
     }
 
     pub fn leave_out(&mut self, what: &str, because: &str, next: &str) {
-        self.left_out.push((what.into(), format!("{what} is left out, because {because}; {next}.")));
+        self.note(what, &format!("is left out, because {because}; {next}"));
+    }
+
+    pub fn note(&mut self, what: &str, rest: &str) {
+        self.left_out.push((what.into(), format!("{what} {rest}.")));
     }
 
     pub fn or_leave_out(&mut self, what: &str, result: Result<(), String>, next: &str) {
@@ -120,7 +139,8 @@ impl<'a> Shaper<'a> {
     pub fn shape_columns(&mut self) {
         for column in &self.theirs.columns {
             if self.crd.columns.iter().all(|own| own.json_path != column.json_path) {
-                let hints = Map::default().with("name", &column.name).with("path", column.json_path.trim_start_matches('.'));
+                let hints =
+                    Map::default().with("name", &column.name).with("path", column.json_path.trim_start_matches('.'));
                 // A column of a field that was left out needs no word of its own.
                 let _ = self.attempt(|all| all.push("columns", hints.with_some("wide", column.wide.then_some(true))));
             }
@@ -130,9 +150,11 @@ impl<'a> Shaper<'a> {
     /// The hints, with a choice for each thing that was left out.
     pub fn marked(&self) -> Map {
         let mut hints = self.hints.clone();
+        // It stays last, where its differences are added.
+        hints.remove("cloudFormation").into_iter().for_each(|it| hints.keep("cloudFormation", it));
         for (what, note) in &self.left_out {
             let is_status = what.starts_with("status") && hints.get_mut("status").is_some();
-            hints.choice(if is_status { "status" } else { "spec" }, format!("Of your CRD, {note}"));
+            hints.choice(if is_status { "status" } else { "spec" }, format!("Unlike in your CRD, {note}"));
         }
         hints
     }
