@@ -10,7 +10,8 @@ use tack_api::names::{VERSION, annotation};
 
 pub const KIND: &str = "CustomResourceDefinition";
 const LONGEST_TEXT: usize = 250;
-/// Of fields in one CRD, and of its columns and short names.
+const LONGEST_PATH: usize = 2048;
+/// In one CRD.
 const MOST_FIELDS: usize = 50_000;
 const MOST_MEMBERS: usize = 1000;
 /// So many letters of a description tell it from another.
@@ -158,6 +159,9 @@ impl Crd {
 impl Node {
     fn of(schema: &Value, path: &str, budget: &mut usize) -> Result<Self, String> {
         *budget = budget.checked_sub(1).ok_or_else(|| format!("the fields pass the limit of {MOST_FIELDS}"))?;
+        if path.len() > LONGEST_PATH {
+            return Err(format!("the path {} passes the limit of {LONGEST_PATH} bytes", shown(path)));
+        }
         let (properties, values) = (&schema["properties"], &schema["additionalProperties"]);
         if !schema.is_object() || !(properties.is_null() || properties.is_object()) {
             return Err(format!("{path} has no valid schema"));

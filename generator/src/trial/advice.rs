@@ -11,6 +11,7 @@ use crate::project::HINTS;
 
 /// Of the fields or the calls that a failure names.
 const MOST_NAMED: usize = 3;
+const NEVER_APPLIED: &str = "it never looks applied, so check its `read`, `compare` and `default`";
 
 pub struct Subject<'a> {
     pub hints: &'a Document,
@@ -35,6 +36,9 @@ impl Subject<'_> {
             let why = "the emulator lacks this call, so the hints may be right; `--kinds` leaves the kind out";
             return [self.calls(text), vec![format!("moto's coverage: {why}")]].concat();
         }
+        if says(&["still differs"]) {
+            return [self.fields(text, NEVER_APPLIED), self.calls(text)].concat();
+        }
         let is_unmet = says(&["the object is ready, but:"]);
         let general = match (failure.step, failure.phase) {
             (Step::Setup, _) => vec![
@@ -49,6 +53,9 @@ impl Subject<'_> {
                 self.hint("spec", "each field's `create` must name the member that takes it"),
                 self.file("lifecycle", "`created` must be what AWS shows"),
             ],
+            (Step::Create, _) if self.names_create(text) => {
+                vec![self.file("examples", "AWS must accept its values, and what they name must exist")]
+            }
             (Step::Create, _) => {
                 let mut all = vec![
                     self.file("examples", "AWS must accept its values, and what they name must exist"),
@@ -56,7 +63,7 @@ impl Subject<'_> {
                     self.hint("state", "`ready` must list the state in which a new resource comes to rest"),
                     self.hint("identity", "the read must find the resource by what the create takes or gives"),
                 ];
-                if says(&["notfound", "not found", "not exist", "nonexistent", "nosuch"]) && !self.names_create(text) {
+                if says(&["notfound", "not found", "not exist", "nonexistent", "nosuch"]) {
                     all.swap(0, 1);
                 }
                 all
@@ -101,8 +108,12 @@ impl Subject<'_> {
                 self.hint("lagSeconds", "reads must show a write within this time"),
             ],
         };
-        let named =
-            if failure.step == Step::Silence { Vec::new() } else { [self.fields(text), self.calls(text)].concat() };
+        // In these two, the call that is named is only where the trouble showed.
+        let named = if matches!(failure.step, Step::Silence | Step::LostReply) {
+            Vec::new()
+        } else {
+            [self.fields(text, "the failure names this field"), self.calls(text)].concat()
+        };
         named.into_iter().chain(general).collect()
     }
 
@@ -116,9 +127,11 @@ impl Subject<'_> {
                     let fields = index.parse().map_or(&Value::Null, |index: usize| &kind["update"][index]["fields"]);
                     let all: Vec<_> = fields.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
                     let sent: Vec<_> = all.iter().copied().filter(|it| has_word(text, it)).collect();
-                    let why = "it never looks applied, so check its `read`, `compare` and `default`";
+
                     let suspects = if sent.is_empty() { all } else { sent };
-                    advice.extend(suspects.iter().take(MOST_NAMED).map(|it| self.hint(&format!("spec.{it}"), why)));
+                    advice.extend(
+                        suspects.iter().take(MOST_NAMED).map(|it| self.hint(&format!("spec.{it}"), NEVER_APPLIED)),
+                    );
                 }
                 _ => {}
             }
@@ -131,11 +144,11 @@ impl Subject<'_> {
     }
 
     /// The fields that a condition's message names.
-    fn fields(&self, text: &str) -> Vec<String> {
+    fn fields(&self, text: &str, why: &str) -> Vec<String> {
         let kind = self.value();
         let names = kind["spec"].as_object().into_iter().flat_map(|fields| fields.keys());
         let named = names.map(|name| format!("spec.{name}")).filter(|path| has_word(text, path));
-        named.take(MOST_NAMED).map(|path| self.hint(&path, "the failure names this field")).collect()
+        named.take(MOST_NAMED).map(|path| self.hint(&path, why)).collect()
     }
 
     fn calls(&self, text: &str) -> Vec<String> {
@@ -197,4 +210,41 @@ fn has_word(text: &str, word: &str) -> bool {
     text.match_indices(&word).any(|(at, _)| {
         !text[..at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphanumeric)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = "kinds:
+  Queue:
+    create: {operation: CreateQueue}
+    spec:
+      delay: {}
+      policy: {}
+    tags: {add: TagQueue}
+    update:
+      - {set: SetQueue, fields: [delay, policy]}
+";
+
+    #[test]
+    fn the_first_advice_is_the_hint_that_the_failure_points_at() {
+        let hints = Document::read(FILE).ok().unwrap();
+        let subject = Subject { hints: &hints, folder: Path::new(""), kind: "Queue" };
+        for (step, phase, text, expected) in [
+            (Step::Create, Step::Create, "Bad name (from CreateQueue)", "`create` (generator.yaml:3)"),
+            (Step::Create, Step::Create, "QueueNotFound (from GetQueue)", "`errors.notFound` (generator.yaml:2)"),
+            (Step::Create, Step::Create, "is not authorized to perform: kms:Decrypt", "`permissions`"),
+            (Step::Silence, Step::Edit, r#"does SetQueue: {"Policy": 1}"#, "`spec.policy` (generator.yaml:6)"),
+            (Step::Silence, Step::Create, "does GetQueue TagQueue", "`tags.read` (generator.yaml:7)"),
+            (Step::Silence, Step::Create, "a settled object wrote to Kubernetes", "`status`"),
+            (Step::Edit, Step::Edit, "AWS accepted SetQueue, yet spec.delay still differs", "`spec.delay`"),
+            (Step::Edit, Step::Edit, "Too long (from SetQueue)", "`update.0.set` (generator.yaml:9)"),
+            (Step::LostReply, Step::Create, "at call 2 (CreateQueue): two\n calls: SetQueue", "`find`"),
+            (Step::Delete, Step::Delete, "the account holds one", "`delete`"),
+        ] {
+            let advice = subject.advice(&Failure { step, phase, text: text.into() });
+            assert!(advice[0].starts_with(expected), "{text}: {advice:?}");
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod advice;
 mod failure;
 mod programs;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -19,9 +20,6 @@ use crate::hints::{Document, LARGEST_HINTS};
 use crate::project::{HINTS, Overrides, Project};
 use crate::render::Templates;
 use crate::{Error, input, output};
-
-/// A kind's further failures mostly repeat the cause.
-const MOST_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -72,13 +70,15 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
         table.push((kind.as_str(), Step::SHOWN.map(|step| outcome.verdict(step, has_edits))));
         failed += usize::from(!outcome.failures.is_empty());
         let subject = advice::Subject { hints: &hints, folder: &folder, kind };
-        for failure in outcome.failures.iter().take(MOST_SHOWN) {
+        // Further failures at one step mostly repeat the cause.
+        let mut seen = BTreeSet::new();
+        for failure in outcome.failures.iter().filter(|it| seen.insert((it.step, it.phase))) {
             let _ = write!(details, "\n{kind} fails at {}:\n", failure.step.name());
             failure.text.lines().for_each(|line| details += &format!("    {}\n", line.trim()));
             subject.advice(failure).iter().for_each(|line| details += &format!("  look at {line}\n"));
         }
-        if outcome.failures.len() > MOST_SHOWN {
-            let _ = writeln!(details, "\n{kind} has {} more failures.", outcome.failures.len() - MOST_SHOWN);
+        if outcome.failures.len() > seen.len() {
+            let _ = writeln!(details, "\n{kind} has {} more such failures.", outcome.failures.len() - seen.len());
         }
         outcome.warnings.iter().for_each(|warning| details += &format!("\n{warning}; give it a `list` hint\n"));
     }

@@ -9,6 +9,9 @@ use crate::like::Crd;
 use crate::model::Model;
 use crate::resolve;
 
+/// Keeps the hints within their limit. `check --like` lists the rest.
+const MOST_NOTES: usize = 100;
+
 pub struct Shaper<'a> {
     pub model: &'a Model,
     pub theirs: &'a Crd,
@@ -121,7 +124,11 @@ impl<'a> Shaper<'a> {
     }
 
     pub fn note(&mut self, what: &str, rest: &str) {
-        self.left_out.push((what.into(), format!("{what} {rest}.")));
+        match self.left_out.len() {
+            ..MOST_NOTES => self.left_out.push((what.into(), format!("{what} {rest}."))),
+            MOST_NOTES => self.left_out.push((what.into(), "more is left out, which `check --like` lists.".into())),
+            _ => {}
+        }
     }
 
     pub fn or_leave_out(&mut self, what: &str, result: Result<(), String>, next: &str) {
@@ -150,6 +157,11 @@ impl<'a> Shaper<'a> {
     /// The hints, with a choice for each thing that was left out.
     pub fn marked(&self) -> Map {
         let mut hints = self.hints.clone();
+        for emptied in ["reads", "status"] {
+            if hints.get_mut(emptied).is_some_and(|it| it.value() == serde_json::json!({})) {
+                hints.remove(emptied);
+            }
+        }
         // It stays last, where its differences are added.
         hints.remove("cloudFormation").into_iter().for_each(|it| hints.keep("cloudFormation", it));
         for (what, note) in &self.left_out {
