@@ -19,7 +19,7 @@ use super::ALIASES;
 use super::plan::{Header, Plan, kinds_of};
 use super::yaml::{Map, comment};
 use crate::Error;
-use crate::diagnostics::{Diagnostics, nearest};
+use crate::diagnostics::Diagnostics;
 use crate::hints::Hints;
 use crate::like::{self, Crd, Crds, Report};
 use crate::model::{self, Model};
@@ -31,8 +31,7 @@ const KINDS: &str = "\nkinds:";
 pub struct Like {
     /// Each CRD that is wanted, and the model's resource that it stands for.
     crds: Vec<(Crd, Option<String>)>,
-    /// The model's resources that no CRD stands for.
-    spare: Vec<String>,
+
     notes: Vec<String>,
 }
 
@@ -55,14 +54,14 @@ impl Like {
             };
             if crds.iter().all(|(known, _)| known.kind != crd.kind) {
                 let found = take(&mut spare, resource.unwrap_or(kind));
-                let missing = || format!("{}; {}", lacks(model, resource.unwrap_or(kind)), advice(&crd.kind, &spare));
+                let missing = || format!("{}; {}", lacks(model, resource.unwrap_or(kind)), advice(&crd.kind));
                 crds.push(((*crd).clone(), Some(found.ok_or_else(|| Error::Other(missing()))?)));
             }
         }
         if named.is_empty() {
             crds = theirs.into_iter().map(|crd| (crd.clone(), take(&mut spare, &crd.kind))).collect();
         }
-        let like = Self { crds, spare, notes: all.notes.iter().map(|note| format!("note: {note}\n")).collect() };
+        let like = Self { crds, notes: all.notes.iter().map(|note| format!("note: {note}\n")).collect() };
         if like.resources().is_empty() {
             let problem = format!("none of your kinds has the name of a resource of {}", model.service_id);
             return Err(Error::Other(format!("{problem}\n{}", like.unmatched().join("\n"))));
@@ -78,8 +77,8 @@ impl Like {
     /// A sentence for each CRD that stands for no resource.
     fn unmatched(&self) -> Vec<String> {
         let kinds = self.crds.iter().filter(|(_, resource)| resource.is_none()).map(|(crd, _)| &crd.kind);
-        let why = "the model has no resource of that name";
-        kinds.map(|kind| format!("{kind} is left out, because {why}; {}.", advice(kind, &self.spare))).collect()
+        let why = "no call was found that creates a resource of that name";
+        kinds.map(|kind| format!("{kind} is left out, because {why}; {}.", advice(kind))).collect()
     }
 
     /// Rewrites the plan's hints, examples and cases. The model takes the spellings that the hints then give it.
@@ -166,9 +165,10 @@ fn lacks(model: &Model, resource: &str) -> String {
     format!("{} has no resource `{resource}` for it", model.service_id)
 }
 
-fn advice(kind: &str, spare: &[String]) -> String {
-    let resource = nearest(kind, spare).map_or("RESOURCE", String::as_str);
-    format!("if `--list` shows it under another, pass `--kinds {kind}={resource}`, or else write its hints by hand")
+fn advice(kind: &str) -> String {
+    format!(
+        "if `--list` without `--like` shows it under another, pass `--kinds {kind}=RESOURCE`, or else write its hints by hand"
+    )
 }
 
 /// The first label of a group that Tack can give a service.

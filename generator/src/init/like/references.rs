@@ -15,13 +15,14 @@ use crate::resolve::Schema;
 const HANDLES: [&str; 5] = ["arn", "identifier", "id", "name", ""];
 
 /// Kinds of other services: the last words of a reference's name, the kind, and what the field takes by its ending.
+/// A key's ARN is taken wherever its ID is, and is what AWS then shows.
 const SHIPPED: [(&str, &str, &[(&str, &str)]); 11] = [
     ("role", "iam/Role", &[("arn", "arn"), ("", "arn"), ("name", "spec.name")]),
     ("policy", "iam/Policy", &[("arn", "arn")]),
     ("subnet", "ec2/Subnet", &[("id", "status.subnetID"), ("", "status.subnetID")]),
     ("securitygroup", "ec2/SecurityGroup", &[("id", "status.id"), ("", "status.id")]),
     ("vpc", "ec2/VPC", &[("id", "status.vpcID")]),
-    ("kmskey", "kms/Key", &[("arn", "arn"), ("id", "status.keyID"), ("identifier", "arn"), ("", "arn")]),
+    ("kmskey", "kms/Key", &[("arn", "arn"), ("id", "arn"), ("identifier", "arn"), ("", "arn")]),
     ("kmsmasterkey", "kms/Key", &[("arn", "arn"), ("id", "status.keyID")]),
     ("topic", "sns/Topic", &[("arn", "arn")]),
     ("queue", "sqs/Queue", &[("arn", "arn")]),
