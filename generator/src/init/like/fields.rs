@@ -334,8 +334,8 @@ impl<'a> Shaper<'a> {
             return self.or_leave_out(&what, changed, "convert it in a hook, or change your manifests");
         }
         for (name, member) in &inner.members {
-            let spellings = theirs.innermost().members.keys().filter(|it| !inner.members.contains_key(*it));
-            let spelling = spellings.filter(|it| folded(it) == folded(name)).cloned().next().zip(inner.shape.clone());
+            let mut spellings = theirs.innermost().members.keys().filter(|it| !inner.members.contains_key(*it));
+            let spelling = spellings.find(|it| folded(it) == folded(name)).cloned().zip(inner.shape.clone());
             self.spellings.extend(spelling.map(|(new, shape)| (shape, name.clone(), new)));
             match theirs.innermost().members.get(name) {
                 Some(other) => self.shape_member(part, &format!("{path}.{name}"), member, other),

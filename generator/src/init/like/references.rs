@@ -14,9 +14,12 @@ use crate::resolve::Schema;
 /// What a field's name may end in, after the name of what it refers to.
 const HANDLES: [&str; 5] = ["arn", "identifier", "id", "name", ""];
 
+/// For each ending of a field's name, where the target has the value.
+type Values = &'static [(&'static str, &'static str)];
+
 /// Kinds of other services: the last words of a reference's name, the kind, and what the field takes by its ending.
 /// A key's ARN is taken wherever its ID is, and is what AWS then shows.
-const SHIPPED: [(&str, &str, &[(&str, &str)]); 11] = [
+const SHIPPED: [(&str, &str, Values); 11] = [
     ("role", "iam/Role", &[("arn", "arn"), ("", "arn"), ("name", "spec.name")]),
     ("policy", "iam/Policy", &[("arn", "arn")]),
     ("subnet", "ec2/Subnet", &[("id", "status.subnetID"), ("", "status.subnetID")]),
