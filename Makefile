@@ -69,8 +69,10 @@ generate: generator ## Write each service's code, CRDs, chart and IAM policy fro
 build: rust ## Build the controllers, the generator and kubectl-tack (dev profile)
 	cargo build --workspace --locked
 
-survey: generator ## Try the generator on every AWS service model
+survey: venv rust ## Run `init` on every AWS model, and a draw of its kinds through their lives on moto; ARGS=--help
+	cargo build --workspace --locked --bin tack-generate --example engine_pipe
 	"$(BIN)/tack-generate" survey
+	"$(VENV)/bin/python" -m survey $(ARGS)
 
 breadth: venv generator ## Check that what `init` writes compiles, for ten services across all protocols
 	"$(VENV)/bin/python" -m breadth

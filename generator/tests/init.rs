@@ -25,7 +25,19 @@ fn each_way_of_naming_finding_and_ending_a_resource_is_inferred() {
         ("secretsmanager", "Secret", "/spec/secretString/secret", json!(true)),
         ("secretsmanager", "Secret", "/state/path", json!("deletedDate")),
         ("kms", "Key", "/findByOwnerTag", json!("scan")),
-        ("kms", "Key", "/state/gone/0", json!("PendingDeletion")),
+        ("kms", "Key", "/state/ended/0", json!("PendingDeletion")),
+        ("events", "Rule", "/identity", json!([{"name": "eventBusName"}, {"name": "name"}])),
+        ("events", "Rule", "/spec/eventBusName/default", json!("")),
+        ("events", "Rule", "/cloudFormation/type", json!("AWS::Events::Rule")),
+        ("acm", "Certificate", "/create/operation", json!("RequestCertificate")),
+        ("cloudwatch", "MetricAlarm", "/delete/operation", json!("DeleteAlarms")),
+        ("rds", "DBInstance", "/state/pending", json!("pendingModifiedValues")),
+        ("rds", "DBSubnetGroup", "/spec/dbSubnetGroupName/compare", json!("lowerCase")),
+        ("wafv2", "IPSet", "/delete/input/lockToken", json!("observed.lockToken")),
+        ("wafv2", "IPSet", "/identity/2/name", json!("id")),
+        ("logs", "ResourcePolicy", "/identity", json!([{"name": "policyName"}])),
+        ("route53", "HostedZone", "/find/0/match/0/is", json!("spec.callerReference")),
+        ("iam", "RolePolicy", "/spec/policyDocument/encoded", json!(true)),
         ("ssm", "Parameter", "/update/0/set/input/overwrite", json!(true)),
         ("ssm", "Parameter", "/tags/add/input/resourceType", json!({"value": "Parameter"})),
         ("ecs", "Cluster", "/state/gone", json!(["INACTIVE"])),
@@ -44,6 +56,41 @@ fn a_resource_that_could_be_made_twice_is_skipped() {
     let plan = planned("ssm", "Activation");
     assert!(plan.kinds.is_empty());
     assert!(plan.hints.contains("# Activation is skipped, because a lost create reply could leak it"));
+}
+
+#[test]
+fn a_key_that_is_pending_deletion_is_never_taken_for_gone() {
+    let hints: Value = serde_saphyr::from_str(&planned("kms", "Key").hints).unwrap();
+    assert_eq!(hints["kinds"]["Key"]["state"]["gone"], Value::Null);
+}
+
+#[test]
+fn an_operation_without_an_action_of_its_name_gets_one_that_exists() {
+    for (service, kind, operation, action) in [
+        ("keyspaces", "Keyspace", "DeleteKeyspace", "cassandra:Drop"),
+        ("apigatewayv2", "API", "CreateApi", "apigateway:POST"),
+        ("s3", "Bucket", "ListBuckets", "s3:ListAllMyBuckets"),
+    ] {
+        let hints: Value = serde_saphyr::from_str(&planned(service, kind).hints).unwrap();
+        assert_eq!(hints["actions"][operation], action);
+    }
+}
+
+#[test]
+fn a_resource_that_only_cloudformation_or_a_delete_shows_is_named_with_the_next_step() {
+    for (service, kind) in [("route53", "RecordSet"), ("sqs", "Message")] {
+        let plan = planned(service, kind);
+        assert!(plan.hints.contains(&format!("# {kind} is skipped, because")), "{}", plan.hints);
+        assert!(plan.skipped[0].reason.next_step().contains("`create`"));
+    }
+}
+
+#[test]
+fn data_and_values_that_only_the_author_knows_are_marked() {
+    assert!(planned("logs", "LogGroup").hints.contains("CHOICE: It holds data"));
+    assert!(
+        planned("events", "Rule").files[0].1.contains("Needs a value for one of: scheduleExpression, eventPattern")
+    );
 }
 
 /// The output, as `Err` if the command fails.
@@ -83,7 +130,7 @@ fn a_mistake_is_named_and_nothing_is_written() {
         ("init ../up --model missing.json", "cannot name a service"),
         (
             &format!("init sns --kinds Topic,PlatformEndpoint --sdk {sdk} --runtime file:///tack"),
-            "no operation deletes it",
+            "no operation that deletes it was found",
         ),
     ] {
         let error = run(folder.path(), arguments).unwrap_err();
@@ -95,7 +142,11 @@ fn a_mistake_is_named_and_nothing_is_written() {
 #[test]
 fn the_survey_accounts_for_every_resource() {
     let report = run(Path::new("."), "survey kms sqs --verbose").unwrap();
-    for line in ["kms Key: generated", "kms Grant: skipped, because no operation deletes it", "2 surveyed, 0 failed"] {
+    for line in [
+        "kms Key: generated",
+        "kms Grant: skipped, because no operation that deletes it was found",
+        "2 surveyed, 0 failed",
+    ] {
         assert!(report.contains(line), "{report}");
     }
 }

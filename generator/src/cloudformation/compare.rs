@@ -4,20 +4,13 @@ use std::collections::BTreeSet;
 
 use tack_api::description::{Edit, Field, Kind, Path};
 
-use super::schemas::Schema;
+use super::schemas::{Schema, covers};
 
 #[derive(Debug, PartialEq)]
 pub struct Disagreement {
     /// A field as in `spec.path`, or an IAM action.
     pub subject: String,
     pub message: String,
-}
-
-/// Whether one of `pointers` is `pointer`, or a property around it.
-fn covers(pointers: &[String], pointer: &str) -> bool {
-    pointers
-        .iter()
-        .any(|outer| pointer.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
 }
 
 /// The members of the property at `pointer` that are among `pointers`, as dotted paths.

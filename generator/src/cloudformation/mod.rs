@@ -2,12 +2,15 @@
 //! back, and which IAM actions that takes.
 
 mod compare;
+mod published;
 mod schemas;
 
 use tack_api::description::Kind;
 
 pub use self::compare::Disagreement;
-use self::schemas::{Catalog, Schema};
+pub use self::published::Published;
+use self::schemas::Catalog;
+pub use self::schemas::Schema;
 use crate::diagnostics::{At, Diagnostics};
 use crate::hints::{CloudFormationHints, Hints};
 use crate::model::Model;

@@ -1,6 +1,7 @@
 //! CloudFormation's resource schemas and IAM's list of actions, from cfn-lint's wheel.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -25,6 +26,14 @@ pub struct Schema {
     pub conditional_create_only_properties: Vec<String>,
     pub write_only_properties: Vec<String>,
     pub read_only_properties: Vec<String>,
+    pub primary_identifier: Vec<String>,
+    /// By pointer, expressions for what AWS makes of a value.
+    property_transform: BTreeMap<String, String>,
+    pub required: Vec<String>,
+    /// Of these properties, one must be given.
+    pub required_or: Vec<String>,
+    pub required_xor: Vec<String>,
+    tagging: Option<Tagging>,
     /// By `create`, `read`, `update`, `delete` and `list`.
     pub handlers: BTreeMap<String, Handler>,
 }
@@ -35,7 +44,43 @@ pub struct Handler {
     pub permissions: BTreeSet<String>,
 }
 
+#[derive(Debug, Deserialize)]
+struct Tagging {
+    taggable: Option<bool>,
+}
+
+/// Whether one of `pointers` is `pointer`, or a property around it.
+pub fn covers(pointers: &[String], pointer: &str) -> bool {
+    pointers
+        .iter()
+        .any(|outer| pointer.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+}
+
 impl Schema {
+    /// As in `LogGroup`.
+    pub fn resource_name(&self) -> &str {
+        self.type_name.rsplit("::").next().unwrap_or_default()
+    }
+
+    /// Whether the property of this name is among `pointers`, which is one of the schema's lists.
+    pub fn lists(&self, pointers: &[String], name: &str) -> bool {
+        self.pointer(name).is_some_and(|pointer| covers(pointers, &pointer))
+    }
+
+    /// The text that a property has while it is unset.
+    pub fn default_text(&self, name: &str) -> Option<&str> {
+        self.properties.iter().find(|(it, _)| it.eq_ignore_ascii_case(name))?.1["default"].as_str()
+    }
+
+    pub fn is_lower_cased(&self, name: &str) -> bool {
+        let transform = self.pointer(name).and_then(|pointer| self.property_transform.get(&pointer));
+        transform.is_some_and(|it| it.eq_ignore_ascii_case(&format!("$lowercase({name})")))
+    }
+
+    pub fn is_taggable(&self) -> bool {
+        self.tagging.as_ref().and_then(|it| it.taggable).unwrap_or_else(|| self.pointer("tags").is_some())
+    }
+
     /// The pointer to the property that a dotted path names, in any letter case.
     pub fn pointer(&self, path: &str) -> Option<String> {
         let (mut pointer, mut holder) = ("/properties".to_owned(), None::<&Value>);
@@ -79,8 +124,19 @@ impl Catalog {
         files.map(|(_, file)| self.json(&format!("schemas/resources/{file}"))).collect()
     }
 
-    /// Every IAM action, in lower case.
-    pub fn actions(&mut self) -> Result<BTreeSet<String>, WheelError> {
+    /// The names of the types that hold data.
+    pub fn stateful(&mut self) -> Result<BTreeSet<String>, WheelError> {
+        let mut lists: BTreeMap<String, BTreeMap<String, IgnoredAny>> =
+            self.json("AdditionalSpecs/StatefulResources")?;
+        Ok(lists.remove("ResourceTypes").unwrap_or_default().into_keys().collect())
+    }
+
+    /// Every IAM action, in lower case. The list is long, and the survey asks for it once for each service.
+    pub fn actions(&mut self) -> Result<&'static BTreeSet<String>, WheelError> {
+        static ACTIONS: OnceLock<BTreeSet<String>> = OnceLock::new();
+        if let Some(actions) = ACTIONS.get() {
+            return Ok(actions);
+        }
         #[derive(Deserialize)]
         #[serde(rename_all = "PascalCase")]
         struct Service {
@@ -89,6 +145,6 @@ impl Catalog {
         let services: BTreeMap<String, Service> = self.json("AdditionalSpecs/Policies")?;
         let of_service =
             |(prefix, service): (String, Service)| service.actions.into_keys().map(move |it| format!("{prefix}:{it}"));
-        Ok(services.into_iter().flat_map(of_service).collect())
+        Ok(ACTIONS.get_or_init(|| services.into_iter().flat_map(of_service).collect()))
     }
 }

@@ -1,11 +1,9 @@
 //! A kind's example manifest, and its case for the lifecycle tests.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 use tack_api::description::{Edit, Kind};
 
-use super::infer::{Draft, Field, Link};
+use super::infer::{Draft, Field, Handle, Link};
 use super::sample::Sampler;
 use super::yaml::{Map, comment};
 use crate::naming::snake;
@@ -13,11 +11,6 @@ use crate::naming::snake;
 /// The example object's name.
 fn name_of(kind: &str) -> String {
     format!("example-{}", snake(kind).replace('_', "-"))
-}
-
-fn known(draft: &Draft<'_>) -> BTreeMap<String, Value> {
-    let mut all: BTreeMap<String, _> = serde_saphyr::from_str(include_str!("known.yaml")).unwrap_or_default();
-    all.remove(&format!("{}/{}", draft.resource.model.service_id, draft.kind)).unwrap_or_default()
 }
 
 fn tags(kind: &Kind, value: &str) -> Option<Value> {
@@ -29,29 +22,20 @@ fn tags(kind: &Kind, value: &str) -> Option<Value> {
 
 /// An object with the required fields. Those that name another kind refer to its example.
 pub fn manifest(group: &str, draft: &Draft<'_>, kind: &Kind, links: &[Link]) -> String {
-    let (name, known) = (name_of(&draft.kind), known(draft));
+    let name = name_of(&draft.kind);
     let sampler = Sampler { service: &draft.resource.model.signing_name, name: &name };
     let mut spec = Map::default();
-    for field in &draft.spec.fields {
+    for field in draft.spec.fields.iter().filter(|field| field.required || is_usual(draft, field)) {
         let link = links.iter().find(|link| link.kind == draft.kind && link.field == field.name);
         let reference = kind.references.iter().find(|reference| reference.fills == field.name);
-        match (known.get(&field.name), link.zip(reference)) {
-            (Some(value), _) => spec.set(&field.name, value.clone()),
-            _ if !field.required => {}
-            (_, Some((link, reference))) => {
-                spec.set(reference.path.as_str(), json!({"from": {"name": name_of(&link.target)}}))
-            }
-            _ if field.is_secret() => {
-                spec.set(&field.name, json!({"name": name, "key": field.name}));
-                spec.choice(&field.name, "Create this Secret first.");
-            }
-            _ if field.is_key
-                && !field.slot.member.required
-                && field.slot.meaning(&draft.resource.noun).of.is_some() =>
-            {
-                spec.set(&field.name, "default");
-            }
-            _ => spec.keep(&field.name, sample(&sampler, field)),
+        if let Some((link, reference)) = link.zip(reference) {
+            spec.set(reference.path.as_str(), json!({"from": {"name": name_of(&link.target)}}));
+        } else if field.is_secret() {
+            spec.set(&field.name, json!({"name": name, "key": field.name}));
+            spec.choice(&field.name, "Create this Secret first.");
+        } else {
+            spec.keep(&field.name, sample(&sampler, field));
+            need_of(draft, field).into_iter().for_each(|need| spec.choice(&field.name, need));
         }
     }
     let mut manifest = Map::default()
@@ -59,7 +43,38 @@ pub fn manifest(group: &str, draft: &Draft<'_>, kind: &Kind, links: &[Link]) -> 
         .with("kind", &draft.kind)
         .with("metadata", Map::default().with("name", &name));
     manifest.keep("spec", spec.with_some("tags", tags(kind, "platform")));
-    comment("The values are made up to fit the model. Replace any that must name something real.", 0) + &manifest.text()
+    for names in draft.resource.schema.iter().flat_map(|it| [&it.required_or, &it.required_xor]) {
+        let is_among = |field: &&Field<'_>| names.iter().any(|name| name.eq_ignore_ascii_case(&field.name));
+        let fields: Vec<_> = draft.spec.fields.iter().filter(is_among).collect();
+        if !fields.is_empty() && fields.iter().all(|field| !field.required) {
+            let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+            manifest.choice("spec", format!("Needs a value for one of: {}.", names.join(", ")));
+        }
+    }
+    let introduction = "The values are made up to fit the model, which does not tell of fields that AWS requires \
+                        only in some combination. AWS's error then names them.";
+    comment(introduction, 0) + &manifest.text()
+}
+
+/// Whether CloudFormation requires a field that the model does not.
+fn is_usual(draft: &Draft<'_>, field: &Field<'_>) -> bool {
+    let mut required = draft.resource.schema.iter().flat_map(|schema| &schema.required);
+    field.default.is_none() && required.any(|name| name.eq_ignore_ascii_case(&field.name))
+}
+
+/// Why a made-up value is unlikely to do.
+fn need_of(draft: &Draft<'_>, field: &Field<'_>) -> Option<&'static str> {
+    let meaning = field.slot.meaning(&draft.resource.noun);
+    if !field.slot.values().is_empty() {
+        None
+    } else if !field.slot.takes_text() {
+        (!field.ty.innermost().members().is_empty()).then_some("Needs values: only the form of these is right.")
+    } else if meaning.of.is_some() && meaning.handle != Handle::Any || field.reference.is_some() {
+        Some("Needs a value: name something that exists.")
+    } else {
+        let is_document = field.comparison().is_some() && !field.is_lower_case;
+        is_document.then_some("Needs a value: this is a document with a grammar of its own.")
+    }
 }
 
 fn sample(sampler: &Sampler<'_>, field: &Field<'_>) -> Value {
@@ -88,14 +103,4 @@ pub fn lifecycle(kind: &Kind) -> String {
     }
     let case = Map::default().with("edits", edits).with("adopt", adopt).with("untested", untested);
     comment("The format is described in tests/lifecycle/README.md of Tack's repository.", 0) + &case.text()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_known_values_can_be_read() {
-        serde_saphyr::from_str::<BTreeMap<String, BTreeMap<String, Value>>>(include_str!("known.yaml")).unwrap();
-    }
 }

@@ -1,4 +1,4 @@
-//! `tack-generate init`: a new service's hints, examples and crate, from its model alone.
+//! `tack-generate init`: a new service's hints, examples and crate, from its model and CloudFormation's schemas.
 
 mod differences;
 mod example;
@@ -146,7 +146,7 @@ fn load(options: &Options) -> Result<(Header, Model), Error> {
 
 /// The kinds that `--kinds` names, in any letter case.
 fn named_kinds(model: &Model, names: &[String]) -> Result<Vec<String>, Error> {
-    let known = plan::kinds_of(model);
+    let known = plan::resources_of(model)?;
     let kind = |name: &String| {
         known.iter().find(|kind| kind.eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
             let help = nearest(name, &known)
@@ -202,8 +202,13 @@ fn lock_new_crate(root: &Path) -> Option<String> {
 
 fn listing(plan: &Plan) -> String {
     let rows = plan.kinds.iter().map(|kind| (kind, "managed".to_owned()));
-    let rows: Vec<_> =
-        rows.chain(plan.skipped.iter().map(|it| (&it.kind, format!("skipped, because {}", it.reason)))).collect();
+    let rows: Vec<_> = rows
+        .chain(
+            plan.skipped
+                .iter()
+                .map(|it| (&it.kind, format!("skipped, because {}. {}", it.reason, it.reason.next_step()))),
+        )
+        .collect();
     let width = rows.iter().map(|(kind, _)| kind.len()).max().unwrap_or_default();
     if rows.is_empty() {
         return "  The model has no operation that creates a resource.\n".into();

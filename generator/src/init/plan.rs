@@ -1,9 +1,14 @@
-//! From a model to hints that are known to pass the generator's checks. It does no I/O.
+//! From a model and CloudFormation's schemas to hints that are known to pass the generator's checks. It writes nothing.
+
+use std::collections::BTreeMap;
+
+use tack_api::description::Purpose;
 
 use super::example;
-use super::infer::{Draft, creatable, link};
+use super::infer::{Draft, candidates, link};
 use super::skip::Skip;
 use super::yaml::{CHOICE, Map, comment};
+use crate::cloudformation::Published;
 use crate::diagnostics::Diagnostics;
 use crate::hints::{Document, FORMAT, Hints};
 use crate::model::Model;
@@ -13,6 +18,9 @@ use crate::project::Project;
 use crate::render::{self, Rendering, Templates};
 use crate::resolve::{Checked, Lock, resolve};
 use crate::{Error, sdk};
+
+/// IAM actions, by operation.
+type Actions = BTreeMap<String, String>;
 
 /// What the hints say above their kinds.
 #[derive(Clone, Default)]
@@ -41,32 +49,44 @@ pub struct Plan {
     pub(super) checked: Option<(Hints, Checked)>,
 }
 
-/// The kind that each of the model's resources would be.
+/// The kind that each resource would be which the model can create.
 pub fn kinds_of(model: &Model) -> Vec<String> {
-    creatable(model).iter().map(|(noun, _)| kind_name(&noun.0)).collect()
+    // `plan` reports schemas that cannot be read.
+    let published = Published::about(model).unwrap_or_default();
+    let all = candidates(model, &published).into_iter();
+    all.filter(|it| matches!(it.operations, Ok(_) | Err(Skip::NoDelete))).map(|it| kind_name(&it.noun.0)).collect()
+}
+
+/// All that a plan has a word for.
+pub fn resources_of(model: &Model) -> Result<Vec<String>, Error> {
+    Ok(candidates(model, &Published::about(model)?).iter().map(|it| kind_name(&it.noun.0)).collect())
 }
 
 /// Plans the kinds that are `wanted`. An error is a fault of ours: hints that pass one by one fail together.
 pub fn plan(model: &Model, header: &Header, wanted: impl Fn(&str) -> bool) -> Result<Plan, Error> {
+    let (published, mut actions) = (Published::about(model)?, Actions::new());
     let (mut drafts, mut skipped) = (Vec::<Draft<'_>>::new(), Vec::new());
-    for (noun, create) in creatable(model) {
-        let kind = kind_name(&noun.0);
+    for candidate in candidates(model, &published) {
+        let kind = kind_name(&candidate.noun.0);
         if !wanted(&kind) {
             continue;
         }
         let draft = match drafts.iter().find(|other| plural(&other.kind) == plural(&kind)) {
-            Some(twin) => Err(Skip::SamePlural(twin.kind.clone())),
-            None => Draft::infer(model, &noun, create),
+            Some(twin) if candidate.operations.is_ok() => Err(Skip::SamePlural(twin.kind.clone())),
+            _ => Draft::infer(model, &published, &candidate),
         };
-        let checked =
-            draft.and_then(|draft| check(model, &hints(header, std::slice::from_ref(&draft), &[])).map(|_| draft));
+        let checked = draft.and_then(|draft| {
+            let (_, checked) = check(model, &hints(header, &Actions::new(), std::slice::from_ref(&draft), &[]))?;
+            actions.extend(other_actions(&draft, &checked)?);
+            Ok(draft)
+        });
         match checked {
             Ok(draft) => drafts.push(draft),
             Err(reason) => skipped.push(Skipped { kind, reason }),
         }
     }
     let links = link(&mut drafts);
-    let hints = hints(header, &drafts, &skipped);
+    let hints = hints(header, &actions, &drafts, &skipped);
     let failed = |problem| Error::Other(format!("the kinds cannot be written together, because {problem}"));
     let checked = (!drafts.is_empty()).then(|| check(model, &hints)).transpose().map_err(failed)?;
     let mut files = Vec::new();
@@ -96,6 +116,29 @@ impl Plan {
     }
 }
 
+/// The actions that are not named as their operations are.
+fn other_actions(draft: &Draft<'_>, checked: &Checked) -> Result<Actions, Skip> {
+    let (model, published, mut actions) = (draft.resource.model, draft.resource.published, Actions::new());
+    for (name, used) in &checked.service.operations {
+        let Some(operation) = model.operations.get(name) else { continue };
+        let handler = match used.purpose {
+            Purpose::Create => "create",
+            Purpose::Update => "update",
+            Purpose::Delete => "delete",
+            _ if name.starts_with("List") => "list",
+            _ => "read",
+        };
+        let action = if published.allows(operation) {
+            published.action(operation).filter(|action| *action != format!("{}:{name}", model.signing_name))
+        } else {
+            let likest = draft.resource.schema.and_then(|it| published.likest_action(model, it, handler, name));
+            Some(likest.ok_or_else(|| Skip::NoAction(name.clone()))?)
+        };
+        actions.extend(action.map(|action| (name.clone(), action)));
+    }
+    Ok(actions)
+}
+
 fn check(model: &Model, hints: &str) -> Result<(Hints, Checked), Skip> {
     let diagnostics = Diagnostics::default();
     let (_, hints) = Document::parse(hints, &diagnostics);
@@ -109,7 +152,7 @@ fn check(model: &Model, hints: &str) -> Result<(Hints, Checked), Skip> {
     }
 }
 
-fn hints(header: &Header, drafts: &[Draft<'_>], skipped: &[Skipped]) -> String {
+fn hints(header: &Header, actions: &Actions, drafts: &[Draft<'_>], skipped: &[Skipped]) -> String {
     let top = Map::default()
         .with("format", FORMAT)
         .with("service", &header.service)
@@ -119,7 +162,11 @@ fn hints(header: &Header, drafts: &[Draft<'_>], skipped: &[Skipped]) -> String {
         .with_some("runtime", header.runtime.as_ref());
     let passes_role =
         drafts.iter().flat_map(|draft| &draft.spec.fields).any(|field| field.name.to_lowercase().ends_with("rolearn"));
+    let top = top.with("actions", serde_json::json!(actions));
     let mut top = top.with("permissions", Vec::from_iter(passes_role.then_some("iam:PassRole")));
+    if !actions.is_empty() {
+        top.choice("actions", "IAM has no action of these operations' names. Each has the likest one that exists.");
+    }
     if passes_role {
         top.choice("permissions", "A field takes a role's ARN. AWS may need further actions that no call shows.");
     }
@@ -137,7 +184,7 @@ fn hints(header: &Header, drafts: &[Draft<'_>], skipped: &[Skipped]) -> String {
     }
     for (index, Skipped { kind, reason }) in skipped.iter().enumerate() {
         text.push_str(if index == 0 { "\n" } else { "" });
-        text.push_str(&comment(&format!("{kind} is skipped, because {reason}."), 2));
+        text.push_str(&comment(&format!("{kind} is skipped, because {reason}. {}.", reason.next_step()), 2));
     }
     text
 }

@@ -3,6 +3,8 @@
 use regex_syntax::hir::{Class, Hir, HirKind};
 use serde_json::{Value, json};
 
+use tack_api::description::Type;
+
 use super::infer::{Slot, slots};
 use crate::model::{Shape, ShapeForm};
 use crate::resolve::Ty;
@@ -10,7 +12,7 @@ use crate::resolve::Ty;
 const ACCOUNT: &str = "123456789012";
 const POLICY: &str = r#"{"Version": "2012-10-17", "Statement": [{"Effect": "Deny", "Principal": "*", "Action": "*", "Resource": "*", "Condition": {"Bool": {"aws:SecureTransport": "false"}}}]}"#;
 /// Required members can form a cycle only in a broken model, but unions can in any.
-const DEEPEST: usize = 8;
+const DEEPEST: usize = 12;
 const LONGEST: usize = 256;
 
 /// What the values are for.
@@ -27,7 +29,10 @@ impl Sampler<'_> {
     }
 
     fn of(&self, ty: &Ty<'_>, key: &str, depth: usize) -> Value {
-        let (Some(shape), Some(depth)) = (ty.shape(), depth.checked_sub(1)) else { return json!({}) };
+        let Some(shape) = ty.shape().filter(|_| depth > 0 || ty.innermost().members().is_empty()) else {
+            return if ty.kind() == Type::List { json!([]) } else { json!({}) };
+        };
+        let depth = depth.saturating_sub(1);
         let item = || ty.item().map(|item| self.of(&item, key.trim_end_matches('s'), depth));
         match &shape.form {
             ShapeForm::String(values) => values.first().cloned().unwrap_or_else(|| self.text(shape, key)).into(),
@@ -85,7 +90,7 @@ impl Sampler<'_> {
             "arn:aws:s3:::example".into()
         } else if ends(&["arn"]) {
             format!("arn:aws:{}:us-west-2:{ACCOUNT}:example", self.service)
-        } else if ends(&["policy", "policydocument"]) {
+        } else if ends(&["policy", "policydocument", "policyinjson"]) {
             POLICY.into()
         } else if ends(&["body", "json"]) {
             "{}".into()

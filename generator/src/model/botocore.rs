@@ -35,11 +35,18 @@ struct Metadata {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RawOperation {
+    http: RawHttp,
     input: Option<RawMember>,
     output: Option<RawMember>,
     errors: Vec<RawMember>,
     deprecated: bool,
     documentation: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawHttp {
+    method: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -114,6 +121,7 @@ pub(super) fn parse(files: &Files) -> Result<Model, Malformed> {
     let operation = |(name, raw): (String, RawOperation)| {
         let operation = Operation {
             name: name.clone(),
+            http_method: raw.http.method,
             input: raw.input.map(|input| input.shape),
             output: raw.output.map(|output| output.shape),
             error_codes: raw.errors.into_iter().map(error_code).collect(),

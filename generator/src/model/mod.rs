@@ -28,6 +28,8 @@ pub struct Model {
 #[derive(Clone, Debug, Default)]
 pub struct Operation {
     pub name: String,
+    /// As in `POST`. A Smithy model has it only for the REST protocols.
+    pub http_method: String,
     /// Shape names.
     pub input: Option<String>,
     pub output: Option<String>,

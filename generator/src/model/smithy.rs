@@ -158,6 +158,7 @@ impl Reader<'_> {
         };
         Operation {
             name,
+            http_method: raw.traits.text("smithy.api#http", "/method").unwrap_or_default(),
             input: shape(&raw.input),
             output: shape(&raw.output),
             error_codes: raw.errors.iter().chain(&self.service.errors).map(code).collect(),

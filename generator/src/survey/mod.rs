@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::init::plan::{Header, Skipped, plan};
-use crate::model::{self, ModelSource};
-use crate::project::Project;
+use crate::init::plan::{Header, Plan, Skipped, plan};
+use crate::model::{self, Model, ModelSource};
+use crate::output::{self, Files};
+use crate::project::{HINTS, Project};
 use crate::render::Templates;
 use crate::{Error, sdk};
 
@@ -19,6 +20,9 @@ pub struct Options {
     /// Also lists every resource, with the reason if it is skipped
     #[arg(long)]
     verbose: bool,
+    /// Writes each service's hints, examples and description below this folder, for `make survey` to run
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
 }
 
 struct Finding {
@@ -35,7 +39,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let work = || {
         let mine = std::iter::from_fn(|| services.get(next.fetch_add(1, Ordering::Relaxed)));
         let guarded = |name| {
-            catch_unwind(AssertUnwindSafe(|| survey(name, &templates)))
+            catch_unwind(AssertUnwindSafe(|| survey(name, &templates, options.into.as_deref())))
                 .unwrap_or_else(|_| Err(Error::Other("it panicked".into())))
         };
         mine.map(|name| (name.as_str(), guarded(name))).collect::<Vec<_>>()
@@ -59,16 +63,30 @@ pub fn run(options: &Options) -> Result<String, Error> {
     }
 }
 
-fn survey(service: &str, templates: &Templates) -> Result<Finding, Error> {
+fn survey(service: &str, templates: &Templates, into: Option<&Path>) -> Result<Finding, Error> {
     let model = model::load(&ModelSource::Pinned(service.to_owned()))?;
     let plan = plan(&model, &Header { service: service.to_owned(), ..Header::default() }, |_| true)?;
     if !plan.kinds.is_empty() {
         // No crate is fetched, so the model is taken as it is.
         let krate = sdk::Crate { name: sdk::crate_name(&model), version: "0.0.0".into() };
         let project = Project { root: Path::new("").into(), is_workspace: true };
-        plan.generate(&model, &krate, &project, templates, false)?;
+        let generated = plan.generate(&model, &krate, &project, templates, false)?;
+        into.map(|folder| write(&folder.join(service), &model, &plan, &generated)).transpose()?;
     }
     Ok(Finding { protocol: model.protocol, kinds: plan.kinds, skipped: plan.skipped })
+}
+
+/// `members.json` tells how the engine spells each of the model's members, which an SDK adapter would know.
+fn write(folder: &Path, model: &Model, plan: &Plan, generated: &Files) -> Result<(), Error> {
+    let members = model.shapes.values().flat_map(|shape| shape.members());
+    let members: BTreeMap<_, _> = members.map(|member| (&member.name, &member.key)).collect();
+    let mut files: Files = plan.files.iter().map(|(path, text)| (path.into(), text.clone())).collect();
+    files.insert("members.json".into(), serde_json::json!(members).to_string());
+    files.insert(HINTS.into(), plan.hints.clone());
+    let description = generated.iter().filter(|(path, _)| path.ends_with("description.json"));
+    files.extend(description.map(|(_, text)| ("description.json".into(), text.clone())));
+    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    output::apply(folder, &output::changes(folder, files, &[])?)
 }
 
 fn report(found: &[(&str, &Finding)], failed: usize, verbose: bool) -> Result<String, std::fmt::Error> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::meaning::{Handle, Meaning, Noun, Slot, slots};
-use super::resource::{Key, Resource, input};
+use super::resource::{Key, Resource, input, operation, output};
 use crate::init::yaml::Map;
 use crate::model::Operation;
 
@@ -65,7 +65,7 @@ impl<'m> Resource<'m> {
             } else {
                 self.own(slots(&self.record), handle).map(|slot| slot.key())
             };
-            let key = Key { name: String::new(), meaning: Meaning { of: None, handle }, created: None };
+            let key = Key { name: String::new(), meaning: Meaning { of: None, handle }, created: None, default: None };
             sources.extend(path.map(|path| (key, format!("observed.{path}"))));
         }
         // A member that is required comes before one that is not, whichever source it takes.
@@ -91,7 +91,19 @@ impl<'m> Resource<'m> {
                 |slot: &Slot<'m>| slot.is_needed() && slot.key() == held.key() && held.ty.misfit(&slot.ty).is_none();
             fill(&mut call, same, format!("observed.{}", held.key()).into());
         }
+        if let Some(lock) = self.lock() {
+            fill(&mut call, |slot| takes_lock(slot, lock), format!("observed.{lock}").into());
+        }
         call
+    }
+
+    /// The member beside the record that writes must repeat, to show that they are based on the latest read.
+    pub fn lock(&self) -> Option<&'m str> {
+        let reply = slots(&output(self.model, self.read));
+        let mut beside = reply.iter().filter(|slot| slot.is_text() && self.items != "." && !self.many).map(Slot::key);
+        let update = operation(self.model, &format!("Update{}", self.noun.0));
+        let taken: Vec<_> = update.into_iter().chain([self.delete]).flat_map(|it| input(self.model, it)).collect();
+        beside.find(|name| is_lock(name) && !self.record.has(name) && taken.iter().any(|slot| takes_lock(slot, name)))
     }
 
     /// The read that says whether the resource exists.
@@ -128,6 +140,15 @@ impl<'m> Resource<'m> {
         }
         call.is_complete().then_some(call)
     }
+}
+
+/// Such a member changes with each write, so it is never part of an identity.
+pub fn is_lock(name: &str) -> bool {
+    name.ends_with("Token") || matches!(name, "eTag" | "etag" | "ifMatch" | "revisionID")
+}
+
+fn takes_lock(slot: &Slot<'_>, lock: &str) -> bool {
+    slot.key() == lock || slot.key() == "ifMatch" && lock.eq_ignore_ascii_case("etag")
 }
 
 /// Gives `source` to the first member that `fits`, a lone one before a list.

@@ -8,7 +8,7 @@ use super::meaning::{Slot, slots};
 use super::resource::{Resource, input, is_account, operation, output};
 use super::tags::Tagging;
 use crate::init::yaml::Map;
-use crate::model::ShapeForm;
+use crate::model::{Member, ShapeForm};
 use crate::naming::{crd_key, pascal, snake};
 use crate::resolve::{Schema, Ty};
 
@@ -30,6 +30,16 @@ pub struct Field<'m> {
     pub read: Option<String>,
     pub required: bool,
     pub is_key: bool,
+    /// What stands for a key that is left out.
+    pub default: Option<String>,
+    /// AWS stores it in lower case.
+    pub is_lower_case: bool,
+    /// CloudFormation replaces the resource to change it.
+    pub is_create_only: bool,
+    /// CloudFormation does not read it back.
+    pub is_write_only: bool,
+    /// The record has it percent-encoded.
+    pub is_encoded: bool,
     /// The create call does not take it.
     pub is_later: bool,
     pub routed: bool,
@@ -87,11 +97,23 @@ impl<'m> Resource<'m> {
 
     fn field(&self, slot: Slot<'m>, is_key: bool, reads: &mut Vec<(String, Map)>) -> Field<'m> {
         let mut field = Field::new(slot.clone(), is_key);
+        field.default = self.keys.iter().find(|key| is_key && key.name == slot.key()).and_then(|it| it.default.clone());
+        field.required &= field.default.is_none();
+        field.is_lower_case = slot.is_text()
+            && (self.schema.is_some_and(|schema| schema.is_lower_cased(slot.key()))
+                || slot.member.documentation.contains("stored as a lowercase string"));
+        field.is_create_only = self.is_listed(|it| &it.create_only_properties, slot.key());
+        // What a record shows under such a name may be masked, or may be what AWS has made of it.
+        field.is_write_only = !is_key && self.is_listed(|it| &it.write_only_properties, slot.key());
+        if field.is_write_only {
+            return field;
+        }
         let held =
             self.places(&slot).into_iter().filter_map(|path| Some((self.record.reach(&Path::new(&path)).ok()?, path)));
         for (held, path) in held.filter(|(held, _)| !held.crosses_list) {
             let mut schema = Schema::of(&slot.ty, String::new());
             if let Some(omit) = trim(&mut schema, &slot.ty, &held.ty, &Path::default()) {
+                field.is_encoded = slot.is_text() && self.is_encoded(held.member);
                 (field.read, field.omit, field.ty) = (Some(path), omit, schema.ty());
                 return field;
             }
@@ -101,6 +123,12 @@ impl<'m> Resource<'m> {
             reads.push((field.name.clone(), read));
         }
         field
+    }
+
+    /// Whether the documentation says that a member of the record, which is a policy, comes percent-encoded.
+    fn is_encoded(&self, member: Option<&Member>) -> bool {
+        let texts = |it: &Member| format!("{} {}", it.documentation, self.read.documentation);
+        member.is_some_and(|it| POLICIES.contains(&it.key.as_str()) && texts(it).contains("URL-encoded"))
     }
 
     /// Where a record may have what `slot` sets, the likeliest first.
@@ -122,8 +150,10 @@ impl<'m> Resource<'m> {
     /// A read such as `GetKeyPolicy`, for a field that the record lacks.
     fn own_read(&self, slot: &Slot<'m>) -> Option<Map> {
         let names = ["Get", "Describe"].map(|verb| format!("{verb}{}{}", self.noun.0, pascal(slot.key())));
-        let read =
-            names.iter().find_map(|name| operation(self.model, name)).filter(|_| !self.record.has(slot.key()))?;
+        let read = names
+            .iter()
+            .find_map(|name| operation(self.model, name))
+            .filter(|read| !self.record.has(slot.key()) && self.published.allows(read))?;
         let call = self.call(read, true).filter(Call::is_complete)?;
         let held = output(self.model, read).reach(&slot.key().into()).ok()?;
         slot.ty
@@ -205,6 +235,11 @@ impl<'m> Field<'m> {
             read: None,
             required,
             is_key,
+            default: None,
+            is_lower_case: false,
+            is_create_only: false,
+            is_write_only: false,
+            is_encoded: false,
             is_later: false,
             routed: false,
             reference: None,
@@ -224,7 +259,7 @@ impl<'m> Field<'m> {
         self.read.is_none() && self.ty.kind() == Type::Boolean && OPTIONS.contains(&first_word.as_str())
     }
 
-    fn comparison(&self) -> Option<&'static str> {
+    pub fn comparison(&self) -> Option<&'static str> {
         let is_json = match &self.attribute {
             Some(name) => name.ends_with("Policy"),
             None => {
@@ -232,7 +267,10 @@ impl<'m> Field<'m> {
                     || ["definition", "eventPattern"].contains(&self.name.as_str())
             }
         };
-        if self.ty.kind() != Type::String || self.read.is_none() || self.is_key || !self.slot.values().is_empty() {
+        if self.is_lower_case && (self.is_key || self.read.is_some()) {
+            Some("lowerCase")
+        } else if self.ty.kind() != Type::String || self.read.is_none() || self.is_key || !self.slot.values().is_empty()
+        {
             None
         } else if POLICIES.contains(&self.name.as_str()) {
             Some("policy")
@@ -252,6 +290,8 @@ impl<'m> Field<'m> {
             .with_some("required", flag(self.required && !self.slot.member.required && self.reference.is_none()))
             .with_some("read", self.read.as_ref().filter(|path| **path != self.name && self.attribute.is_none()))
             .with_some("ref", self.reference.clone())
+            .with_some("default", self.default.as_ref())
+            .with_some("encoded", flag(self.is_encoded))
             .with_some("compare", self.comparison())
             .with_some("secret", flag(self.is_secret()))
             .with_some("option", flag(self.is_option()))
@@ -261,8 +301,12 @@ impl<'m> Field<'m> {
         spec.keep(&self.name, rules);
         let is_sensitive = self.slot.ty.shape().is_some_and(|shape| shape.sensitive) && !self.is_secret();
         let choices = [
-            (write_only, "No read was found, so drift goes unseen."),
-            (fixed, "No update was found, so an edit is refused."),
+            (write_only && !self.is_write_only, "No read was found, so drift goes unseen."),
+            (fixed && !self.is_create_only, "No update was found, so an edit is refused."),
+            (
+                self.default.as_deref() == Some(""),
+                "Unset, it is left out of calls. If AWS has a name for that, make it the `default`.",
+            ),
             (self.is_secret(), "Taken from a Secret, going by its name."),
             (is_sensitive, "AWS marks it sensitive; `secret: true` would take it from a Secret."),
             (self.is_option(), "Taken for an option of the request, going by its name."),

@@ -1,9 +1,10 @@
-//! Infers a kind's hints from the model alone.
+//! Infers a kind's hints from the model and from CloudFormation's schema.
 //!
-//! It goes by AWS's naming conventions, which most services follow and none promises. So whatever is a judgement
+//! Where no schema tells, it goes by AWS's naming conventions, which none promises. So whatever is a judgement
 //! gets a comment, and a resource whose identity or safety is in doubt is skipped with the reason.
 
 mod calls;
+mod candidates;
 mod fields;
 mod meaning;
 mod references;
@@ -13,10 +14,10 @@ mod search;
 mod states;
 mod tags;
 
+pub use candidates::{Candidate, candidates};
 pub use fields::Field;
-pub use meaning::{Noun, Slot, slots};
+pub use meaning::{Handle, Slot, slots};
 pub use references::{Link, link};
-pub use resource::creatable;
 use serde_json::json;
 use tack_api::description::Type;
 
@@ -27,6 +28,7 @@ use self::states::States;
 use self::tags::Tagging;
 use super::skip::Skip;
 use super::yaml::Map;
+use crate::cloudformation::Published;
 use crate::model::{Model, Operation};
 use crate::naming::kind_name;
 
@@ -43,8 +45,8 @@ pub struct Draft<'m> {
 }
 
 impl<'m> Draft<'m> {
-    pub fn infer(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, Skip> {
-        let resource = Resource::find(model, noun, create)?;
+    pub fn infer(model: &'m Model, published: &'m Published, candidate: &Candidate<'m>) -> Result<Self, Skip> {
+        let resource = Resource::find(model, published, candidate)?;
         let tagging = resource.tagging();
         let searches = resource.searches(tagging.as_ref().is_some_and(|tagging| tagging.created.is_some()))?;
         let states = resource.states();
@@ -55,7 +57,7 @@ impl<'m> Draft<'m> {
         let routes = resource.routes(&mut spec.fields, states.as_ref().is_some_and(|states| states.updates_slowly));
         spec.fields.retain(|field| field.routed || !field.is_later);
         let status = status(&resource, &spec, states.as_ref());
-        Ok(Self { kind: kind_name(&noun.0), resource, spec, status, tagging, searches, states, routes })
+        Ok(Self { kind: kind_name(&candidate.noun.0), resource, spec, status, tagging, searches, states, routes })
     }
 
     pub fn hints(&self) -> Map {
@@ -69,6 +71,9 @@ impl<'m> Draft<'m> {
         let (mut spec, mut reads, mut status) = (Map::default(), Map::default(), Map::default());
         self.spec.fields.iter().for_each(|field| field.write(&mut spec));
         self.spec.reads.iter().for_each(|(name, read)| reads.set(name, read.clone()));
+        if let Some((lock, call)) = resource.lock().zip(resource.main_read()) {
+            reads.set(lock, call.hints().with("items", lock));
+        }
         let reads = reads.with_some("tags", self.tagging.as_ref().and_then(|tagging| tagging.read.clone()));
         let assigned =
             resource.keys.iter().filter(|key| key.created.is_some() && key.name != "arn").map(|key| key.name.as_str());
@@ -96,7 +101,8 @@ impl<'m> Draft<'m> {
                 (writes.len() > 1 && self.states.as_ref().is_some_and(|it| it.updates_slowly)).then_some(true),
             )
             .with_some("state", self.states.as_ref().map(|states| states.hints.clone()))
-            .with("errors", resource.errors(&writes));
+            .with("errors", resource.errors(&writes))
+            .with_some("cloudFormation", resource.schema.map(|it| Map::default().with("type", &it.type_name)));
         let options: Vec<_> = delete
             .iter()
             .flat_map(|call| &call.rest)
@@ -111,10 +117,18 @@ impl<'m> Draft<'m> {
     /// Where the record has the one document that the resource is, as a policy that is put on another resource. AWS
     /// may answer the read for that other resource, with or without it.
     fn body(&self) -> Option<&str> {
-        let is_body =
-            |field: &&Field<'_>| field.required && !field.is_key && field.name.eq_ignore_ascii_case(&self.kind);
-        let body = self.spec.fields.iter().find(is_body).filter(|_| self.resource.create.name.starts_with("Put"))?;
-        body.read.as_deref().filter(|_| body.ty.kind() == Type::String)
+        let is_plain = |field: &&Field<'_>| {
+            field.required && !field.is_key && matches!(field.ty.kind(), Type::String | Type::Integer)
+        };
+        // A resource with no key of its own is a setting of its parent, and is there only with its required fields.
+        let is_body = |field: &&Field<'_>| {
+            field.name.eq_ignore_ascii_case(&self.kind)
+                || self.resource.own_key().is_none()
+                || self.kind.ends_with("Policy") && field.name.starts_with("policy") && field.comparison().is_some()
+        };
+        let mut plain = self.spec.fields.iter().filter(is_plain).filter(|field| field.read.is_some());
+        let body = plain.find(is_body).filter(|_| self.resource.create.name.starts_with("Put"))?;
+        body.read.as_deref()
     }
 
     fn mark_choices(&self, hints: &mut Map, delete_options: &[&str]) {
@@ -138,6 +152,16 @@ impl<'m> Draft<'m> {
                 "findByOwnerTag",
                 "Every resource is read before each create. With many, `find` by a natural key is cheaper.",
             );
+        }
+        let Resource { schema, published, .. } = self.resource;
+        if schema.is_some_and(|schema| published.holds_data(schema)) {
+            hints.choice(
+                "delete",
+                "It holds data, which may go with it. To make the delete wait, name what counts the data under `data`.",
+            );
+        }
+        if schema.is_none() {
+            hints.choice("create", "CloudFormation has no type for it, so its calls and keys go by their names.");
         }
         if !delete_options.is_empty() {
             hints.choice("delete", format!("Left to AWS's defaults: {}.", delete_options.join(", ")));

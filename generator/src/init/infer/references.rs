@@ -62,11 +62,10 @@ fn value_in(target: &Draft<'_>, field: &Field<'_>, handle: Handle) -> Option<Str
 pub fn link(drafts: &mut [Draft<'_>]) -> Vec<Link> {
     let mut found = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
-        let fields = draft
-            .spec
-            .fields
-            .iter()
-            .filter(|field| field.required && can_refer(field) && field.ty.kind() == Type::String);
+        let fields =
+            draft.spec.fields.iter().filter(|field| {
+                (field.required || field.is_key) && can_refer(field) && field.ty.kind() == Type::String
+            });
         for field in fields.filter(|field| field.reference.is_none()) {
             let meaning = field.slot.meaning(&draft.resource.noun);
             let Some(stem) = meaning.of.as_deref().map(|stem| stem.trim_start_matches("target")) else { continue };

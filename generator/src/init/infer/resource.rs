@@ -2,7 +2,10 @@
 
 use tack_api::description::Type;
 
+use super::calls::is_lock;
+use super::candidates::{Candidate, subject};
 use super::meaning::{Handle, Meaning, Noun, Slot, slots};
+use crate::cloudformation::{Published, Schema};
 use crate::init::skip::Skip;
 use crate::model::{Model, Operation};
 use crate::resolve::Ty;
@@ -14,10 +17,14 @@ pub struct Key {
     pub meaning: Meaning,
     /// Where the create reply has it. Without this, the spec field of the same name gives it.
     pub created: Option<String>,
+    /// For a parent that may be left out, what stands for that. It is empty unless AWS's own default is known.
+    pub default: Option<String>,
 }
 
 pub struct Resource<'m> {
     pub model: &'m Model,
+    pub published: &'m Published,
+    pub schema: Option<&'m Schema>,
     pub noun: Noun,
     pub create: &'m Operation,
     pub read: &'m Operation,
@@ -44,34 +51,6 @@ pub fn operation<'m>(model: &'m Model, name: &str) -> Option<&'m Operation> {
     model.operations.get(name).filter(|operation| !operation.deprecated)
 }
 
-/// Everything that the model can create, with the operation that does.
-pub fn creatable(model: &Model) -> Vec<(Noun, &Operation)> {
-    let found = model.operations.values().filter(|operation| !operation.deprecated).filter_map(|create| {
-        let verbs = ["Create", "Put", "Register"];
-        let noun = verbs.iter().find_map(|verb| create.name.strip_prefix(verb)).filter(|noun| !noun.is_empty())?;
-        let first = verbs.iter().find_map(|verb| operation(model, &format!("{verb}{noun}")))?;
-        let noun = Noun(noun.to_owned());
-        // Most Put and Register operations are settings or events, which nothing deletes.
-        let counts = create.name.starts_with("Create") || deleting(model, &noun).is_some();
-        (first.name == create.name && counts).then_some((noun, create))
-    });
-    found.collect()
-}
-
-fn deleting<'m>(model: &'m Model, noun: &Noun) -> Option<&'m Operation> {
-    let name = &noun.0;
-    let names = [
-        format!("Delete{name}"),
-        format!("Deregister{name}"),
-        format!("Schedule{name}Deletion"),
-        format!("Terminate{name}"),
-    ];
-    names
-        .iter()
-        .find_map(|name| operation(model, name))
-        .or_else(|| of_plural(model, noun, &["Delete"]).into_iter().next())
-}
-
 /// The operations whose name is one of `verbs` and the noun's plural.
 pub fn of_plural<'m>(model: &'m Model, noun: &Noun, verbs: &[&str]) -> Vec<&'m Operation> {
     let with_verb = |verb: &&str| {
@@ -92,28 +71,69 @@ pub fn listed<'m>(reply: &Ty<'m>) -> Option<Slot<'m>> {
     lists.rev().max_by_key(|slot| slot.ty.innermost().members().len())
 }
 
+/// The operations that may read the resource, the likeliest first, each with whether it is a listing.
+fn reads<'m>(model: &'m Model, published: &Published, candidate: &Candidate<'m>) -> Vec<(&'m Operation, bool)> {
+    let Candidate { noun, schema, .. } = candidate;
+    let forms = [
+        "Describe{}Summary",
+        "Describe{}",
+        "Get{}",
+        "Get{}Attributes",
+        "Describe{}Configuration",
+        "Get{}Configuration",
+    ];
+    let singles = forms.iter().filter_map(|form| operation(model, &form.replace("{}", &noun.0))).map(|it| (it, false));
+    let verbs = ["Describe", "Get", "BatchGet", "List"];
+    let mut reads: Vec<_> = singles.chain(of_plural(model, noun, &verbs).into_iter().map(|it| (it, true))).collect();
+    let handled = schema.map(|schema| published.operations(model, schema, "read")).unwrap_or_default();
+    for read in &handled {
+        let Some(name) = subject(read, &verbs) else { continue };
+        let stem =
+            ["Details", "Detail", "Info", "Metadata"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
+        if candidate.is_about(stem) && reads.iter().all(|(known, _)| known.name != read.name) {
+            reads.push((read, stem.ends_with('s') && !noun.0.ends_with('s')));
+        }
+    }
+    reads.sort_by_key(|(read, many)| (*many, handled.iter().all(|it| it.name != read.name)));
+    reads
+}
+
 impl<'m> Resource<'m> {
+    /// The operations that a handler of the resource's CloudFormation type may call.
+    pub fn handled(&self, handler: &str) -> Vec<&'m Operation> {
+        self.schema.map(|schema| self.published.operations(self.model, schema, handler)).unwrap_or_default()
+    }
+
+    /// Whether CloudFormation has the property of this name in one of its lists.
+    pub fn is_listed(&self, list: impl Fn(&Schema) -> &[String], name: &str) -> bool {
+        self.schema.is_some_and(|schema| schema.lists(list(schema), name))
+    }
+
+    /// Two resources that differ only in a member that is no key would be taken for one, and deleted as one.
+    fn check_keys(&self) -> Result<(), Skip> {
+        let is_assigned = self.keys.iter().any(|key| key.created.is_some());
+        let is_missed = |slot: &&Slot<'m>| {
+            let is_key = |key: &Key| key.name == slot.key() || key.meaning.of == slot.meaning(&self.noun).of;
+            self.is_listed(|it| &it.primary_identifier, slot.key())
+                && !is_account(slot.key())
+                && !self.keys.iter().any(is_key)
+        };
+        match self.created().iter().find(is_missed).filter(|_| !is_assigned) {
+            Some(slot) => Err(Skip::KeyNotUsed { member: slot.key().into(), read: self.read.name.clone() }),
+            None => Ok(()),
+        }
+    }
+
     /// An error says why the resource cannot be managed.
-    pub fn find(model: &'m Model, noun: &Noun, create: &'m Operation) -> Result<Self, Skip> {
-        let name = &noun.0;
-        let delete = deleting(model, noun).ok_or(Skip::NoDelete)?;
-        let singles = [
-            "Describe{}Summary",
-            "Describe{}",
-            "Get{}",
-            "Get{}Attributes",
-            "Describe{}Configuration",
-            "Get{}Configuration",
-        ];
-        let singles =
-            singles.iter().filter_map(|form| operation(model, &form.replace("{}", name))).map(|read| (read, false));
-        let lists =
-            of_plural(model, noun, &["Describe", "Get", "BatchGet", "List"]).into_iter().map(|read| (read, true));
+    pub fn find(model: &'m Model, published: &'m Published, candidate: &Candidate<'m>) -> Result<Self, Skip> {
+        let (Candidate { noun, schema, .. }, (create, delete)) = (candidate, candidate.operations.clone()?);
         let mut reason = None;
-        for (read, many) in singles.chain(lists) {
+        for (read, many) in reads(model, published, candidate) {
             let (items, record) = (String::new(), output(model, read));
             let mut resource = Self {
                 model,
+                published,
+                schema: *schema,
                 noun: noun.clone(),
                 create,
                 read,
@@ -124,7 +144,7 @@ impl<'m> Resource<'m> {
                 keys: Vec::new(),
                 arn: None,
             };
-            match resource.find_record().and_then(|()| resource.find_keys()) {
+            match resource.find_record().and_then(|()| resource.find_keys()).and_then(|()| resource.check_keys()) {
                 Ok(()) => return Ok(resource),
                 Err(problem) => reason = reason.or(Some(problem)),
             }
@@ -187,18 +207,31 @@ impl<'m> Resource<'m> {
         {
             if is_own(&slot)
                 || slot.key() == "maxResults"
+                || is_lock(slot.key()) && !self.created().iter().any(|it| it.key() == slot.key())
                 || parents.iter().any(|key: &Key| key.meaning.of == slot.meaning(&self.noun).of)
             {
                 continue;
             }
             let key = self.key_for(slot);
-            // An optional scope that all three take, such as a rule's event bus, decides which resource is meant.
+            // An optional scope, such as a rule's event bus, decides which resource is meant.
             let is_scope = slot.is_text()
-                && delete.iter().any(|it| it.key() == slot.key())
-                && operation.name == self.read.name
-                && !is_account(slot.key());
+                && !is_account(slot.key())
+                && (delete.iter().any(|it| it.key() == slot.key()) && operation.name == self.read.name
+                    || slot.says("default") && slot.meaning(&self.noun).handle != Handle::Any
+                    || self.is_listed(|it| &it.primary_identifier, slot.key()));
             match key {
-                Some(key) if slot.is_needed() || is_scope && key.created.is_none() => parents.push(key),
+                Some(key) if slot.is_needed() => parents.push(key),
+                Some(key) if is_scope && key.created.is_none() => {
+                    let created = self.created();
+                    let mut members = created.iter().chain(&read).chain(&delete);
+                    // One of several ways to name the parent must be set, or another could name a different one.
+                    let is_rival = |it: &Slot<'m>| it.key() != key.name && it.meaning(&self.noun).of == key.meaning.of;
+                    let is_optional = !members.any(|it| it.key() == key.name && it.member.required)
+                        && !created.iter().any(|it| it.is_text() && is_rival(it));
+                    let default =
+                        is_optional.then(|| self.schema.and_then(|it| it.default_text(&key.name)).unwrap_or_default());
+                    parents.push(Key { default: default.map(str::to_owned), ..key });
+                }
                 None if slot.is_needed() && operation.name == self.read.name => {
                     return Err(Skip::KeyNotGiven { member: slot.key().into(), read: operation.name.clone() });
                 }
@@ -206,20 +239,40 @@ impl<'m> Resource<'m> {
             }
         }
         let mut own: Vec<_> = read.iter().chain(&delete).filter(is_own).collect();
-        own.sort_by_key(|slot| !slot.is_needed());
+        let is_primary = |name: &str| self.is_listed(|it| &it.primary_identifier, name);
+        own.sort_by_key(|slot| (!slot.is_needed(), !is_primary(slot.key())));
         let mut choices: Vec<_> = own.iter().filter_map(|slot| self.key_for(slot)).map(Some).collect();
+        // A delete that needs both the name and the ID shows that a name alone may not do for the read either.
+        let needed = |handle| {
+            let has_it = |slot: &&Slot<'m>| is_own(slot) && slot.meaning(&self.noun).handle == handle;
+            let slot = delete.iter().filter(|it| it.is_needed()).find(has_it);
+            self.key_for(slot.filter(|slot| read.iter().any(|it| it.key() == slot.key()))?)
+        };
+        if let Some((name, id)) = needed(Handle::Name).zip(needed(Handle::Id)).filter(|(name, id)| name.name != id.name)
+        {
+            parents.push(Key { meaning: Meaning { of: Some(name.name.clone()), handle: Handle::Natural }, ..name });
+            choices = vec![Some(id)];
+        }
         if !own.iter().any(|slot| slot.is_needed()) && !self.many {
             choices.push(None);
         }
         // In a list, a key such as a rule's prefix serves as a name.
-        let is_natural =
-            |key: &mut Key| self.many && own.is_empty() && self.record.has(&key.name) && key.created.is_none();
+        // So does one that is all of CloudFormation's identifier, beside which an ID is optional.
+        let is_all = |name: &str| self.schema.is_some_and(|it| it.primary_identifier.len() == 1) && is_primary(name);
+        let has_spare_id = !own.is_empty() && own.iter().all(|slot| !slot.is_needed());
+        let is_natural = |key: &mut Key| {
+            (self.many && own.is_empty() || has_spare_id && is_all(&key.name))
+                && self.record.has(&key.name)
+                && key.created.is_none()
+        };
         if let Some(key) = parents.pop_if(is_natural) {
-            choices.push(Some(Key { meaning: Meaning { of: None, handle: Handle::Natural }, ..key }));
+            choices = vec![Some(Key { meaning: Meaning { of: None, handle: Handle::Natural }, default: None, ..key })];
         }
         let mut reason = Skip::NotNamed { create: self.create.name.clone(), read: self.read.name.clone() };
         for key in choices {
             self.keys = parents.iter().cloned().chain(key).collect();
+            // Only a parent may be left out, and the last key is never one.
+            self.keys.iter_mut().rev().take(1).for_each(|key| key.default = None);
             let delete = self.call(self.delete, true).map(|call| self.with_observed(call));
             match delete.as_ref().and_then(|call| call.rest.iter().find(|slot| slot.is_needed())) {
                 _ if self.keys.is_empty() => return Err(Skip::OnePerAccount),
@@ -265,7 +318,7 @@ impl<'m> Resource<'m> {
             Some(_) if meaning == (Meaning { of: None, handle: Handle::Arn }) => "arn",
             Some(_) => self.held(&self.record, slot.key(), &meaning).unwrap_or(slot.key()),
         };
-        Some(Key { name: name.to_owned(), meaning, created })
+        Some(Key { name: name.to_owned(), meaning, created, default: None })
     }
 
     /// The member of `item` that has this name or meaning.

@@ -3,9 +3,10 @@
 use tack_api::description::Type;
 
 use super::calls::{Call, fill};
+use super::candidates::creatable;
 use super::fields::Field;
 use super::meaning::Slot;
-use super::resource::{Resource, creatable};
+use super::resource::Resource;
 use crate::init::yaml::Map;
 use crate::model::Operation;
 
@@ -18,6 +19,7 @@ impl<'m> Resource<'m> {
             .into_iter()
             .filter(|(noun, create)| noun.0 != self.noun.0 && create.name.starts_with("Create"))
             .collect();
+        let handled = self.handled("update");
         let setter = |operation: &'m Operation| {
             let subject =
                 VERBS.iter().find_map(|verb| operation.name.strip_prefix(verb)).filter(|_| !operation.deprecated)?;
@@ -26,11 +28,17 @@ impl<'m> Resource<'m> {
             let call = self.call(operation, true).filter(|_| !is_anothers)?;
             // In an operation that is not named after the resource, a bare `name` is something else's.
             let names_it = |(member, _): &(&str, _)| member.to_lowercase().starts_with(&self.noun.0.to_lowercase());
-            (subject.starts_with(&self.noun.0) || call.input.iter().any(names_it))
-                .then_some((subject != self.noun.0, call))
+            let is_handled = handled.iter().any(|it| it.name == operation.name);
+            let is_type =
+                self.schema.is_some_and(|it| it.resource_name() == subject) || operation.name == self.create.name;
+            // Where a type tells which calls update it, another one must at least be named after it.
+            let is_its = subject.starts_with(&self.noun.0)
+                || is_handled && is_type
+                || call.input.iter().any(names_it) && (is_handled || handled.is_empty());
+            (is_its && self.published.allows(operation)).then_some(((subject != self.noun.0, !is_handled), call))
         };
         let mut setters: Vec<_> = self.model.operations.values().filter_map(setter).collect();
-        setters.sort_by_key(|(is_partial, _)| *is_partial);
+        setters.sort_by_key(|(rank, _)| *rank);
         setters.into_iter().map(|(_, call)| call).collect()
     }
 
@@ -51,6 +59,8 @@ impl<'m> Resource<'m> {
                 && !is_bookkeeping
                 && !is_known
                 && !is_handle
+                && !self.is_listed(|it| &it.read_only_properties, key)
+                && !self.is_listed(|it| &it.create_only_properties, key)
                 && !slot.member.deprecated
                 && state != Some(key)
             {
@@ -78,7 +88,9 @@ impl<'m> Resource<'m> {
             fill(&mut call, |slot| slot.key() == "overwrite", true.into());
             let call = self.with_observed(call);
             let slot_of = |field: &Field<'m>| taken.iter().find(|slot| takes(slot, field));
-            let is_new = |field: &Field<'m>| slot_of(field).is_some() && !field.routed && !field.is_option();
+            let is_new = |field: &Field<'m>| {
+                slot_of(field).is_some() && !field.routed && !field.is_option() && !field.is_create_only
+            };
             let routed: Vec<_> = fields.iter().filter(|field| is_new(field)).map(|field| field.name.clone()).collect();
             if routed.is_empty() || !call.is_complete() {
                 continue;
@@ -87,7 +99,9 @@ impl<'m> Resource<'m> {
             let carries = taken.len() > 1 && !updates_slowly;
             let is_carried = |field: &&Field<'m>| {
                 slot_of(field).is_some_and(|slot| {
-                    field.is_option() || slot.is_needed() && field.routed || carries && field.read.is_some()
+                    field.is_option()
+                        || slot.is_needed() && (field.routed || field.is_create_only)
+                        || carries && field.read.is_some() && !field.is_create_only
                 })
             };
             let carried: Vec<_> = fields.iter().filter(is_carried).map(|field| field.name.clone()).collect();

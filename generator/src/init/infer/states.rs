@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::meaning::{Slot, slots};
-use super::resource::Resource;
+use super::resource::{Resource, input};
 use crate::init::yaml::Map;
 use crate::model::Operation;
 use crate::naming::snake;
@@ -26,6 +26,12 @@ const READY: [&str; 14] = [
     "succeeded",
 ];
 
+/// How messages say that there is no such resource.
+const MISSING: [&str; 6] = ["not found", "not find", "not exist", "be found", "no such", "NotFound"];
+
+/// Where a record has the edits that AWS is yet to apply.
+const PENDING: &str = "pendingModifiedValues";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Ready,
@@ -35,6 +41,8 @@ enum Phase {
     Impaired,
     Failed,
     Deleting,
+    /// Deleted, but it still holds its name or its data, and may come back. It must not be replaced.
+    Ended,
     Gone,
 }
 
@@ -55,7 +63,16 @@ fn phase(state: &str) -> Phase {
     if has(&["fail", "error"]) && !moves {
         if has(&["updat", "modif", "rollback"]) { Phase::Impaired } else { Phase::Failed }
     } else if ends {
-        if moves { Phase::Deleting } else { Phase::Gone }
+        let is_over = |word: &&str| ["deleted", "terminated", "deprovisioned", "deregistered"].contains(word);
+        if has(&["schedul", "marked", "soft"]) {
+            Phase::Ended
+        } else if moves {
+            Phase::Deleting
+        } else if words.iter().all(is_over) || words.len() == 2 && has(&["complete", "succe"]) {
+            Phase::Gone
+        } else {
+            Phase::Busy
+        }
     } else if moves {
         Phase::Busy
     } else if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"]) {
@@ -99,10 +116,13 @@ impl<'m> Resource<'m> {
         if values.is_empty() {
             values.extend(awaited.map(|acceptor| acceptor.expected.as_str()).chain(documented));
         }
-        let is_scheduled = self.delete.name.starts_with("Schedule");
+        let is_window = |slot: &Slot<'m>| slot.key().contains("InDays");
+        let is_scheduled =
+            self.delete.name.starts_with("Schedule") || input(self.model, self.delete).iter().any(is_window);
         let phase = |state: &str| match phase(state) {
             // A deletion that is scheduled takes days, and needs nothing more from the controller.
-            Phase::Deleting if is_scheduled => Phase::Gone,
+            Phase::Deleting if is_scheduled && state.to_lowercase().contains("pending") => Phase::Ended,
+            Phase::Gone if is_scheduled => Phase::Ended,
             Phase::Resting if state == "INACTIVE" && self.delete.documentation.contains(state) => Phase::Gone,
             phase => phase,
         };
@@ -128,14 +148,22 @@ impl<'m> Resource<'m> {
             .with("ready", ready.collect::<Vec<_>>())
             .with("impaired", with(&[Phase::Impaired]))
             .with("failed", with(&[Phase::Failed]))
+            .with("ended", with(&[Phase::Ended]))
             .with("deleting", with(&[Phase::Deleting]))
             .with("gone", with(&[Phase::Gone]))
+            .with_some("pending", self.record.has(PENDING).then_some(PENDING))
             .with(
                 "reason",
                 slots(&self.record).iter().filter(|slot| is_reason(slot)).map(Slot::key).collect::<Vec<_>>(),
             );
         if slot.values().is_empty() {
             hints.choice("path", "The model lists no states, so these come from its waiters and documentation. Any other counts as busy.");
+        }
+        if !with(&[Phase::Ended]).is_empty() {
+            hints.choice(
+                "ended",
+                "Such a resource is reported, and not replaced. A `restore` hook could bring it back.",
+            );
         }
         if !with(&[Phase::Resting]).is_empty() {
             hints.choice(
@@ -177,16 +205,19 @@ impl<'m> Resource<'m> {
     pub fn errors(&self, writes: &[&Operation]) -> Map {
         let mut not_found = self.not_found_codes(self.read);
         let is_guessed = not_found.is_empty() && !self.many;
-        if self.read.error_codes.is_empty() {
-            not_found = vec!["*NotFound*".into()];
-        } else if is_guessed {
-            let vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
-            let phrases =
-                |code: &String| ["not found", "not find", "not exist"].map(|phrase| format!("{code}: {phrase}"));
-            not_found = vague.iter().flat_map(phrases).chain(["*NotFound*".into()]).collect();
+        if not_found.is_empty() {
+            // Only the message then tells a missing resource from a bad request.
+            let mut vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
+            vague.extend(vague.is_empty().then(|| "Validation*".into()));
+            let phrases = |code: &String| MISSING.map(|phrase| format!("{code}: {phrase}"));
+            let is_told_the_key = self.main_read().is_some_and(|call| !call.input.is_empty());
+            not_found.extend(vague.iter().flat_map(phrases).filter(|_| is_told_the_key));
+            not_found.extend(["*NotFound*".into(), "NoSuch*".into()]);
         }
         // Not every model lists the code that its service sends, and these can mean nothing else.
-        for usual in ["ResourceNotFoundException".to_owned(), format!("{}NotFound", self.noun.0)] {
+        for usual in
+            ["ResourceNotFoundException".to_owned(), "NotFoundException".into(), format!("{}NotFound", self.noun.0)]
+        {
             if !not_found.iter().any(|code| *code == usual || code == "*NotFound*") {
                 not_found.push(usual);
             }

@@ -4,11 +4,13 @@ use serde_json::json;
 use tack_api::description::Type;
 
 use super::calls::{Call, fill};
-use super::meaning::{Noun, Slot, slots};
-use super::resource::{Resource, output};
+use super::meaning::{Handle, Noun, Slot, slots};
+use super::resource::{Resource, input, output};
+use crate::cloudformation::Schema;
 use crate::init::yaml::Map;
 use crate::model::Operation;
 use crate::naming::snake;
+use crate::resolve::Ty;
 
 pub struct Tagging<'m> {
     pub hints: Map,
@@ -40,7 +42,8 @@ impl<'m> Resource<'m> {
         let is_named = |operation: &&Operation| {
             let name = snake(&operation.name);
             let (verb, rest) = name.split_once('_').unwrap_or_default();
-            let is_filler = |word: &&str| ["tags", "to", "from", "for", "of", "resource", "resources"].contains(word);
+            let is_filler =
+                |word: &&str| ["tags", "tagging", "to", "from", "for", "of", "resource", "resources"].contains(word);
             let subject: String = rest.split('_').filter(|word| !is_filler(word)).collect();
             verbs.contains(&verb) && (subject.is_empty() || self.noun.is_called(&subject))
         };
@@ -48,11 +51,21 @@ impl<'m> Resource<'m> {
             .model
             .operations
             .values()
-            .filter(|it| !it.deprecated && (it.name.contains("Tag") || it.name.starts_with("Untag")));
+            .filter(|it| !it.deprecated && (it.name.contains("Tag") || it.name.starts_with("Untag")))
+            .filter(|it| self.published.allows(it));
         let mut calls: Vec<_> = about_tags.filter(is_named).filter_map(|operation| self.tag_call(operation)).collect();
         // A call by the identity does not depend on the record having the ARN.
-        calls.sort_by_key(|call| !call.input.iter().any(|(_, source)| source == "id"));
+        let handled = [self.handled("update"), self.handled("read")].concat();
+        calls.sort_by_key(|call| {
+            let is_handled = handled.iter().any(|it| it.name == call.operation.name);
+            (!is_handled, !call.input.iter().any(|(_, source)| source == "id"))
+        });
         calls
+    }
+
+    fn arn_source(&self) -> Option<String> {
+        let is_key = self.own_key().is_some_and(|key| key.meaning.handle == Handle::Arn);
+        self.arn.as_ref().map(|arn| format!("observed.{arn}")).or(is_key.then(|| "id".into()))
     }
 
     fn tag_call(&self, operation: &'m Operation) -> Option<Call<'m>> {
@@ -60,7 +73,7 @@ impl<'m> Resource<'m> {
             let mut call = self.call_on_parent(operation);
             // With a type beside it, `resourceID` takes whatever names that type. `resourceName` alone is an ARN.
             let is_typed = call.rest.iter().any(|slot| slot.key() == "resourceType");
-            let source = if is_typed { "id".to_owned() } else { format!("observed.{}", self.arn.as_ref()?) };
+            let source = if is_typed { "id".to_owned() } else { self.arn_source()? };
             fill(
                 &mut call,
                 |slot| {
@@ -77,9 +90,13 @@ impl<'m> Resource<'m> {
         if let Some(name) = types.iter().find(|name| snake(name).replace('_', "").eq_ignore_ascii_case(&self.noun.0)) {
             fill(&mut call, |slot| slot.key() == "resourceType", json!({"value": name}));
         }
-        let by_name = call.input.iter_mut().find(|(member, _)| *member == "resourceName");
-        if let (Some((_, source)), Some(arn)) = (by_name, &self.arn) {
-            *source = format!("observed.{arn}").into();
+        let wants_arn = input(self.model, operation).iter().any(|it| it.key() == "resourceName" && it.says("arn"));
+        if let Some((_, source)) = call.input.iter_mut().find(|(member, _)| *member == "resourceName") {
+            match self.arn_source() {
+                Some(arn) => *source = arn.into(),
+                None if wants_arn => return None,
+                None => {}
+            }
         }
         Some(call)
     }
@@ -103,22 +120,44 @@ impl<'m> Resource<'m> {
         let takes_keys = |slot: &Slot<'m>| {
             slot.is_list() && ["tag", "key"].iter().any(|word| slot.key().to_lowercase().contains(word))
         };
-        let add = self.tag_calls(&["tag", "add", "create"]).into_iter().find(|call| needs_only(call, &takes_tags))?;
-        let remove =
-            self.tag_calls(&["untag", "remove", "delete"]).into_iter().find(|call| needs_only(call, &takes_keys))?;
-        let listing =
-            self.tag_calls(&["list", "get", "describe"]).into_iter().filter(Call::is_complete).find_map(|call| {
-                let tags =
-                    slots(&output(self.model, call.operation)).into_iter().find(|slot| tag_form(slot).is_some())?;
-                Some(call.hints().with("items", tags.key()))
-            });
-        let mut hints = Map::default().with("add", add.hints()).with("remove", remove.hints());
-        // Many records have a member for tags that the read leaves empty, so a call of their own is trusted first.
+        let find = |verbs: &[&str], fits: &dyn Fn(&Slot<'m>) -> bool| {
+            self.tag_calls(verbs).into_iter().find(|call| needs_only(call, fits))
+        };
+        let in_parts =
+            find(&["tag", "add", "create"], &takes_tags).zip(find(&["untag", "remove", "delete"], &takes_keys));
+        let (add, remove) = match in_parts {
+            Some((add, remove)) => (add, Some(remove)),
+            None => (find(&["put"], &takes_tags)?, None),
+        };
+        // A service's one call for all its resources does not tell which of them have tags.
+        let is_typed = add.input.iter().any(|(member, _)| *member == "resourceType");
+        let is_shown = add.operation.name.contains(&self.noun.0) || is_typed || self.record.has("tags");
+        let takes_them = created.is_some() || self.created().iter().any(|slot| slot.key() == "tagSpecifications");
+        if !takes_them && !self.schema.map_or(is_shown, Schema::is_taggable) {
+            return None;
+        }
+        let in_record = slots(&self.record).into_iter().find(|slot| tag_form(slot).is_some());
+        // Many records have a member for tags that the read leaves empty. So a call of their own is trusted first,
+        // unless CloudFormation does without it.
+        let handled = self.handled("read");
+        let is_needed = |call: &Call<'m>| {
+            in_record.is_none() || handled.is_empty() || handled.iter().any(|it| it.name == call.operation.name)
+        };
+        let listings = self.tag_calls(&["list", "get", "describe"]).into_iter().filter(Call::is_complete);
+        let listing = listings.filter(is_needed).find_map(|call| {
+            let reply = output(self.model, call.operation);
+            let place =
+                |ty: &Ty<'m>| slots(ty).into_iter().find(|slot| tag_form(slot).is_some()).map(|slot| slot.key());
+            let holders = slots(&reply);
+            let nested = || holders.iter().find_map(|it| Some(format!("{}.{}", it.key(), place(&it.ty.innermost())?)));
+            Some(call.hints().with("items", place(&reply).map(str::to_owned).or_else(nested)?))
+        });
+        let mut hints = Map::default().with("add", add.hints()).with_some("remove", remove.as_ref().map(Call::hints));
         if listing.is_none() {
-            hints.set("read", slots(&self.record).iter().find(|slot| tag_form(slot).is_some())?.key());
+            hints.set("read", in_record?.key());
         }
         let by_type = self.created().into_iter().find(|slot| slot.key() == "tagSpecifications");
-        if let Some(specifications) = &by_type {
+        if let Some(specifications) = by_type.as_ref().filter(|_| created.is_none()) {
             let types =
                 slots(&specifications.ty.innermost()).into_iter().find(|slot| slot.key() == "resourceType")?.values();
             hints.set(
@@ -126,7 +165,8 @@ impl<'m> Resource<'m> {
                 types.iter().find(|name| name.replace('-', "").eq_ignore_ascii_case(&self.noun.0))?,
             );
         }
-        let hints = hints.with_some("create", created.as_ref().map(Slot::key).filter(|key| *key != "tags"));
+        let hints = hints
+            .with_some("create", created.as_ref().map(Slot::key).filter(|key| *key != "tags" || by_type.is_some()));
         Some(Tagging { hints, read: listing, created: created.or(by_type).map(|slot| slot.key()) })
     }
 }

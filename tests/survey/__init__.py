@@ -1,0 +1,1 @@
+"""`make survey`: how many of the kinds that `init` writes live a whole life on moto."""

@@ -1,0 +1,163 @@
+# All that the survey edits by hand: the examples. `$(name)` is one of the `existing` things.
+
+# Values that `init` makes up, and what replaces them in every example.
+placeholders:
+  arn:aws:iam::123456789012:role/example: $(role)
+  vpc-0123456789abcdef0: $(vpc)
+  subnet-0123456789abcdef0: $(subnet)
+  sg-0123456789abcdef0: $(group)
+
+existing:
+  role: {call: iam.create_role, with: {RoleName: example, AssumeRolePolicyDocument: "{}"}, take: Role.Arn}
+  vpc: {call: ec2.create_vpc, with: {CidrBlock: 10.0.0.0/16}, take: Vpc.VpcId}
+  subnet:
+    call: ec2.create_subnet
+    with: {VpcId: $(vpc), CidrBlock: 10.0.1.0/24, AvailabilityZone: us-west-2a}
+    take: Subnet.SubnetId
+  otherSubnet:
+    call: ec2.create_subnet
+    with: {VpcId: $(vpc), CidrBlock: 10.0.2.0/24, AvailabilityZone: us-west-2b}
+    take: Subnet.SubnetId
+  group: {call: ec2.create_security_group, with: {VpcId: $(vpc), GroupName: example, Description: example}, take: GroupId}
+  bucket:
+    call: s3.create_bucket
+    with: {Bucket: example, CreateBucketConfiguration: {LocationConstraint: us-west-2}}
+    take: "'example'"
+  stream: {call: kinesis.create_stream, with: {StreamName: example, ShardCount: 1}, take: "'example'"}
+  table:
+    call: dynamodb.create_table
+    with:
+      TableName: existing
+      AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+      KeySchema: [{AttributeName: id, KeyType: HASH}]
+      BillingMode: PAY_PER_REQUEST
+    take: TableDescription.TableArn
+  launchConfiguration:
+    call: autoscaling.create_launch_configuration
+    with: {LaunchConfigurationName: existing, ImageId: ami-12c6146b, InstanceType: t3.micro}
+    take: "'existing'"
+  instance:
+    call: ec2.run_instances
+    with: {ImageId: ami-12c6146b, MinCount: 1, MaxCount: 1}
+    take: Instances[0].InstanceId
+  graphqlAPI: {call: appsync.create_graphql_api, with: {name: example, authenticationType: API_KEY}, take: graphqlApi.apiId}
+  pinpointApp: {call: pinpoint.create_app, with: {CreateApplicationRequest: {Name: example}}, take: ApplicationResponse.Id}
+  cacheCluster:
+    call: elasticache.create_cache_cluster
+    with: {CacheClusterId: existing, Engine: redis, CacheNodeType: cache.t3.micro, NumCacheNodes: 1}
+    take: CacheCluster.CacheClusterId
+  glueDatabase: {call: glue.create_database, with: {DatabaseInput: {Name: existing}}, take: "'existing'"}
+  serviceNetwork: {call: vpc-lattice.create_service_network, with: {name: existing}, take: id}
+  restAPI: {call: apigateway.create_rest_api, with: {name: existing}, take: id}
+  rootResource: {call: apigateway.get_resources, with: {restApiId: $(restAPI)}, take: "items[0].id"}
+  method:
+    call: apigateway.put_method
+    with: {restApiId: $(restAPI), resourceId: $(rootResource), httpMethod: GET, authorizationType: NONE}
+    take: httpMethod
+  integration:
+    call: apigateway.put_integration
+    with: {restApiId: $(restAPI), resourceId: $(rootResource), httpMethod: $(method), type: MOCK}
+    take: "'GET'"
+  apiKey: {call: apigateway.create_api_key, with: {name: existing}, take: id}
+  kafkaCluster:
+    call: kafka.create_cluster_v2
+    with: {ClusterName: existing, Serverless: {VpcConfigs: [{SubnetIds: [$(subnet)]}]}}
+    take: ClusterArn
+  ecsCluster: {call: ecs.create_cluster, with: {clusterName: existing}, take: cluster.clusterName}
+  taskDefinition:
+    call: ecs.register_task_definition
+    with: {family: existing, containerDefinitions: [{name: app, image: app, memory: 128}]}
+    take: taskDefinition.taskDefinitionArn
+  userPool: {call: cognito-idp.create_user_pool, with: {PoolName: existing}, take: UserPool.Id}
+  key: {call: kms.create_key, take: KeyMetadata.KeyId}
+  eventBus: {call: events.create_event_bus, with: {Name: existing}, take: EventBusArn}
+  detector: {call: guardduty.create_detector, with: {Enable: true}, take: DetectorId}
+  encryptionPolicy:
+    call: opensearchserverless.create_security_policy
+    with:
+      name: existing
+      type: encryption
+      policy: '{"Rules": [{"ResourceType": "collection", "Resource": ["collection/example"]}], "AWSOwnedKey": true}'
+    take: "'example'"
+
+# Fields that replace those of an example's spec. Null removes one.
+specs:
+  apigateway/Integration: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: $(method), type: MOCK}
+  apigateway/IntegrationResponse: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: $(integration)}
+  apigateway/Method: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: GET}
+  apigateway/MethodResponse: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: $(method)}
+  apigateway/UsagePlanKey: {keyID: $(apiKey), keyType: API_KEY}
+  appsync/APICache: {apiRef: null, apiID: $(graphqlAPI)}
+  autoscaling/AutoScalingGroup: {launchConfigurationName: $(launchConfiguration), availabilityZones: [us-west-2a]}
+  autoscaling/LaunchConfiguration: {imageID: ami-12c6146b, instanceType: t3.micro}
+  batch/ComputeEnvironment: {type: UNMANAGED, serviceRole: $(role)}
+  batch/JobDefinition: {containerProperties: {image: app, memory: 128, vcpus: 1}}
+  cloudformation/Stack: {templateURL: null, templateBody: '{"Resources": {"Topic": {"Type": "AWS::SNS::Topic"}}}'}
+  cloudtrail/Trail: {s3BucketName: $(bucket)}
+  cloudwatch/Dashboard: {dashboardBody: '{"widgets": []}'}
+  codebuild/Project: {source: {type: S3, location: example/source.zip}, artifacts: {type: NO_ARTIFACTS}}
+  cognito-idp/Group: {userPoolRef: null, userPoolID: $(userPool)}
+  cognito-idp/IdentityProvider: {userPoolRef: null, userPoolID: $(userPool)}
+  cognito-idp/UserPoolClient: {userPoolRef: null, userPoolID: $(userPool)}
+  cognito-idp/UserPoolDomain: {userPoolRef: null, userPoolID: $(userPool)}
+  config/ConfigurationAggregator: {accountAggregationSources: [{accountIDs: ["123456789012"], allAWSRegions: true}]}
+  config/OrganizationConformancePack: {templateS3URI: "s3://example/pack.yaml"}
+  ds/Directory: {name: corp.example.com, vpcSettings: {vpcID: $(vpc), subnetIDs: [$(subnet), $(otherSubnet)]}}
+  dynamodb/ResourcePolicy: {resourceARN: $(table)}
+  dynamodb/Table:
+    attributeDefinitions: [{attributeName: id, attributeType: S}]
+    keySchema: [{attributeName: id, keyType: HASH}]
+    billingMode: PAY_PER_REQUEST
+  ec2/DHCPOptions: {dhcpConfigurations: [{key: domain-name, values: [example.com]}]}
+  ec2/Image: {instanceID: $(instance)}
+  ec2/NATGateway: {subnetID: $(subnet), connectivityType: private}
+  ec2/Subnet: {cidrBlock: 10.0.1.0/24}
+  ec2/Volume: {size: 1, availabilityZone: us-west-2a}
+  ec2/VPC: {cidrBlock: 10.0.0.0/16}
+  ecr/LifecyclePolicy:
+    lifecyclePolicyText: >-
+      {"rules": [{"rulePriority": 1, "action": {"type": "expire"},
+      "selection": {"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": 9}}]}
+  ecs/Service: {cluster: $(ecsCluster), taskDefinition: $(taskDefinition), desiredCount: 0}
+  ecs/TaskDefinition: {containerDefinitions: [{name: app, image: app, memory: 128}]}
+  eks/FargateProfile: {selectors: [{namespace: default}]}
+  elasticache/CacheCluster: {engine: memcached, cacheNodeType: cache.t3.micro}
+  elasticache/Snapshot: {cacheClusterID: $(cacheCluster)}
+  elasticache/User: {engine: redis, accessString: "on ~* +@all", noPasswordRequired: true}
+  elbv2/LoadBalancer: {subnets: [$(subnet), $(otherSubnet)]}
+  elbv2/TargetGroup: {protocol: HTTP, port: 80, vpcID: $(vpc)}
+  events/Archive: {eventSourceARN: $(eventBus)}
+  events/Rule: {scheduleExpression: rate(1 day)}
+  firehose/DeliveryStream: {extendedS3DestinationConfiguration: {roleARN: $(role), bucketARN: "arn:aws:s3:::example"}}
+  glue/Table: {databaseName: $(glueDatabase), tableInput: {name: example-table}}
+  guardduty/Filter: {detectorID: $(detector)}
+  identitystore/User: {userName: example, displayName: Example, name: {givenName: An, familyName: Example}}
+  kafka/ClusterPolicy: {clusterRef: null, clusterARN: $(kafkaCluster)}
+  kinesis/ResourcePolicy: {resourceARN: "arn:aws:kinesis:us-west-2:123456789012:stream/$(stream)"}
+  kinesis/Stream: {shardCount: 1}
+  kms/Alias: {aliasName: alias/example}
+  logs/DeliveryDestination: {deliveryDestinationConfiguration: {destinationResourceARN: "arn:aws:s3:::example"}}
+  logs/DeliverySource: {resourceARN: "arn:aws:cloudfront::123456789012:distribution/E1", logType: ACCESS_LOGS}
+  logs/SubscriptionFilter: {destinationARN: "arn:aws:kinesis:us-west-2:123456789012:stream/$(stream)"}
+  opensearchserverless/Collection: {name: $(encryptionPolicy)}
+  pinpoint/EventStream: {applicationID: $(pinpointApp)}
+  polly/Lexicon:
+    content: <lexicon version="1.0" xmlns="http://www.w3.org/2005/01/pronunciation-lexicon" alphabet="ipa" xml:lang="en-US"/>
+  rds/DBCluster: {engine: aurora-postgresql, masterUsername: admin, masterUserPassword: {name: login, key: password}}
+  rds/DBInstance: {engine: postgres, dbInstanceClass: db.t3.micro, allocatedStorage: 20}
+  rds/DBProxy: {auth: [{authScheme: SECRETS, iamAuth: DISABLED}], vpcSubnetIDs: [$(subnet), $(otherSubnet)]}
+  rds/GlobalCluster: {engine: aurora-postgresql}
+  rds/OptionGroup: {engineName: mysql, majorEngineVersion: "8.0"}
+  route53domains/Domain: {domainName: example.com, durationInYears: 2}
+  route53resolver/ResolverEndpoint: {ipAddresses: [{subnetID: $(subnet)}, {subnetID: $(otherSubnet)}]}
+  route53resolver/ResolverRule: {domainName: example.com.}
+  s3/Bucket: {createBucketConfiguration: {locationConstraint: us-west-2}}
+  sagemaker/EndpointConfig:
+    productionVariants: [{variantName: example, modelName: example, instanceType: ml.t2.medium, initialInstanceCount: 1}]
+  shield/Protection: {resourceARN: "arn:aws:cloudfront::123456789012:distribution/E1"}
+  ssm/Document: {content: '{"schemaVersion": "2.2", "mainSteps": [{"action": "aws:runShellScript", "name": "run"}]}'}
+  ssm/Parameter: {type: String}
+  stepfunctions/StateMachine: {definition: '{"StartAt": "Done", "States": {"Done": {"Type": "Succeed"}}}'}
+  vpc-lattice/AccessLogSubscription: {resourceIdentifier: $(serviceNetwork)}
+  vpc-lattice/AuthPolicy: {resourceIdentifier: $(serviceNetwork)}
+  workspaces-web/NetworkSettings: {subnetIDs: [$(subnet), $(otherSubnet)]}
