@@ -37,6 +37,7 @@ fn each_way_of_naming_finding_and_ending_a_resource_is_inferred() {
         ("wafv2", "IPSet", "/identity/2/name", json!("id")),
         ("logs", "ResourcePolicy", "/identity", json!([{"name": "policyName"}])),
         ("route53", "HostedZone", "/find/0/match/0/is", json!("spec.callerReference")),
+        ("vpc-lattice", "AuthPolicy", "/spec/resourceIdentifier", json!({})),
         ("iam", "RolePolicy", "/spec/policyDocument/encoded", json!(true)),
         ("ssm", "Parameter", "/update/0/set/input/overwrite", json!(true)),
         ("ssm", "Parameter", "/tags/add/input/resourceType", json!({"value": "Parameter"})),
@@ -56,6 +57,12 @@ fn a_resource_that_could_be_made_twice_is_skipped() {
     let plan = planned("ssm", "Activation");
     assert!(plan.kinds.is_empty());
     assert!(plan.hints.contains("# Activation is skipped, because a lost create reply could leak it"));
+}
+
+#[test]
+fn what_a_resource_is_attached_to_is_not_taken_for_its_identity() {
+    let plan = planned("vpc-lattice", "AccessLogSubscription");
+    assert!(!plan.hints.contains("identity: [{name: resourceIdentifier}]"), "{}", plan.hints);
 }
 
 #[test]

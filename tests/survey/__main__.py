@@ -62,6 +62,7 @@ def main() -> int:
             result = results[folder.name, kind["kind"]] = live(folder, description, kind, edited=not options.unedited)
             worst = [it for it in result.failures if "LEAK" in it or "DUPLICATE" in it]
             verdict = " | ".join(dict.fromkeys(result.failures[:1] + worst[:1])) or "lives"
+            verdict += " (moto drops the create's tags)" if worst and result.drops_tags else ""
             print(f"{folder.name}/{kind['kind']}: {' '.join(verdict.split())[:400]}", flush=True)
 
     whole = [result for result in results.values() if not result.failures]
@@ -69,7 +70,7 @@ def main() -> int:
     print(
         f"\n{len(whole)} of {len(results)} kinds ({len(whole) / max(len(results), 1):.0%}) from "
         f"{len({service for service, _ in results})} services live a whole life; {leaks} leak and {duplicates} "
-        f"duplicate. Of those that live, {sum(not it.was_edited for it in whole)} had no tags or description to edit."
+        f"duplicate. Of those that live, {sum(not it.was_edited for it in whole)} had nothing that the survey can edit."
     )
     return int(bool(leaks or duplicates))
 

@@ -58,6 +58,7 @@ existing:
     call: apigateway.put_integration
     with: {restApiId: $(restAPI), resourceId: $(rootResource), httpMethod: $(method), type: MOCK}
     take: "'GET'"
+  domainName: {call: apigateway.create_domain_name, with: {domainName: example.com}, take: domainName}
   apiKey: {call: apigateway.create_api_key, with: {name: existing}, take: id}
   kafkaCluster:
     call: kafka.create_cluster_v2
@@ -69,7 +70,7 @@ existing:
     with: {family: existing, containerDefinitions: [{name: app, image: app, memory: 128}]}
     take: taskDefinition.taskDefinitionArn
   userPool: {call: cognito-idp.create_user_pool, with: {PoolName: existing}, take: UserPool.Id}
-  key: {call: kms.create_key, take: KeyMetadata.KeyId}
+  model: {call: sagemaker.create_model, with: {ModelName: existing, ExecutionRoleArn: $(role)}, take: "'existing'"}
   eventBus: {call: events.create_event_bus, with: {Name: existing}, take: EventBusArn}
   detector: {call: guardduty.create_detector, with: {Enable: true}, take: DetectorId}
   encryptionPolicy:
@@ -77,11 +78,12 @@ existing:
     with:
       name: existing
       type: encryption
-      policy: '{"Rules": [{"ResourceType": "collection", "Resource": ["collection/example"]}], "AWSOwnedKey": true}'
+      policy: '{"Rules": [{"ResourceType": "collection", "Resource": ["collection/example"]}], "AWSOwnedKey": true, "KmsARN": "auto"}'
     take: "'example'"
 
 # Fields that replace those of an example's spec. Null removes one.
 specs:
+  apigateway/BasePathMapping: {domainName: $(domainName)}
   apigateway/Integration: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: $(method), type: MOCK}
   apigateway/IntegrationResponse: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: $(integration)}
   apigateway/Method: {restAPIRef: null, restAPIID: $(restAPI), resourceID: $(rootResource), httpMethod: GET}
@@ -91,6 +93,7 @@ specs:
   autoscaling/AutoScalingGroup: {launchConfigurationName: $(launchConfiguration), availabilityZones: [us-west-2a]}
   autoscaling/LaunchConfiguration: {imageID: ami-12c6146b, instanceType: t3.micro}
   batch/ComputeEnvironment: {type: UNMANAGED, serviceRole: $(role)}
+  batch/JobQueue: {state: ENABLED}
   batch/JobDefinition: {containerProperties: {image: app, memory: 128, vcpus: 1}}
   cloudformation/Stack: {templateURL: null, templateBody: '{"Resources": {"Topic": {"Type": "AWS::SNS::Topic"}}}'}
   cloudtrail/Trail: {s3BucketName: $(bucket)}
@@ -111,8 +114,10 @@ specs:
   ec2/DHCPOptions: {dhcpConfigurations: [{key: domain-name, values: [example.com]}]}
   ec2/Image: {instanceID: $(instance)}
   ec2/NATGateway: {subnetID: $(subnet), connectivityType: private}
+  ec2/SubnetCIDRReservation: {cidr: 10.0.1.0/28}
   ec2/Subnet: {cidrBlock: 10.0.1.0/24}
   ec2/Volume: {size: 1, availabilityZone: us-west-2a}
+  ec2/VPCEndpoint: {vpcEndpointType: Gateway, serviceName: com.amazonaws.us-west-2.s3}
   ec2/VPC: {cidrBlock: 10.0.0.0/16}
   ecr/LifecyclePolicy:
     lifecyclePolicyText: >-
@@ -153,9 +158,11 @@ specs:
   route53resolver/ResolverRule: {domainName: example.com.}
   s3/Bucket: {createBucketConfiguration: {locationConstraint: us-west-2}}
   sagemaker/EndpointConfig:
-    productionVariants: [{variantName: example, modelName: example, instanceType: ml.t2.medium, initialInstanceCount: 1}]
+    productionVariants: [{variantName: example, modelName: $(model), instanceType: ml.t2.medium, initialInstanceCount: 1}]
   shield/Protection: {resourceARN: "arn:aws:cloudfront::123456789012:distribution/E1"}
-  ssm/Document: {content: '{"schemaVersion": "2.2", "mainSteps": [{"action": "aws:runShellScript", "name": "run"}]}'}
+  ssm/Document:
+    documentType: Command
+    content: '{"schemaVersion": "2.2", "mainSteps": [{"action": "aws:runShellScript", "name": "run"}]}'
   ssm/Parameter: {type: String}
   stepfunctions/StateMachine: {definition: '{"StartAt": "Done", "States": {"Done": {"Type": "Succeed"}}}'}
   vpc-lattice/AccessLogSubscription: {resourceIdentifier: $(serviceNetwork)}

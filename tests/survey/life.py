@@ -14,8 +14,9 @@ from survey.cloud import Json
 from survey.engine import Call, Engine, LifeError
 from survey.examples import Examples
 
-EDITED = "edited"
+EDITED = "edited1"
 FREE_TEXTS = ("description", "comment", "displayname")
+OWNER_TAG = "services.k8s.aws/owner"
 READS = ("READ_ONE", "READ_MANY", "GET")
 
 
@@ -26,6 +27,8 @@ class Result:
     was_edited: bool = False
     leaks: bool = False
     duplicates: bool = False
+    drops_tags: bool = False
+    """The create carried the owner tag and moto did not keep it, so nothing can show whose the resource is."""
 
 
 def operations(part: Any) -> set[str]:
@@ -68,6 +71,9 @@ class Run:
         with self.step("create"):
             self.engine.order("create", self.manifest, self.manifest)
             self.engine.settle(self.manifest)
+        if tags := self.kind.get("tags"):
+            is_sent = any(OWNER_TAG in json.dumps(call.given) for call in self.successes("create"))
+            self.result.drops_tags = is_sent and tags["add"]["operation"] in self.writes(0)
         if not self.result.failures:
             with self.step("silence"):
                 self.stay_silent()
@@ -128,20 +134,32 @@ class Run:
             raise LifeError(f"a drift check ends as {verdict}, with the writes {self.writes(start)}")
 
     def edits(self) -> Iterator[tuple[Json, bool]]:
-        """Another tag, and other text in a description. With each, whether AWS should then show it."""
+        """Another tag, and another value in one field. With each, whether AWS should then show it."""
         if tags := self.kind.get("tags"):
             pair = tags.get("pair")
             patch: Any = [dict(zip(pair, ("team", EDITED), strict=True))] if pair else {"team": EDITED}
             for name in reversed(tags["field"].split(".")):
                 patch = {name: patch}
             yield patch, True
-        for route in self.kind.get("routes", []):
-            for name in route["fields"]:
-                is_text = not self.kind["spec"]["members"].get(name, {"type": ""}).keys() & {"type", "enum"}
-                is_free = is_text and name.lower().removeprefix(self.kind["kind"].lower()) in FREE_TEXTS
-                if is_free and all(cloud.serves(self.engine.service, it) for it in operations(route)):
-                    yield {name: EDITED}, any(it["path"] == name and "read" in it for it in self.kind["fields"])
-                    return
+        routes = self.kind.get("routes", [])
+        served = [it for it in routes if all(cloud.serves(self.engine.service, name) for name in operations(it))]
+        values = {name: self.other_value(name) for route in served for name in route["fields"]}
+        # Text comes before a switch, which may need other fields to go with it.
+        for name in sorted(values, key=lambda name: isinstance(values[name], bool)):
+            if values[name] is not None:
+                is_read = any(it["path"] == name and "read" in it for it in self.kind["fields"])
+                yield {name: values[name]}, is_read and isinstance(values[name], str)
+                return
+
+    def other_value(self, name: str) -> Any:
+        """For a field of a sort that takes a value which needs no knowledge of the service."""
+        node, value = self.kind["spec"]["members"].get(name, {"type": ""}), self.manifest["spec"].get(name)
+        if node.get("compare") == "policy" and value:
+            return json.dumps(json.loads(value) | {"Id": EDITED})
+        if node.get("type") == "boolean" and isinstance(value, bool):
+            return not value
+        is_free = name.lower().removeprefix(self.kind["kind"].lower()) in FREE_TEXTS
+        return EDITED if is_free and not node.keys() & {"type", "enum"} else None
 
     def edit(self, patch: Json, *, is_read: bool) -> None:
         start, self.result.was_edited = len(self.engine.calls), True
@@ -151,7 +169,7 @@ class Run:
             raise LifeError(f"{patch} never reached AWS")
         start = len(self.engine.calls)
         self.stay_silent()
-        if is_read and f'"{EDITED}"' not in json.dumps([call.answer for call in self.engine.calls[start:]]):
+        if is_read and EDITED not in json.dumps([call.answer for call in self.engine.calls[start:]]):
             raise LifeError(f"AWS does not show {patch}")
 
     def lose_the_creates_reply(self) -> None:

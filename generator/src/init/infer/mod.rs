@@ -64,7 +64,7 @@ impl<'m> Draft<'m> {
         let resource = &self.resource;
         let key =
             |key: &resource::Key| Map::default().with("name", &key.name).with_some("created", key.created.as_ref());
-        let without_body = self.body().map(|path| json!([{path: null}]));
+        let without_body = self.body().map(|path| json!([{path: [null, "{}"]}]));
         let read = resource.main_read().map(|call| call.hints().with("items", &resource.items));
         let read = read.map(|read| read.with_some("except", without_body));
         let delete = resource.call(resource.delete, true).map(|call| resource.with_observed(call));

@@ -189,6 +189,10 @@ impl<'m> Resource<'m> {
                 .max_by_key(|slot| likeness(&slot.ty.innermost()))
                 .filter(|it| is_alone || likeness(&it.ty.innermost()) > likeness(&reply))
         };
+        // A page of something else is answered whether or not the resource exists.
+        if inner.is_none() && self.read.paging.is_some() && likeness(&reply) == 0 {
+            return Err(Skip::NoDetails { listing: self.read.name.clone() });
+        }
         self.many = inner.as_ref().is_some_and(Slot::is_list);
         (self.items, self.record) = inner.map_or((".".into(), reply), |slot| (slot.key().into(), slot.ty.innermost()));
         self.arn = self.own(slots(&self.record), Handle::Arn).map(|slot| slot.key().to_owned());
@@ -216,6 +220,7 @@ impl<'m> Resource<'m> {
             // An optional scope, such as a rule's event bus, decides which resource is meant.
             let is_scope = slot.is_text()
                 && !is_account(slot.key())
+                && !is_lock(slot.key())
                 && (delete.iter().any(|it| it.key() == slot.key()) && operation.name == self.read.name
                     || slot.says("default") && slot.meaning(&self.noun).handle != Handle::Any
                     || self.is_listed(|it| &it.primary_identifier, slot.key()));
@@ -240,7 +245,10 @@ impl<'m> Resource<'m> {
         }
         let mut own: Vec<_> = read.iter().chain(&delete).filter(is_own).collect();
         let is_primary = |name: &str| self.is_listed(|it| &it.primary_identifier, name);
-        own.sort_by_key(|slot| (!slot.is_needed(), !is_primary(slot.key())));
+        // Nearly everything has an ARN, so one as the identifier does not speak against a name.
+        own.sort_by_key(|slot| {
+            (!slot.is_needed(), !is_primary(slot.key()) || slot.meaning(&self.noun).handle == Handle::Arn)
+        });
         let mut choices: Vec<_> = own.iter().filter_map(|slot| self.key_for(slot)).map(Some).collect();
         // A delete that needs both the name and the ID shows that a name alone may not do for the read either.
         let needed = |handle| {
@@ -296,7 +304,12 @@ impl<'m> Resource<'m> {
         });
         let replied = slots(&reply).into_iter().map(|slot| (Some(slot.key().to_owned()), slot)).chain(nested);
         let sources = self.created().into_iter().map(|slot| (None, slot)).chain(replied);
-        let usable = sources.filter(|(_, slot)| {
+        // Beside a call that names the resource by its noun, `resourceARN` is the thing that it is attached to.
+        let is_attachment = |slot: &Slot<'m>| {
+            let is_generic = |it: &Slot<'m>| it.key().starts_with("resource");
+            is_generic(slot) && !is_generic(needed) && meaning.of.is_none() && !self.noun.0.contains("Resource")
+        };
+        let usable = sources.filter(|(_, slot)| !is_attachment(slot)).filter(|(_, slot)| {
             let held = slot.meaning(&self.noun);
             slot.is_text()
                 && needed.takes_text()
@@ -324,7 +337,9 @@ impl<'m> Resource<'m> {
     /// The member of `item` that has this name or meaning.
     pub fn held(&self, item: &Ty<'m>, name: &str, meaning: &Meaning) -> Option<&'m str> {
         let texts: Vec<_> = slots(item).into_iter().filter(Slot::is_text).collect();
-        let by_meaning = || texts.iter().find(|slot| slot.meaning(&self.noun) == *meaning);
+        // `policy` in a Policy is its content, if the create takes that beside `name`.
+        let is_content = |slot: &Slot<'m>| self.created().iter().any(|it| it.key() == slot.key());
+        let by_meaning = || texts.iter().find(|slot| slot.meaning(&self.noun) == *meaning && !is_content(slot));
         let as_name =
             || texts.iter().find(|slot| slot.key() == "name" && *meaning == Meaning { of: None, handle: Handle::Any });
         texts.iter().find(|slot| slot.key() == name).or_else(by_meaning).or_else(as_name).map(Slot::key)

@@ -32,16 +32,18 @@ impl<'m> Resource<'m> {
         let is_about_it = |it: &&Operation| subject(it, &verbs).is_some_and(|it| it.starts_with(&self.noun.0));
         operations.extend(self.handled("list").into_iter().filter(is_about_it));
         operations.retain(|operation| self.published.allows(operation));
-        operations.into_iter().map(|operation| self.call_on_parent(operation)).filter(Call::is_complete).find_map(
-            |call| {
-                let list = listed(&output(self.model, call.operation))?;
-                let (hints, item) = (call.hints().with("items", list.key()), list.ty.innermost());
-                if list.takes_text() {
-                    return (list.meaning(&self.noun) == key.meaning).then_some((hints, item));
-                }
-                Some((hints.with("key", self.held(&item, &key.name, &key.meaning)?), item))
-            },
-        )
+        // Some listings need one of their optional members, which only their documentation tells.
+        let lists_all = |call: &Call<'m>| {
+            call.is_complete() && !(call.input.is_empty() && call.operation.documentation.contains("must specify"))
+        };
+        operations.into_iter().map(|operation| self.call_on_parent(operation)).filter(lists_all).find_map(|call| {
+            let list = listed(&output(self.model, call.operation))?;
+            let (hints, item) = (call.hints().with("items", list.key()), list.ty.innermost());
+            if list.takes_text() {
+                return (list.meaning(&self.noun) == key.meaning).then_some((hints, item));
+            }
+            Some((hints.with("key", self.held(&item, &key.name, &key.meaning)?), item))
+        })
     }
 
     /// An operation such as `GetQueueUrl`, which turns a name into the key.
