@@ -1,4 +1,7 @@
-"""Draws kinds, takes each through its life, and prints the figures. It fails if any leaks or duplicates."""
+"""Draws kinds, takes each through its life, and prints the figures.
+
+It fails if any kind leaks or duplicates, unless moto dropped the tags by which it would have been found.
+"""
 
 import argparse
 import hashlib
@@ -72,7 +75,7 @@ def main() -> int:
         f"{len({service for service, _ in results})} services live a whole life; {leaks} leak and {duplicates} "
         f"duplicate. Of those that live, {sum(not it.was_edited for it in whole)} had nothing that the survey can edit."
     )
-    return int(bool(leaks or duplicates))
+    return int(any((it.leaks or it.duplicates) and not it.drops_tags for it in results.values()))
 
 
 if __name__ == "__main__":
