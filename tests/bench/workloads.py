@@ -100,7 +100,7 @@ def _suspend_versioning(aws: Emulator, live: Object) -> None:
 
 
 def _is_versioned(aws: Emulator, live: Object) -> bool:
-    return aws.client("s3").get_bucket_versioning(Bucket=live["spec"]["name"])["Status"] == "Enabled"
+    return bool(aws.client("s3").get_bucket_versioning(Bucket=live["spec"]["name"])["Status"] == "Enabled")
 
 
 def workloads() -> dict[str, Workload]:

@@ -1,4 +1,4 @@
-"""The real engine and a cluster in memory, at the end of a pipe. `generator/examples/engine_pipe.rs` is that end."""
+"""The real engine and a cluster in memory, at the end of a pipe. `crates/testkit/src/pipe.rs` is that end."""
 
 import json
 import subprocess

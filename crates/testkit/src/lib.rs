@@ -37,6 +37,7 @@ mod evidence;
 mod hook_test;
 mod lifecycle;
 mod outside;
+mod pipe;
 mod plans;
 mod respelling;
 mod stage;
@@ -53,6 +54,8 @@ use tack_runtime::Controller;
 
 use crate::cases::Catalog;
 pub use crate::hook_test::HookTest;
+#[doc(hidden)]
+pub use crate::pipe::serve_pipe;
 use crate::stage::Stage;
 
 /// Each lane has a Python process of its own.

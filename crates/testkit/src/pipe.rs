@@ -1,15 +1,7 @@
-//! The engine behind a pipe, for `make survey`: it serves the description that its argument names, with no SDK crate.
+//! The engine behind a pipe, for `make survey`: it serves a description, with no SDK crate.
 //!
 //! Each line of input is an order about one object, and is answered with the object. Before that, each call to AWS
 //! goes out as a line, and the next line of input is its reply. `tests/survey/engine.py` is the other end.
-
-// The test kit keeps its cluster private, and only a part of it is needed here.
-#[allow(dead_code)]
-#[path = "../../crates/testkit/src/cluster.rs"]
-mod cluster;
-#[allow(dead_code)]
-#[path = "../../crates/testkit/src/tape.rs"]
-mod tape;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -82,10 +74,9 @@ async fn serve(service: &Service) {
     }
 }
 
-fn main() {
-    let file = std::env::args().nth(1).expect("the argument is a description.json");
-    let description = std::fs::read_to_string(file).expect("the description can be read");
-    let service = serde_json::from_str(&description).expect("the generator wrote the description");
+/// Serves standard input until it ends. `description` is the text of a service's `description.json`.
+pub fn serve_pipe(description: &str) {
+    let service = serde_json::from_str(description).expect("the generator wrote the description");
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     runtime.expect("a runtime starts").block_on(tokio::task::unconstrained(serve(&service)));
 }
