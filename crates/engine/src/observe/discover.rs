@@ -9,14 +9,11 @@ use tack_api::description::{Key, Pattern, Read, Search, Source};
 use crate::desired::variables;
 use crate::observe::export::{left_out, observed_spec};
 use crate::observe::observation::{Observation, Phase};
-use crate::observe::read::{CallFailure, Reader};
+use crate::observe::read::{CONCURRENT_READS, CallFailure, Reader};
 use crate::observe::session::Session;
 use crate::values::bind::Bindings;
 use crate::values::text::shown;
 use crate::{Identity, Reconciler};
-
-/// How many resources are read at once.
-const CONCURRENT_READS: usize = 32;
 
 /// A resource, as a manifest would describe it.
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,9 @@ use crate::values::bind::{Bindings, is_one_of};
 use crate::values::text::{items, plain};
 use crate::{Identity, Reconciler};
 
+/// How many listed resources are read at once.
+pub(super) const CONCURRENT_READS: usize = 32;
+
 /// A failed call, with the operation that it was.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{error} (from {operation})")]
@@ -239,8 +242,11 @@ impl<'a> Reader<'a> {
             Err(failure) if search.owned_only && failure.error.code.starts_with("AccessDenied") => Ok(None),
             observed => observed.map(|it| it.filter(counts)),
         };
-        let listed = self.items(&search.read, bindings).await?;
-        Ok(try_join_all(listed.into_iter().map(observe)).await?.into_iter().flatten().collect())
+        let mut found = Vec::new();
+        for chunk in self.items(&search.read, bindings).await?.chunks(CONCURRENT_READS) {
+            found.extend(try_join_all(chunk.iter().cloned().map(&observe)).await?.into_iter().flatten());
+        }
+        Ok(found)
     }
 
     pub(crate) async fn observe_listed(
