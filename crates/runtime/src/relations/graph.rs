@@ -46,6 +46,8 @@ pub struct Graph {
     referrers: BTreeMap<Key, BTreeSet<Key>>,
     /// For each target, the objects that have asked for it since it last changed.
     askers: BTreeMap<Key, BTreeSet<Key>>,
+    /// For each object, those whose search for a cycle came to it in vain.
+    searchers: BTreeMap<Key, BTreeSet<Key>>,
     /// The deleting objects that were last told that they have dependants.
     held_back: BTreeSet<Key>,
     wakes: Vec<Wake>,
@@ -76,6 +78,9 @@ impl Graph {
         new.refers_to.sort();
         if old.peer != new.peer {
             self.wake_all(|graph| graph.askers.remove(key).unwrap_or_default());
+        }
+        if new.is_waiting && (!old.is_waiting || old.refers_to != new.refers_to) {
+            self.wake_all(|graph| graph.searchers.remove(key).unwrap_or_default());
         }
         for target in old.refers_to.iter().filter(|target| new.refers_to.binary_search(target).is_err()) {
             let remaining = self.referrers.get_mut(target).map_or(0, |referrers| {
@@ -136,11 +141,18 @@ impl Graph {
     }
 
     /// The shortest chain of waiting objects from `target` to `asker`, both included. Empty if there is none.
-    pub fn way_back(&self, target: &Key, asker: &Key) -> Vec<Key> {
+    ///
+    /// Each kind has its own watch, so the link that closes a cycle may be heard of later. `asker` is then woken.
+    pub fn way_back(&mut self, target: &Key, asker: &Key) -> Vec<Key> {
         let reached_from = self.waits_from(target);
         let last = reached_from.contains_key(asker).then_some(asker);
         let mut way: Vec<_> = std::iter::successors(last, |key| reached_from[key]).cloned().collect();
         way.reverse();
+        if way.is_empty() {
+            for key in reached_from.into_keys().cloned().collect::<Vec<_>>() {
+                self.searchers.entry(key).or_default().insert(asker.clone());
+            }
+        }
         way
     }
 
@@ -179,10 +191,12 @@ impl Graph {
     /// Forgets the questions of objects that have gone.
     pub fn retain_askers(&mut self, exists: impl Fn(&Key) -> bool) {
         self.held_back.retain(&exists);
-        self.askers.retain(|_, askers| {
-            askers.retain(&exists);
-            !askers.is_empty()
-        });
+        for questions in [&mut self.askers, &mut self.searchers] {
+            questions.retain(|_, askers| {
+                askers.retain(&exists);
+                !askers.is_empty()
+            });
+        }
     }
 
     pub fn take_wakes(&mut self) -> Vec<Wake> {
@@ -289,10 +303,23 @@ mod tests {
     }
 
     #[test]
+    fn a_search_is_repeated_when_the_link_that_closes_the_cycle_is_heard_of_late() {
+        let mut graph = Graph::default();
+        let node = |refers_to, is_waiting| Some(Node { is_waiting, refers_to: keys(refers_to), ..Node::default() });
+        graph.set(&key('b'), node("c", true));
+        graph.set(&key('c'), node("a", false));
+        assert_eq!(graph.way_back(&key('b'), &key('a')), []);
+        graph.set(&key('c'), node("a", true));
+        assert_eq!(woken(&mut graph), "a");
+        assert_eq!(graph.way_back(&key('b'), &key('a')).into_boxed_slice(), keys("bca"));
+    }
+
+    #[test]
     fn nothing_is_kept_of_objects_that_have_gone() {
         let mut graph = Graph::default();
         put(&mut graph, 'a', "v", false);
         graph.ask(key('a'), key('v'));
+        graph.way_back(&key('v'), &key('a'));
         graph.dependants(&key('v'), &[]);
         graph.remove_where(0, |_| true);
         graph.retain_askers(|_| false);
@@ -300,6 +327,7 @@ mod tests {
             graph.nodes.is_empty()
                 && graph.referrers.is_empty()
                 && graph.askers.is_empty()
+                && graph.searchers.is_empty()
                 && graph.held_back.is_empty()
         );
     }
