@@ -5,6 +5,7 @@
 //! | [`hooks`] | The Rust that you write for a service |
 //! | [`Controller`], [`sdk`] | The code that `tack-generate` writes for it |
 //! | [`main`] | Its program |
+//! | [`main_of`] | A program that holds several controllers |
 //!
 //! What this page does not list serves Tack's own crates and generated code, and may change in any release.
 //!
@@ -79,13 +80,19 @@ pub struct Controller {
 
 /// Runs the controller, or the subcommand that the command line names.
 pub fn main(controller: Controller) -> ExitCode {
-    match commands::dispatch(controller) {
-        Ok(code) => code,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    exit_code(commands::dispatch(controller))
+}
+
+/// Like [`main`], for the controller whose name the variable `TACK_SERVICE` holds.
+pub fn main_of(controllers: &[(&str, Controller)]) -> ExitCode {
+    exit_code(commands::dispatch_by_name(controllers))
+}
+
+fn exit_code(outcome: Result<ExitCode, commands::Failure>) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
 }
 
 /// Stands in for a value that only needs comparing, within this process.

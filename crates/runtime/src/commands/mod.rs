@@ -67,6 +67,20 @@ impl Cli {
     }
 }
 
+pub fn dispatch_by_name(controllers: &[(&str, Controller)]) -> Result<ExitCode, Failure> {
+    // A controller starts itself for this with an empty environment.
+    if std::env::args_os().nth(1).is_some_and(|word| word == export::FILTER_COMMAND) {
+        export::serve_filter()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let wanted = std::env::var_os("TACK_SERVICE").unwrap_or_default();
+    let Some((_, controller)) = controllers.iter().find(|(name, _)| wanted == *name) else {
+        let names: Vec<_> = controllers.iter().map(|(name, _)| *name).collect();
+        return Err(format!("TACK_SERVICE is {wanted:?}; set it to the controller to run: {}", names.join(", ")).into());
+    };
+    dispatch(*controller)
+}
+
 pub fn dispatch(controller: Controller) -> Result<ExitCode, Failure> {
     let service = describe(controller)?;
     let cli = match Cli::read(service, controller.version, std::env::args_os()) {
