@@ -119,8 +119,8 @@ impl Project {
             Ok(threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| panic::resume_unwind(panic))).collect())
         });
         let results = results.map_err(|error| Error::Other(format!("cannot start a thread: {error}")))?;
-        let (mut generated, mut errors) =
-            (Generated { files: render::shared(self, templates), ..Generated::default() }, Vec::new());
+        let files = render::shared(self, &self.services(&[])?, templates)?;
+        let (mut generated, mut errors) = (Generated { files, ..Generated::default() }, Vec::new());
         for result in results {
             match result {
                 Ok((files, checked)) => {

@@ -97,7 +97,11 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     }
     let mut files = plan.generate(&model, &krate, &project, &templates, true)?;
     let likeness = like.map(|like| like.report(&files)).transpose()?.unwrap_or_default();
-    files.extend(render::shared(&project, &templates));
+    let mut services = project.services(&[])?;
+    services.push(header.service.clone());
+    services.sort();
+    services.dedup();
+    files.extend(render::shared(&project, &services, &templates)?);
     files.insert(folder.join(HINTS), plan.hints.clone());
     for (path, text) in &plan.files {
         refuse_to_replace(root, &folder.join(path))?;

@@ -35,11 +35,27 @@ pub struct Rendering<'a> {
     pub format: bool,
 }
 
-/// The files that all services share, by their path from the project's root.
-pub fn shared(project: &Project, templates: &Templates) -> Files {
+/// The files that all `services` share, by their path from the project's root.
+pub fn shared(project: &Project, services: &[String], templates: &Templates) -> Result<Files, Error> {
     let crds = templates.under("common/").map(|(name, text)| (Path::new("crds/common").join(name), text.to_owned()));
     let schema = Path::new(if project.is_workspace { "generator" } else { "" }).join("hints.schema.json");
-    crds.chain([(schema, format!("{:#}\n", hints::json_schema()))]).collect()
+    let mut files: Files = crds.chain([(schema, format!("{:#}\n", hints::json_schema()))]).collect();
+    if project.is_workspace {
+        files.extend(controllers(services, templates)?);
+    }
+    Ok(files)
+}
+
+/// The crate of the program that holds every controller.
+fn controllers(services: &[String], templates: &Templates) -> Result<Files, Error> {
+    let facts = |name: &String| json!({"name": name, "library": rust::library_name(name)});
+    let context = json!({"version": VERSION, "services": services.iter().map(facts).collect::<Value>()});
+    let file =
+        |(path, template)| Ok((Path::new("crates/controllers").join(path), templates.render(template, &context)?));
+    [("Cargo.toml", "controllers/Cargo.toml.tera"), ("src/main.rs", "controllers/main.rs.tera")]
+        .map(file)
+        .into_iter()
+        .collect()
 }
 
 /// One service's files, by their path from the project's root.

@@ -10,6 +10,10 @@ use super::{Rendering, VERSION, title};
 use crate::output::Files;
 use crate::{Error, sdk};
 
+pub fn library_name(service: &str) -> String {
+    format!("tack_{}_controller", service.replace('-', "_"))
+}
+
 /// The crate's files, by their path in it. `crds` are the names of those that the binary carries.
 pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, Error> {
     let Rendering { checked, model, sdk, templates, project, hints, .. } = rendering;
@@ -17,7 +21,7 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
     let quoted = |text: &str| json!(text).to_string();
     let context = json!({
         "name": service.name,
-        "library": format!("tack_{}_controller", service.name.replace('-', "_")),
+        "library": library_name(&service.name),
         "title": title(model),
         "group": service.group,
         "api_version": tack_api::names::VERSION,

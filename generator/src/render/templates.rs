@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use serde::Serialize;
+use tack_templates::BUILT_IN;
 use tera::{Context, Tera};
 
 use crate::{Error, input};
@@ -12,46 +13,6 @@ use crate::{Error, input};
 /// Files and folders of any name.
 const MOST_ENTRIES: usize = 10_000;
 const MOST_TEXT: usize = 8 * input::MIB;
-
-/// Embeds each template under its name, so that an installed generator needs nothing beside it.
-macro_rules! built_in {
-    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../../templates/", $name)))),*] };
-}
-
-const BUILT_IN: &[(&str, &str)] = built_in![
-    "chart/Chart.yaml.tera",
-    "chart/service.yaml.tera",
-    "chart/templates/NOTES.txt",
-    "chart/templates/_guard-rails.tpl",
-    "chart/templates/_helpers.tpl",
-    "chart/templates/_rules.tpl",
-    "chart/templates/_settings.tpl",
-    "chart/templates/controller-roles.yaml",
-    "chart/templates/deployment.yaml",
-    "chart/templates/guard-rails.yaml",
-    "chart/templates/metrics-service.yaml",
-    "chart/templates/service-account.yaml",
-    "chart/templates/user-roles.yaml",
-    "chart/values.schema.json",
-    "chart/values.yaml.tera",
-    "common/services.k8s.aws_fieldexports.yaml",
-    "common/services.k8s.aws_iamroleselectors.yaml",
-    "service/Cargo.toml.tera",
-    "service/Cargo.workspace.toml.tera",
-    "service/adapters.rs.tera",
-    "service/crd.yaml.tera",
-    "service/faults.rs.tera",
-    "service/iam-policy.json.tera",
-    "service/lib.rs.tera",
-    "service/lifecycle.rs.tera",
-    "service/main.rs.tera",
-    "service/mod.rs.tera",
-    "service/reference.md.tera",
-    "service/kind.rs.tera",
-    "service/kinds.rs.tera",
-    "service/shapes.rs.tera",
-    "service/structs.rs.tera",
-];
 
 pub struct Templates {
     /// By their path in the folder of templates. Those that do not end in `.tera` are copied.
