@@ -44,18 +44,30 @@ pub enum DiscoverError {
 }
 
 impl<'a> Reconciler<'a> {
-    /// The identity keys that [`discover`](Self::discover) must be given, such as a cluster's name.
-    pub fn parent_keys(&self) -> Vec<&'a Key> {
+    /// The keys that [`discover`](Self::discover) must be given, such as a cluster's name. A parent that is no part of
+    /// the identity goes by its field's path.
+    pub fn parent_keys(&self) -> Vec<Key> {
         let input = self.kind.list.iter().flat_map(|list| &list.read.call.input);
         let needed =
             |key: &&Key| input.clone().any(|(_, source)| matches!(source, Source::Id(name) if *name == key.name));
-        self.kind.identity.iter().filter(needed).collect()
+        let fields = input.clone().filter_map(|(_, source)| match source {
+            Source::Spec(path) => Some(Key { name: path.to_string(), field: Some(path.clone()), ..Key::default() }),
+            _ => None,
+        });
+        self.kind.identity.iter().filter(needed).cloned().chain(fields).collect()
     }
 
     /// Every resource of the kind, or an error: never a part of them.
     pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
         let list = self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
-        let (reader, bindings) = (Reader { reconciler: *self, session }, Bindings::new(session.scope(), parents));
+        let mut spec = Value::Null;
+        for key in self.parent_keys() {
+            if let Some((field, value)) = key.field.zip(parents.get(&key.name)) {
+                field.set(&mut spec, value.as_str().into());
+            }
+        }
+        let reader = Reader { reconciler: *self, session };
+        let bindings = Bindings { spec: &spec, ..Bindings::new(session.scope(), parents) };
         let (mut listed, mut discovered) = (Vec::new(), Vec::new());
         for item in reader.items(&Read { except: Vec::new(), ..list.read.clone() }, bindings).await? {
             match list.read.except.iter().find(|pattern| bindings.fit(pattern, &item)) {
