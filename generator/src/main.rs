@@ -73,7 +73,7 @@ fn changes(
     let overrides = Overrides { model: selection.model, runtime: selection.runtime, against_cloudformation };
     let generated = project.generate(&selection.services, &overrides, &templates)?;
     generated.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    output::changes(&project.root, generated.files, &generated.folders)
+    generated.changes(&project.root)
 }
 
 fn run(cli: Cli) -> Result<String, Error> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::hints::format_1::Migration;
 use crate::hints::{Document, FORMAT, LARGEST_HINTS};
-use crate::output::{self, Change};
+use crate::output::{self, Change, Content};
 use crate::project::{HINTS, Project};
 use crate::{Error, diagnostics, input};
 
@@ -28,11 +28,11 @@ pub fn run(project: &Project, named: &[String]) -> Result<String, Error> {
                 let original = path.with_extension("yaml.format-1");
                 let _ =
                     writeln!(report, "Its comments and anchors could not be kept. They are in {}.", original.display());
-                changes.push(Change { path: original, content: Some(text) });
+                changes.push(Change { path: original, content: Content::Text(text) });
                 serde_saphyr::to_string(&migration.hints).map_err(|error| Error::Other(format!("{name}: {error}")))?
             }
         };
-        changes.push(Change { path, content: Some(rewritten) });
+        changes.push(Change { path, content: Content::Text(rewritten) });
         if !migration.tasks.is_empty() {
             report += "Run `tack-generate generate`. Then write these methods in `src/hooks`, each in its kind's `impl Hooks`:\n";
             report.extend(migration.tasks.iter().map(|task| format!("- {task}\n")));

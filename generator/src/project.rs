@@ -7,7 +7,7 @@ use std::{fs, io, panic, thread};
 use crate::diagnostics::{self, At, Diagnostics};
 use crate::hints::{Document, Hints, LARGEST_HINTS};
 use crate::model::{self, Model, ModelSource};
-use crate::output::Files;
+use crate::output::{self, Change, Files, Links};
 use crate::render::{self, Rendering, Templates};
 use crate::resolve::{self, Checked, Lock};
 use crate::{Error, cloudformation, input, sdk};
@@ -38,9 +38,19 @@ pub struct Overrides {
 pub struct Generated {
     /// By their path from the project's root.
     pub files: Files,
+    pub links: Links,
     /// Folders in which a generated file that is not among `files` is left over.
     pub folders: Vec<PathBuf>,
     pub notes: Vec<String>,
+}
+
+impl Generated {
+    /// What has to change under `root` so that it holds all this.
+    pub fn changes(self, root: &Path) -> Result<Vec<Change>, Error> {
+        let mut changes = output::changes(root, self.files, &self.folders)?;
+        changes.extend(output::link_changes(root, self.links)?);
+        Ok(changes)
+    }
 }
 
 /// A service whose hints hold.
@@ -137,7 +147,16 @@ impl Project {
             }
         }
         errors.dedup();
-        if errors.is_empty() { Ok(generated) } else { Err(Error::Hints(errors.join("\n\n"))) }
+        if !errors.is_empty() {
+            return Err(Error::Hints(errors.join("\n\n")));
+        }
+        if self.is_workspace {
+            let charts = render::charts::shared(self, templates, &names, &generated.files)?;
+            generated.files.extend(charts.files);
+            generated.folders.extend(charts.folders);
+            generated.links = charts.links;
+        }
+        Ok(generated)
     }
 
     pub fn check(&self, service: &str) -> Result<Checked, Error> {

@@ -1,12 +1,13 @@
 //! Lays a checked description out as files, in memory. Every decision is made here or before; templates only loop.
 
+pub mod charts;
 mod crd;
 mod hooks;
 mod rust;
 mod templates;
 mod tenancy;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -73,7 +74,7 @@ pub fn service(rendering: &Rendering<'_>) -> Result<Files, Error> {
 
     let mut in_crate = rust::files(rendering, &crds.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())?;
     in_crate.extend(crds.into_iter().map(|(name, text)| (Path::new("chart/crds").join(name), text)));
-    in_crate.extend(chart(rendering)?);
+    in_crate.extend(charts::single(rendering)?);
     let Rendering { hints, model, .. } = rendering;
     for (name, with_writes) in [("iam-policy.json", true), ("iam-policy-read-only.json", false)] {
         let actions: Vec<_> =
@@ -92,36 +93,6 @@ pub fn service(rendering: &Rendering<'_>) -> Result<Files, Error> {
 /// The service's name for people. A model may come from anywhere, and this goes into several languages.
 fn title(model: &Model) -> String {
     model.service_id.chars().filter(|it| it.is_ascii_alphanumeric() || matches!(it, ' ' | '-')).collect()
-}
-
-fn chart(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<Files, Error> {
-    let service = &checked.service;
-    let mut targets = BTreeMap::<_, BTreeSet<_>>::new();
-    for target in service
-        .kinds
-        .iter()
-        .flat_map(|kind| &kind.references)
-        .map(|it| &it.target)
-        .filter(|it| it.group != service.group)
-    {
-        targets.entry(&target.group).or_default().insert(&target.plural);
-    }
-    let context = json!({
-        "name": service.name,
-        "group": service.group,
-        "title": title(model),
-        "version": VERSION,
-        "kinds": service.kinds.iter().zip(&checked.crds).map(|(kind, crd)| tenancy::facts(kind, crd)).collect::<Value>(),
-        "targets": targets.iter().map(|(group, plurals)| json!({"group": group, "plurals": plurals})).collect::<Value>(),
-        "secrets": service.kinds.iter().any(|kind| kind.spec.holds_secret()),
-    });
-    let file = |(name, text): (&str, &str)| match name.strip_suffix(".tera") {
-        Some(rendered) => {
-            Ok((Path::new("chart").join(rendered), templates.render(&format!("chart/{name}"), &context)?))
-        }
-        None => Ok((Path::new("chart").join(name), text.to_owned())),
-    };
-    templates.under("chart/").map(file).collect()
 }
 
 /// What the controller needs, or without writes, what `plan` and `import` do.

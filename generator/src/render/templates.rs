@@ -13,6 +13,8 @@ use crate::{Error, input};
 /// Files and folders of any name.
 const MOST_ENTRIES: usize = 10_000;
 const MOST_TEXT: usize = 8 * input::MIB;
+/// The folders to which the user may add files.
+const CHARTS: [&str; 3] = ["chart/", "library/", "umbrella/"];
 
 pub struct Templates {
     /// By their path in the folder of templates. Those that do not end in `.tera` are copied.
@@ -64,7 +66,7 @@ fn read_all(
         tally.entries += 1;
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             read_all(&path, &format!("{name}/"), sources, tally)?;
-        } else if sources.contains_key(&name) || name.starts_with("chart/") {
+        } else if sources.contains_key(&name) || CHARTS.iter().any(|chart| name.starts_with(chart)) {
             let text = input::text(&path, MOST_TEXT)?;
             tally.bytes += text.len();
             sources.insert(name, text.replace("\r\n", "\n"));

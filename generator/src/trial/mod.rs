@@ -55,7 +55,7 @@ pub fn run(root: &Path, options: &Options) -> Result<String, Error> {
     if let Some(kind) = kinds.iter().find(|kind| !root.join(file("examples", kind)).is_file()) {
         return Err(Error::Other(format!("{kind} has no example to try; write {}", file("examples", kind).display())));
     }
-    output::apply(root, &output::changes(root, generated.files, &generated.folders)?)?;
+    output::apply(root, &generated.changes(root)?)?;
 
     eprintln!("Building the controller and its tests");
     let tests = Tests::build(&project, service)?;

@@ -6,11 +6,13 @@ deployment.extraEnvVars may replace. A setting without a value is left out, so t
 */}}
 {{- define "tack.settings" -}}
 {{- $v := .Values -}}
+{{- $service := include "tack.file" (list . "service.yaml") | fromYaml -}}
 {{- $gates := list -}}
 {{- range $gate, $on := $v.featureGates }}{{ $gates = append $gates (printf "%s=%v" $gate $on) }}{{ end -}}
 
 {{- /* Each is (flag, variable, value). Either of the first two may be empty. */ -}}
 {{- $settings := list
+  (list "" "TACK_SERVICE" $service.name)
   (list "aws-region" "AWS_REGION" $v.aws.region)
   (list "aws-endpoint-url" "AWS_ENDPOINT_URL" $v.aws.endpoint_url)
   (list "aws-identity-endpoint-url" "AWS_IDENTITY_ENDPOINT_URL" $v.aws.identity_endpoint_url)

@@ -2,7 +2,7 @@
 
 {{/* What the controller may do in the namespaces that it watches. */}}
 {{- define "tack.rules.objects" -}}
-{{- $service := .Files.Get "service.yaml" | fromYaml -}}
+{{- $service := include "tack.file" (list . "service.yaml") | fromYaml -}}
 {{- $exports := include "tack.exportsFields" . -}}
 {{- $writes := not .Values.observeOnly -}}
 - apiGroups: [{{ quote $service.group }}]
@@ -29,7 +29,7 @@
   resources: ["*"]
   verbs: [get, list, watch]
 {{- end }}
-{{- if $service.readsSecrets }}
+{{- if include "tack.readsSecrets" . }}
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch]
@@ -50,6 +50,14 @@
 {{- end }}
 {{- end -}}
 
+{{/* Not empty if a kind that the controller reconciles has a field that names a Secret. */}}
+{{- define "tack.readsSecrets" -}}
+{{- $chosen := join "," .Values.reconcile.resources | nospace | splitList "," | compact -}}
+{{- range $kind, $facts := (include "tack.file" (list . "service.yaml") | fromYaml).kinds -}}
+  {{- if and $facts.secrets (or (not $chosen) (has $kind $chosen)) }}true{{ end -}}
+{{- end -}}
+{{- end -}}
+
 {{/* Takes the names of Secrets. There must be one, since a rule without names covers them all. */}}
 {{- define "tack.rules.secrets" -}}
 - apiGroups: [""]
@@ -62,7 +70,7 @@
 
 {{/* Kinds that have no namespace, which only a ClusterRole can grant. The namespaces include kube-system's UID. */}}
 {{- define "tack.rules.cluster" -}}
-{{- $service := .Files.Get "service.yaml" | fromYaml -}}
+{{- $service := include "tack.file" (list . "service.yaml") | fromYaml -}}
 - apiGroups: [""]
   resources: [namespaces]
   verbs: [get, list, watch]
@@ -106,7 +114,7 @@
 {{- end -}}
 
 {{- define "tack.rules.lease" -}}
-{{- $service := .Files.Get "service.yaml" | fromYaml -}}
+{{- $service := include "tack.file" (list . "service.yaml") | fromYaml -}}
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [create]
