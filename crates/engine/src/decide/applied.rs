@@ -32,7 +32,7 @@ pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
 /// While the resource is not `at_rest`, a read may show what a write has yet to finish, so nothing is dropped.
 pub(crate) fn update(applied: &mut Applied, comparison: &Comparison<'_>, at_rest: bool) {
     let (kind, desired) = (comparison.reconciler.kind, comparison.desired);
-    applied.tags.retain(|key| comparison.observed.tags.contains_key(key));
+    applied.tags.retain(|key| comparison.observed.hides_tags() || comparison.observed.tags.contains_key(key));
     applied.tags.extend(desired.own_tags.iter().cloned());
     for field in kind.fields.iter().filter(|field| !desired.unknown.contains(&field.path)) {
         let (path, given) = (&field.path, desired.given(kind, &field.path));

@@ -14,6 +14,8 @@ pub(crate) enum Tag<'a> {
     Ours,
     Of(&'a str),
     Missing,
+    /// AWS will show the tags once the resource is no longer busy.
+    Hidden,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +59,8 @@ pub(crate) fn of_recorded(resource: Recorded<'_>) -> Claim {
     match resource.tag {
         Tag::Ours => Claim::Ours,
         Tag::Of(owner) => Claim::Contested(Rival::Owner(owner.into())),
+        Tag::Hidden if resource.is_vouched_for && !(resource.is_namesake || resource.was_lost) => Claim::Ours,
+        Tag::Hidden => Claim::Unsure,
         // The read may be of the resource that ours replaced.
         Tag::Missing if resource.is_namesake && resource.is_new => Claim::Unsure,
         Tag::Missing if resource.is_namesake => Claim::Contested(Rival::Namesake),
@@ -82,6 +86,7 @@ pub(crate) fn of_found(resource: Found<'_>) -> Claim {
     match (resource.tag, resource.create_is_recent) {
         (Tag::Ours, _) => Claim::Ours,
         (Tag::Of(owner), _) => Claim::Contested(Rival::Owner(owner.into())),
+        (Tag::Hidden, _) => Claim::Unsure,
         (Tag::Missing, Some(_)) if !resource.is_tagged_at_create => Claim::Ours,
         (Tag::Missing, _) if resource.is_adopting => Claim::Free,
         (Tag::Missing, Some(true)) => Claim::Unsure,
@@ -159,6 +164,9 @@ mod tests {
             (plain, Claim::Ours),
             (Recorded { tag: Tag::Ours, is_namesake: true, was_lost: true, ..plain }, Claim::Ours),
             (Recorded { tag: Tag::Of("them"), ..plain }, Claim::Contested(Rival::Owner("them".into()))),
+            (Recorded { tag: Tag::Hidden, ..plain }, Claim::Ours),
+            (Recorded { tag: Tag::Hidden, is_vouched_for: false, ..plain }, Claim::Unsure),
+            (Recorded { tag: Tag::Hidden, was_lost: true, ..plain }, Claim::Unsure),
             (Recorded { is_namesake: true, ..plain }, Claim::Contested(Rival::Namesake)),
             (Recorded { is_namesake: true, is_new: true, ..plain }, Claim::Unsure),
             (Recorded { was_lost: true, ..plain }, Claim::Contested(Rival::FormerOwner)),
@@ -177,6 +185,7 @@ mod tests {
             (plain, Claim::Refused),
             (Found { tag: Tag::Ours, ..plain }, Claim::Ours),
             (Found { tag: Tag::Of("them"), is_adopting: true, ..plain }, Claim::Contested(Rival::Owner("them".into()))),
+            (Found { tag: Tag::Hidden, is_adopting: true, ..plain }, Claim::Unsure),
             (Found { is_adopting: true, ..plain }, Claim::Free),
             (Found { create_is_recent: Some(true), ..plain }, Claim::Unsure),
             (Found { create_is_recent: Some(false), ..plain }, Claim::Refused),

@@ -16,6 +16,9 @@ use crate::values::schema::for_status;
 use crate::values::text::{fits, items, plain};
 use crate::{Identity, Reconciler};
 
+/// The member of a record that says that AWS refused to show the tags, because the resource is busy.
+pub(super) const TAGS_ARE_HIDDEN: &str = "tagsAreHidden";
+
 /// What AWS holds for one resource.
 #[derive(Clone, Debug)]
 pub(crate) struct Observation {
@@ -85,7 +88,10 @@ impl Observation {
     pub fn new(reconciler: Reconciler<'_>, scope: &Scope, identity: Identity, record: Value) -> Result<Self, Refusal> {
         let kind = reconciler.kind;
         let tags = kind.tags.as_ref().and_then(|tags| tags.read.get(&record)).map(tags::read).unwrap_or_default();
-        let phase = Phase::of(kind, scope, &record);
+        let phase = match Phase::of(kind, scope, &record) {
+            Phase::Ready if record[TAGS_ARE_HIDDEN] == true => Phase::Busy,
+            phase => phase,
+        };
         let mut observation = Self { identity, record, spec: Value::Null, tags, phase, is_assumed: false };
         let mut spec = Value::Object(Map::new());
         for field in &kind.fields {
@@ -106,6 +112,11 @@ impl Observation {
 
     pub fn bindings<'a>(&'a self, scope: &'a Scope) -> Bindings<'a> {
         Bindings { record: &self.record, ..Bindings::new(scope, &self.identity) }
+    }
+
+    /// Whether the tags are unknown, and so is the owner.
+    pub fn hides_tags(&self) -> bool {
+        self.record[TAGS_ARE_HIDDEN] == true
     }
 
     pub fn owner(&self) -> Option<&str> {

@@ -6,7 +6,7 @@ use tack_api::description::{Key, Match, Path, Read, Search, Source};
 
 use crate::hooks::Hook;
 use crate::interface::{AwsError, ErrorClass};
-use crate::observe::observation::{Observation, Phase};
+use crate::observe::observation::{Observation, Phase, TAGS_ARE_HIDDEN};
 use crate::observe::session::{Query, Scope, Session, filtered, tested_texts};
 use crate::report::redacted;
 use crate::values::bind::{Bindings, is_one_of};
@@ -218,8 +218,12 @@ impl<'a> Reader<'a> {
             let (later, now): (Vec<&Read>, Vec<&Read>) = reads.iter().partition(|read| waits(read));
             let (later, now) = if now.is_empty() { (now, later) } else { (later, now) };
             let bindings = Bindings { record, ..Bindings::new(self.scope(), identity) };
-            let results = try_join_all(now.iter().map(|read| self.items(read, bindings))).await?;
+            let results = try_join_all(now.iter().map(|read| self.items_unless_hidden(read, bindings))).await?;
             for (read, found) in now.iter().zip(results) {
+                let Some(found) = found else {
+                    Path::new(TAGS_ARE_HIDDEN).set(record, true.into());
+                    continue;
+                };
                 let result =
                     if read.many || read.each.is_some() { found.into() } else { found.into_iter().next().into() };
                 Path::new(&read.name).set(record, result);
@@ -227,6 +231,20 @@ impl<'a> Reader<'a> {
             reads = later;
         }
         Ok(())
+    }
+
+    /// Nothing, if the read is that of the tags, and AWS does not show those of a busy resource.
+    async fn items_unless_hidden(
+        &self,
+        read: &Read,
+        bindings: Bindings<'_>,
+    ) -> Result<Option<Vec<Value>>, CallFailure> {
+        let kind = self.reconciler.kind;
+        let is_of_tags = kind.tags.as_ref().is_some_and(|tags| tags.read.as_str() == read.name);
+        match self.items(read, bindings).await {
+            Err(failure) if is_of_tags && is_one_of(&failure.error, &kind.errors.busy) => Ok(None),
+            found => found.map(Some),
+        }
     }
 
     /// The resources that `search` finds, without those that are over.

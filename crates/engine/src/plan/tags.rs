@@ -14,7 +14,7 @@ use crate::values::bind::Bindings;
 /// Keys in a spelling that the kind does not always take are changed only beside another write, of which `is_idle`
 /// says that there is none.
 pub(super) fn plan<'k>(comparison: &Comparison<'_>, is_idle: bool) -> Option<RoutePlan<'k>> {
-    let form = comparison.reconciler.kind.tags.as_ref()?;
+    let form = comparison.reconciler.kind.tags.as_ref().filter(|_| !comparison.observed.hides_tags())?;
     let (unwanted, added) = difference(comparison);
     let respelled = || unwanted.iter().map(|key| (own_key(form, key), comparison.observed.tags[*key].clone()));
     if is_idle && added == respelled().collect() {

@@ -238,6 +238,11 @@ impl Reconcile<'_, '_> {
             self.memory.deleted = true;
             return Err(Problem::Busy(format!("{} is being deleted", observed.name())).into());
         }
+        // The owner tag has to be seen first. A plan still shows the delete.
+        if observed.hides_tags() && observed.phase == Phase::Busy && !self.writer.dry_run {
+            let state = observed.state(self.reconciler.kind);
+            return Err(Problem::Busy(format!("deletion waits while {} is {state}", observed.name())).into());
+        }
         if observed.phase == Phase::Failed {
             // A delete that failed is tried again, but the cause must show meanwhile.
             self.report.add(Problem::Failed(format!(

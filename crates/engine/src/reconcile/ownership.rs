@@ -9,7 +9,7 @@ use crate::decide::ownership::{self, Claim, Found, Recorded, Rival, Tag, Taking}
 use crate::desired::Desired;
 use crate::desired::controls::Controls;
 use crate::interface::object::Object;
-use crate::observe::observation::Observation;
+use crate::observe::observation::{Observation, Phase};
 use crate::report::{ALREADY_EXISTS, Problem};
 use crate::state::{State, recorded_identity, resource_key, verified_identity};
 use crate::values::bind::last_segment;
@@ -17,6 +17,10 @@ use crate::values::text::plain;
 
 impl Reconcile<'_, '_> {
     fn tag_of<'o>(&self, observed: &'o Observation) -> Tag<'o> {
+        // A resource that has failed will never show its tags.
+        if observed.hides_tags() && observed.phase != Phase::Failed {
+            return Tag::Hidden;
+        }
         observed.owner().map_or(Tag::Missing, |owner| if owner == self.owner { Tag::Ours } else { Tag::Of(owner) })
     }
 

@@ -60,6 +60,9 @@ impl Reconcile<'_, '_> {
     async fn remove_owner_tag(&mut self) -> Flow<()> {
         let Some(form) = &self.reconciler.kind.tags else { return Ok(()) };
         let Located::Owned(observed) = self.locate().await? else { return Ok(()) };
+        if observed.hides_tags() {
+            return Err(EarlyExit::Reported);
+        }
         if observed.owner() == Some(&self.owner) {
             let keys: Vec<_> = OWNER_KEYS.into_iter().filter(|key| observed.tags.contains_key(*key)).collect();
             let text = format!("removed the owner tag from {}, which is retained", observed.name());
