@@ -1,7 +1,6 @@
 """docs/adding-a-service.md, step by step, and the emulator's support for a service that it does not know."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -14,6 +13,7 @@ from botocore.exceptions import ClientError
 
 from harness import ROOT, binary, eventually, load_yaml
 from harness.linking import build_controller, build_tests, sdk_of
+from harness.publishing import cargo, publish
 
 GUIDE = (ROOT / "docs/adding-a-service.md").read_text()
 
@@ -46,34 +46,19 @@ def write_queues(crate, tack):
     return crate
 
 
-def publish(repository):
-    """The URL of a repository whose one commit is this checkout as it stands, committed or not."""
-    subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
-    settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    git = ["git", f"--git-dir={repository}", f"--work-tree={ROOT}", *settings]
-    subprocess.run([*git, "add", "--all"], cwd=ROOT, check=True)
-    subprocess.run([*git, "commit", "--quiet", "--no-verify", "--message=Tack"], cwd=ROOT, check=True)
-    return repository.as_uri()
-
-
-def resolve(crate, home):
-    """The packages that cargo finds for the crate, by name. It checks out into `home`, which shares the registry."""
-    home.mkdir()
-    usual = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
-    for name in ("registry", "config.toml"):
-        if (usual / name).exists():
-            (home / name).symlink_to(usual / name)
+def resolve(crate):
+    """The packages that cargo finds for the crate, by name."""
     # With the workspace's versions there is nothing to download.
     shutil.copy(ROOT / "Cargo.lock", crate)
-    command = ["cargo", "metadata", "--quiet", "--format-version=1", "--filter-platform=host-tuple"]
-    found = subprocess.check_output(command, cwd=crate, env=os.environ | {"CARGO_HOME": str(home)})
+    manifest = f"--manifest-path={crate / 'Cargo.toml'}"
+    found = cargo(crate.parent, "metadata", manifest, "--format-version=1", "--filter-platform=host-tuple")
     return {package["name"]: package for package in json.loads(found)["packages"]}
 
 
 def test_another_repository_tests_its_service_on_plain_moto_with_a_git_dependency(tmp_path):
     url = publish(tmp_path / "tack.git")
     crate = write_queues(tmp_path / "queues", url)
-    packages = resolve(crate, tmp_path / "cargo")
+    packages = resolve(crate)
     for name in ("tack-api", "tack-engine", "tack-runtime", "tack-testkit"):
         assert packages[name]["source"].startswith(f"git+{url}#")
     programs = build_tests(crate, "sqs", Path(packages["tack-testkit"]["manifest_path"]).parent)
