@@ -18,7 +18,7 @@ export PYTHONPATH := $(CURDIR)/tests
 export TACK_TEST_PYTHON := $(VENV)/bin/python
 
 .NOTPARALLEL:
-.PHONY: help demo dev test test-faults test-aws lint generate build survey breadth bench dist generator tools venv rust
+.PHONY: help demo dev test test-faults test-aws lint generate build survey breadth bench image dist generator tools venv rust
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -80,6 +80,9 @@ breadth: venv generator ## Check that what `init` writes compiles, for ten servi
 bench: tools ## Benchmark release builds; PEER=... measures other controllers too, ARGS=... picks cases (docs/performance.md)
 	cargo build --release --workspace --locked --bin tack-generate $(call controllers,iam ec2 eks s3)
 	"$(VENV)/bin/python" -m bench $(ARGS)
+
+image: rust ## Build the image of all controllers, or of SERVICE=iam, into dist/ (needs buildah)
+	packaging/image.sh --service '$(SERVICE)'
 
 dist: rust ## Build release archives into dist/
 	packaging/dist.sh

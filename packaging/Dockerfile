@@ -1,17 +1,17 @@
-# From the repository's root:
+# From the repository's root, for all controllers or for one:
+#   docker build --file packaging/Dockerfile --tag tack:0.1.0 .
 #   docker build --file packaging/Dockerfile --build-arg SERVICE=iam --tag tack-iam-controller:0.1.0 .
+# `make image` needs no registry or daemon: it does the first stage's work on the host.
 
 FROM rust:1-bookworm AS build
 ARG SERVICE
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --package "tack-${SERVICE:?pass --build-arg SERVICE=iam, for example}-controller" \
-    && cp "target/release/tack-${SERVICE}-controller" /controller
+RUN packaging/rootfs.sh --service "$SERVICE" /rootfs
 
-FROM debian:bookworm-slim
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-# Charts, ACK's included, run ./bin/controller.
-COPY --from=build /controller /bin/controller
+FROM scratch
+COPY --from=build /rootfs /
+LABEL org.opencontainers.image.title="Tack" org.opencontainers.image.licenses="Apache-2.0"
 # A number, or the kubelet cannot tell that it is not root. Any other user works too.
 USER 1000
 ENTRYPOINT ["/bin/controller"]
