@@ -1,4 +1,4 @@
-"""Pinned Kubernetes programs, installed from conda-forge on first use."""
+"""Pinned Kubernetes programs and linters, installed from conda-forge on first use."""
 
 import fcntl
 import hashlib
@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 PINS = ["etcd ==3.4.16", "kubernetes-server ==1.34.3", "kubernetes-client ==1.34.3", "kubernetes-helm ==4.2.0"]
+PINS += ["actionlint ==1.7.12", "shellcheck ==0.11.0"]
 
 
 def cache_folder() -> Path:
@@ -29,7 +30,7 @@ def tools_folder() -> Path:
 
 
 def tool(name: str) -> Path:
-    """The path of `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl` or `helm`."""
+    """The path of `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl`, `helm` or one of the linters."""
     return tools_folder() / name
 
 
