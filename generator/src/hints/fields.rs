@@ -67,6 +67,8 @@ hint! {
         pub not_imported: bool,
         /// Members that another manager marks as its own. They are never removed or imported.
         pub marks: Vec<PatternHints>,
+        /// Others add members too, and do not mark them. Only those that Tack added are removed.
+        pub shared: bool,
         /// Something else moves it, so it is sent only at creation and when it is edited.
         pub autoscaled: bool,
 

@@ -201,6 +201,8 @@ hint! {
         pub starts_empty: bool,
         /// AWS never makes a second resource from the same input.
         pub unique: bool,
+        /// AWS answers with a like resource that exists, so only the owner tag shows that the call made one.
+        pub returns_existing: bool,
         /// The input member that makes a repeat harmless, if the model marks none and none is named `clientToken`.
         pub token: Option<String>,
         /// A hook that is handed the call's input, and gives the call to make.

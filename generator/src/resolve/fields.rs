@@ -92,6 +92,7 @@ impl Draft<'_> {
             exclusive: rules.exclusive,
             // A route that can empty the field makes it clearable too.
             clearable: edit == Edit::Update && rules.default.is_some() && !rules.never_cleared,
+            shared: rules.shared,
             one_way: rules.one_way,
             late_init: rules.late_init,
             not_imported: rules.not_imported,
@@ -202,6 +203,11 @@ impl Draft<'_> {
             (
                 "marks",
                 !rules.marks.is_empty() && !(updated && (is_list || schema.r#type == Type::Map)),
+                "no member of the field is ever removed",
+            ),
+            (
+                "shared",
+                rules.shared && (unread || !updated || !(is_list || schema.r#type == Type::Map)),
                 "no member of the field is ever removed",
             ),
             ("autoscaled", rules.autoscaled && (unread || !updated), "the field's drift is never repaired"),

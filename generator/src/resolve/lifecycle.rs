@@ -81,8 +81,13 @@ impl Draft<'_> {
             let message = "`needs` has no effect without a `hook`, or where AWS assigns the identity";
             self.diagnostics.error(&at.at("needs").key(), message);
         }
-        let (starts_empty, unique) = (hints.starts_empty, hints.unique || named);
-        Some(Create { call, starts_empty, unique, hook, alternatives, needs })
+        let returns_existing = hints.returns_existing;
+        if returns_existing && self.kind.tags.as_ref().is_none_or(|tags| tags.create.is_none()) {
+            let message = "`returnsExisting` takes `tags` that the create call sets";
+            self.diagnostics.error(&at.at("returnsExisting").key(), message);
+        }
+        let (starts_empty, unique) = (hints.starts_empty, hints.unique || named || returns_existing);
+        Some(Create { call, starts_empty, unique, returns_existing, hook, alternatives, needs })
     }
 
     /// The create call's client token: the member that the hints name, or else the usual one.

@@ -15,15 +15,15 @@ impl<'a> Draft<'a> {
         &self,
         hints: &ReadHints,
         known: Vec<String>,
-        spec: bool,
+        may_miss: bool,
         at: &At,
     ) -> Option<(Search, Ty<'a>, Signature<'a>)> {
-        let context = Context { spec, keys: known.clone(), fills_keys: true, ..Context::default() };
+        let context = Context { spec: true, keys: known.clone(), fills_keys: true, ..Context::default() };
         let (mut read, item, signature) = self.read(hints, &context, at)?;
         read.empty_on.extend(
             errors(self.service.errors.not_found.iter().chain(&self.hints.errors.not_found))
                 .into_iter()
-                .filter(|_| spec),
+                .filter(|_| may_miss),
         );
         let mut keys = Vec::new();
         for key in &self.kind.identity {

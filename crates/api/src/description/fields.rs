@@ -55,6 +55,11 @@ impl Node {
         self.secret || self.members.values().chain(self.item.as_deref()).any(Node::holds_secret)
     }
 
+    /// Whether a [hidden](Compare::Hidden) text is here, or anywhere below.
+    pub fn holds_hidden(&self) -> bool {
+        self.compare == Compare::Hidden || self.members.values().chain(self.item.as_deref()).any(Node::holds_hidden)
+    }
+
     /// The item of a list, or the node itself.
     pub fn innermost(&self) -> &Node {
         match (&self.item, self.r#type) {
@@ -93,6 +98,8 @@ pub enum Compare {
     HttpsUrl,
     /// A URL whose password AWS stars out.
     Url,
+    /// A password that the spec holds as plain text, within a field that is read. AWS never returns it.
+    Hidden,
     /// A KMS key by ID, ARN or alias, which AWS returns as the key's ARN.
     KmsKey,
     /// A list in which one item may hold several values, joined by commas.
@@ -143,6 +150,8 @@ described! {
         pub exclusive: bool,
         /// Removing the field from the spec resets it in AWS.
         pub clearable: bool,
+        /// Others add members too, and do not mark them. Only those that Tack added are removed.
+        pub shared: bool,
         /// False means unmanaged, because AWS cannot undo true.
         pub one_way: bool,
         pub late_init: bool,

@@ -49,6 +49,8 @@ described! {
         pub starts_empty: bool,
         /// AWS never makes a second resource from the same input, so a create in doubt may be sent again at once.
         pub unique: bool,
+        /// The reply may name a resource that was there already, so only the owner tag shows that the call made it.
+        pub returns_existing: bool,
         /// The hook that may change the call.
         pub hook: Option<String>,
         /// Other operations that the hook may choose.

@@ -83,10 +83,11 @@ pub(crate) fn value_digest(kind: &Kind, field: &Field, value: Option<&Value>) ->
     digest(&canonical(kind.node(&field.path), value.unwrap_or(&Value::Null)).to_string())
 }
 
-/// Whether AWS shows an editable field under another name, as it does a key's alias, so that only a digest of what
-/// was sent reveals an edit.
+/// Whether AWS shows an editable field under another name, as it does a key's alias, or without its password. Then
+/// only a digest of what was sent reveals an edit.
 pub(crate) fn is_shown_in_part(kind: &Kind, field: &Field) -> bool {
-    field.edit == Edit::Update && field.read.is_some() && kind.node(&field.path).compare == Compare::KmsKey
+    let node = kind.node(&field.path);
+    field.edit == Edit::Update && field.read.is_some() && (node.compare == Compare::KmsKey || node.holds_hidden())
 }
 
 pub(crate) fn has_clearing_call(kind: &Kind, field: &Field) -> bool {

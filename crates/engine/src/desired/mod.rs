@@ -2,6 +2,7 @@
 
 mod autoscaled;
 pub mod controls;
+pub mod hidden;
 pub mod identity;
 pub mod limits;
 mod members;
@@ -83,6 +84,7 @@ impl Request<'_> {
         let kind = self.reconciler.kind;
         let mut desired =
             Desired { spec: Value::Object(Map::new()), shared: self.controls.shared.clone(), ..Desired::default() };
+        desired.shared.extend(kind.fields.iter().filter(|field| field.shared).map(|field| field.path.clone()));
         let blocked = self.resolved.blocked.iter().filter(|blocked| !in_use(kind, blocked, observed));
         let blocked = blocked.filter(|blocked| !self.has_used_variable(blocked, observed));
         desired.blocked = blocked.cloned().collect();
@@ -99,6 +101,7 @@ impl Request<'_> {
             }
         }
         self.put_in_secrets(&mut desired);
+        self.hide_passwords(&mut desired);
         let adjust = self.reconciler.hook(&kind.hooks.adjust).map(|hook| (hook, desired.spec.clone()));
         self.leave_to_autoscalers(&mut desired, observed);
         if let Some((Hook::Adjust(adjust), written)) = &adjust {

@@ -33,7 +33,10 @@ pub(crate) fn observed_spec(
         }
         let is_default = || field.default.as_ref().map_or(held == false, |default| matches(node, default, held));
         let yields = || field.yields_to.as_ref().is_some_and(|other| other.get(&observed.spec).is_some());
-        let kept = !is_empty(node, held) && (defaults || !(field.not_imported || yields() || is_default()));
+        // A spec that listed the members of others would bring back each one that they remove.
+        let may_be_theirs = field.shared && field.not_imported;
+        let is_wanted = !may_be_theirs && (defaults || !(field.not_imported || yields() || is_default()));
+        let kept = !is_empty(node, held) && is_wanted;
         if kept || (node.required && !held.is_null()) {
             field.path.set(&mut spec, held.clone());
         }

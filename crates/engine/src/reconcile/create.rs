@@ -7,6 +7,7 @@ use tack_api::names::annotation::PAUSED;
 
 use super::update::overlaps;
 use super::{Flow, PreviewAction, Reconcile, UNKNOWN};
+use crate::Identity;
 use crate::decide::applied;
 use crate::desired::Desired;
 use crate::desired::references::field_filled_by;
@@ -124,6 +125,7 @@ impl Reconcile<'_, '_> {
         let Some(identity) = assigned.or(named) else {
             return Err(Problem::Failed(format!("{} succeeded, but its reply holds no ID", step.operation)).into());
         };
+        let shown = if kind.create.returns_existing { Some(self.prove_created(&identity).await?) } else { None };
         self.memory.created = Some(identity.clone());
         (self.state.identity, self.state.intent, self.state.created_at) =
             (Some(identity.clone()), None, Some(self.now()));
@@ -133,6 +135,9 @@ impl Reconcile<'_, '_> {
         self.memory.created = None;
         self.report.is_verified = true;
 
+        if shown.is_some() {
+            return Ok(shown);
+        }
         if kind.create.starts_empty {
             return Ok(Some(assumed_after_create(kind, &desired, &step, identity)));
         }
@@ -152,6 +157,20 @@ impl Reconcile<'_, '_> {
         Ok(Some(observed))
     }
 
+    /// The resource that a create was answered with, if it has our tag. Otherwise the create stays in doubt, and the
+    /// resource is judged as any other that is found.
+    async fn prove_created(&mut self, identity: &Identity) -> Flow<Observation> {
+        let observed = self.reader().observe(identity).await?;
+        if let Some(observed) = observed.filter(|it| it.owner() == Some(&self.owner)) {
+            return Ok(observed);
+        }
+        if let Some(intent) = &mut self.state.intent {
+            (intent.identity, intent.answered) = (Some(identity.clone()), true);
+        }
+        self.writer.record(&self.state).await?;
+        Err(Problem::Busy(format!("{} exists, and does not show as this object's yet", name_of(identity))).into())
+    }
+
     /// Notes what a new resource starts with.
     fn note_sent(&mut self, desired: &Desired, step: &Step) {
         let kind = self.reconciler.kind;
@@ -164,6 +183,9 @@ impl Reconcile<'_, '_> {
         self.state
             .digests
             .extend(fixed.filter_map(|field| Some((field.path.clone(), Sent::Value(desired.digest_of(kind, field)?)))));
+        for field in kind.fields.iter().filter(|field| kind.node(&field.path).holds_hidden() && !is_left(field)) {
+            self.set_digest(&field.path, desired);
+        }
         self.note_created_documents(desired);
         self.state.applied = applied::at_create(kind, desired);
         let is_about_a_field = |path: &&Path| kind.fields.iter().any(|field| overlaps(&field.path, path));

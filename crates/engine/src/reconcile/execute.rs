@@ -10,6 +10,7 @@ use super::quota::{Attempt, Next};
 use super::{Flow, Reconcile};
 use crate::decide::errors;
 use crate::desired::Desired;
+use crate::desired::hidden::Hidden;
 use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, with_reasons};
 use crate::observe::read::CallFailure;
@@ -40,9 +41,12 @@ pub(super) struct RouteFailure {
 }
 
 impl Reconcile<'_, '_> {
-    /// Puts the values of Secrets into a step's input.
+    /// Puts hidden texts and the values of Secrets into a step's input.
     pub(super) fn with_secrets<'s>(&self, step: &'s Step) -> Result<Sendable<'s>, Problem> {
         let mut input = Cow::Borrowed(&step.input);
+        if self.reconciler.kind.spec.holds_hidden() {
+            Hidden::of(self.reconciler.kind, &self.resolved.spec).reveal(input.to_mut());
+        }
         if !self.resolved.secrets.is_empty() {
             self.resolved.secrets.reveal(input.to_mut())?;
         }
@@ -67,6 +71,7 @@ impl Reconcile<'_, '_> {
             Err(mut error) => {
                 self.report.write_failed = true;
                 error.message = self.resolved.secrets.conceal(error.message);
+                error.message = Hidden::of(self.reconciler.kind, &self.resolved.spec).conceal(error.message);
                 Err(CallFailure { operation: name.clone(), error })
             }
         }

@@ -13,6 +13,7 @@ use crate::desired::controls::Adoption;
 use crate::hooks::Hook;
 use crate::observe::observation::{Observation, Phase, name_of};
 use crate::report::Problem;
+use crate::state::Intent;
 use crate::values::bind::Bindings;
 use crate::values::text::fill_in;
 
@@ -148,7 +149,16 @@ impl Reconcile<'_, '_> {
         let claim = self.claim_on_found(&observed, adopting);
         match self.refusal_of(&claim, &observed, true).await? {
             Some(_) if deleting => return self.writer.release().await.map(|()| Located::Nothing),
-            Some(refusal) => return Err(Problem::Refused(refusal).into()),
+            Some(refusal) => {
+                // The create was answered with a stranger's, which must not stand in the way of an edited spec.
+                let made_nothing = |intent: &mut Intent| {
+                    self.reconciler.kind.create.returns_existing && intent.identity.as_ref() == Some(&observed.identity)
+                };
+                if self.state.intent.take_if(made_nothing).is_some() {
+                    self.writer.record(&self.state).await?;
+                }
+                return Err(Problem::Refused(refusal).into());
+            }
             None => {}
         }
         let adopts = adopting && (claim != Claim::Ours || self.controls.adoption == Some(Adoption::Adopt));

@@ -50,11 +50,19 @@ pub async fn run(
 
 /// Every resource of a kind, under every parent.
 async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize) -> Result<Vec<Found>, DiscoverError> {
-    let mut parents = vec![Identity::new()];
+    let (mut parents, mut of_others) = (vec![Identity::new()], Vec::new());
     for key in reconciler.parent_keys() {
-        let found = Box::pin(parents_by(key, reconciler, session, depth)).await?;
+        let found = Box::pin(parents_by(&key, reconciler, session, depth)).await?;
+        // People add node groups to a cluster that CloudFormation made, so this is only for resources that have no
+        // name but an ID.
+        if let Some(field) = key.field.as_ref().filter(|_| reconciler.kind.identity.iter().all(|it| it.field.is_none()))
+        {
+            let managed = found.iter().filter(|(_, parent)| parent.run_by_another);
+            of_others.extend(managed.map(|(value, _)| (field.clone(), value.clone())));
+        }
         // A parent may have parents itself, which the child then names by the same keys.
-        let join = |known: &Identity, (value, parent): &(String, Identity)| {
+        let join = |known: &Identity, (value, parent): &(String, Found)| {
+            let parent = &parent.identity;
             let agrees = parent.iter().all(|(name, theirs)| known.get(name).is_none_or(|ours| ours == theirs));
             agrees.then(|| known.clone().into_iter().chain([(key.name.clone(), value.clone())]).collect())
         };
@@ -63,19 +71,24 @@ async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize)
     let listings = stream::iter(&parents).map(|parents| reconciler.discover(session, parents));
     let discovered = listings.buffered(PARENTS_AT_ONCE).try_concat().await?;
     let found = |Discovered { identity, spec, status, tags, skip, left_out }| {
-        let manager = manager_of(&spec, &tags).filter(|_| skip.is_none());
+        // Not every controller tags the parts of what it runs.
+        let by_parent = || {
+            let (_, parent) = of_others.iter().find(|(field, value)| field.texts(&spec).any(|it| it == value))?;
+            Some(format!("it is a part of {parent}, which another controller manages"))
+        };
+        let manager = manager_of(&spec, &tags).or_else(by_parent).filter(|_| skip.is_none());
         Found { identity, spec, status, tags, run_by_another: manager.is_some(), skip: skip.or(manager), left_out }
     };
     Ok(discovered.into_iter().map(found).collect())
 }
 
-/// Each value that a parent key takes, with the identity of that parent.
+/// Each value that a parent key takes, with that parent.
 async fn parents_by(
     key: &Key,
     reconciler: Reconciler<'_>,
     session: &Session,
     depth: usize,
-) -> Result<Vec<(String, Identity)>, DiscoverError> {
+) -> Result<Vec<(String, Found)>, DiscoverError> {
     let Reconciler { service, kind, .. } = reconciler;
     let parent = kind.references.iter().find_map(|reference| {
         let fills_key = key.field == Some(reference.path.parent().join(&reference.fills));
@@ -86,5 +99,5 @@ async fn parents_by(
         return Err(DiscoverError::NoParent(key.name.clone()));
     };
     let found = everything(Reconciler { kind, ..reconciler }, session, depth + 1).await?;
-    Ok(found.into_iter().filter_map(|parent| Some((parent.value(value)?.to_owned(), parent.identity))).collect())
+    Ok(found.into_iter().filter_map(|parent| Some((parent.value(value)?.to_owned(), parent))).collect())
 }

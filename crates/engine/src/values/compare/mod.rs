@@ -198,7 +198,8 @@ struct Reading {
 }
 
 fn has_filled_member(node: &Node) -> bool {
-    node.compare == Compare::Filled || node.members.values().chain(node.item.as_deref()).any(has_filled_member)
+    matches!(node.compare, Compare::Filled | Compare::Hidden)
+        || node.members.values().chain(node.item.as_deref()).any(has_filled_member)
 }
 
 fn holds(node: &Node, want: &Value, have: &Value, reading: Reading) -> bool {
@@ -211,6 +212,7 @@ fn holds(node: &Node, want: &Value, have: &Value, reading: Reading) -> bool {
     let (trusting, exact) = (reading.trusting, reading.exact || node.compare == Compare::Exact);
     let within = |node, want, have| holds(node, want, have, Reading { trusting, exact });
     match (want, node.item.as_deref()) {
+        _ if node.compare == Compare::Hidden => trusting,
         (Value::String(want), _) if trusting && have.as_str().is_some_and(|have| may_stand_for(node, want, have)) => {
             true
         }
