@@ -159,6 +159,8 @@ hint! {
         pub resource_type: Option<String>,
         /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.
         pub no_slash: bool,
+        /// The create call may not keep them. After a lost reply, a new resource without tags then holds the object.
+        pub may_be_dropped: bool,
         /// Their place in the create call, if not in `tags`.
         pub create: Option<String>,
     }

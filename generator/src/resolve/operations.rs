@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tack_api::description::{Action, Call, Operation, Path, Purpose};
 
 use super::Draft;
+use crate::model::Shape;
 
 pub(super) fn of(drafts: &[Draft<'_>]) -> BTreeMap<String, Operation> {
     let mut operations = BTreeMap::<String, Operation>::new();
@@ -12,7 +13,8 @@ pub(super) fn of(drafts: &[Draft<'_>]) -> BTreeMap<String, Operation> {
         for (name, purpose) in draft.uses() {
             let Some(signature) = draft.signature(name, &draft.at) else { continue };
             let (paging, token, failures) = (signature.paging(), signature.token(), signature.failures());
-            let known = operations.entry(name.into()).or_insert(Operation { purpose, paging, token, failures });
+            let operation = Operation { purpose, paging, token, failures, ..Operation::default() };
+            let known = operations.entry(name.into()).or_insert(operation);
             if known.purpose.is_read() != purpose.is_read() {
                 draft.diagnostics.error(&draft.at.key(), format!("{name} is used both to read and to write"));
             } else if !matches!(purpose, Purpose::Get | Purpose::Update) {
@@ -21,9 +23,28 @@ pub(super) fn of(drafts: &[Draft<'_>]) -> BTreeMap<String, Operation> {
             if let Some(token) = draft.hints.create.token.as_ref().filter(|_| name == draft.hints.create.operation) {
                 known.token = Some(Path::new(token));
             }
+            let member = known.token.as_ref().and_then(|token| signature.input.reach(token).ok());
+            known.token_length = member.and_then(|member| token_length(member.ty.shape()?));
         }
     }
     operations
+}
+
+/// The length of a token that `shape` takes, unless it takes the usual one.
+fn token_length(shape: &Shape) -> Option<usize> {
+    const USUAL: &str = "0123456789abcdef0123456789abcdef";
+    const LONGEST: usize = 1024;
+    let limit = |limit: Option<i64>| limit.and_then(|limit| usize::try_from(limit).ok());
+    let (least, most) = (limit(shape.min).unwrap_or(0), limit(shape.max).unwrap_or(LONGEST).clamp(1, LONGEST));
+    // Only a pattern for a UUID asks for another form.
+    let wants_uuid = shape.pattern.as_deref().is_some_and(|pattern| {
+        pattern.contains("{8}-") && regex_lite::Regex::new(pattern).is_ok_and(|regex| !regex.is_match(USUAL))
+    });
+    let takes = |length: usize| (least..=most).contains(&length);
+    if takes(USUAL.len()) && !wants_uuid {
+        return None;
+    }
+    Some(if takes(Operation::UUID_LENGTH) { Operation::UUID_LENGTH } else { USUAL.len().max(least).min(most) })
 }
 
 /// Whether an operation that only a hook calls is a read. Its name is all there is to go by.

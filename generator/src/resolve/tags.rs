@@ -104,6 +104,10 @@ impl<'a> Draft<'a> {
             }
             same
         });
+        if hints.may_be_dropped && create.is_none() {
+            let message = "`mayBeDropped` has no effect, because the create call takes no tags";
+            self.diagnostics.error(&at.at("mayBeDropped").key(), message);
+        }
         Some(Tags {
             field: self.tag_field()?.0,
             pair,
@@ -113,6 +117,7 @@ impl<'a> Draft<'a> {
             remove,
             remove_pairs,
             no_slash: hints.no_slash,
+            may_be_dropped: hints.may_be_dropped,
         })
     }
 

@@ -72,6 +72,8 @@ described! {
         pub paging: Option<Paging>,
         /// The input member that makes a repeat harmless.
         pub token: Option<Path>,
+        /// The token's length, if the model refuses 32 hex digits.
+        pub token_length: Option<usize>,
         /// Where a successful reply lists failures, each with a `code` and a `message`.
         pub failures: Option<Path>,
     }
@@ -174,6 +176,19 @@ described! {
         pub observe: Option<String>,
         pub adjust: Option<String>,
         pub restore: Option<String>,
+    }
+}
+
+impl Operation {
+    /// The length of a token that is written as a UUID.
+    pub const UUID_LENGTH: usize = 36;
+
+    /// A token of 32 hex digits, in the form that this operation takes. The same digits always give the same text.
+    pub fn fit_token(&self, digits: &str) -> String {
+        let Some(length) = self.token_length else { return digits.to_owned() };
+        let mut digits = digits.chars().cycle();
+        let is_hyphen = |at: usize| length == Self::UUID_LENGTH && [8, 13, 18, 23].contains(&at);
+        (0..length).filter_map(|at| if is_hyphen(at) { Some('-') } else { digits.next() }).collect()
     }
 }
 

@@ -120,6 +120,8 @@ described! {
         pub remove_pairs: bool,
         /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.
         pub no_slash: bool,
+        /// The create call may take them and not keep them.
+        pub may_be_dropped: bool,
     }
 }
 

@@ -253,8 +253,17 @@ impl<'a> Reader<'a> {
         search: &Search,
         bindings: Bindings<'_>,
     ) -> Result<Vec<Observation>, CallFailure> {
-        let counts =
-            |it: &Observation| !it.phase.is_over() && (!search.owned_only || it.owner() == Some(bindings.owner));
+        self.search_for(search, bindings, |it| !search.owned_only || it.owner() == Some(bindings.owner)).await
+    }
+
+    /// The resources that the listing of `search` has and that are `wanted`, without those that are over.
+    pub(crate) async fn search_for(
+        &self,
+        search: &Search,
+        bindings: Bindings<'_>,
+        wanted: impl Fn(&Observation) -> bool + Copy,
+    ) -> Result<Vec<Observation>, CallFailure> {
+        let counts = |it: &Observation| !it.phase.is_over() && wanted(it);
         let observe = async |item| match self.observe_listed(search, item, bindings).await {
             // A scan meets others' resources, whose own policies may shut us out.
             Err(failure) if search.owned_only && failure.error.code.starts_with("AccessDenied") => Ok(None),

@@ -33,10 +33,10 @@ pub(crate) fn create_step(
     if let Some(Hook::Create(hook)) = reconciler.hook(&kind.create.hook) {
         step = hook(Creation { scope, spec: &desired.spec, record, annotations: &object.metadata.annotations }, step)?;
     }
-    if let Some((member, token)) = reconciler.operation(&step.operation).and_then(|it| it.token.as_ref()).zip(token)
-        && member.get(&step.input).is_none()
+    if let Some((operation, token)) = reconciler.operation(&step.operation).zip(token)
+        && let Some(member) = operation.token.as_ref().filter(|member| member.get(&step.input).is_none())
     {
-        member.set(&mut step.input, token.into());
+        member.set(&mut step.input, operation.fit_token(token).into());
     }
     if let Some((form, member)) = kind.tags.as_ref().and_then(|form| Some((form, form.create.as_ref()?))) {
         member.set(&mut step.input, written(form, &desired.tags));

@@ -88,9 +88,13 @@ impl Reconcile<'_, '_> {
         }
 
         let sendable = self.with_secrets(&step)?;
+        let untagged = match &in_doubt {
+            Some(intent) => intent.untagged.clone(),
+            None => self.untagged_so_far().await?,
+        };
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
-        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false });
+        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false, untagged });
         match in_doubt {
             None => self.note_sent(&desired, &step),
             // AWS will hold what either attempt sent, and the spec may have changed between them.

@@ -144,9 +144,13 @@ impl Reconcile<'_, '_> {
             if asked && !self.reconciler.kind.create.unique && !self.state.is_bound() {
                 self.confirm_absence(&name)?;
             }
+            self.look_for_untagged().await?;
             return Ok(Located::Nothing);
         };
         let claim = self.claim_on_found(&observed, adopting);
+        if claim == Claim::Refused {
+            self.wait_if_new_and_untagged(&[&observed])?;
+        }
         match self.refusal_of(&claim, &observed, true).await? {
             Some(_) if deleting => return self.writer.release().await.map(|()| Located::Nothing),
             Some(refusal) => {
@@ -196,13 +200,7 @@ impl Reconcile<'_, '_> {
                 return Ok(vec![observed]);
             }
         }
-        let known_key = |key: &Key| self.request().key_value(key, key.field.as_ref()?.texts(&spec).next());
-        let keys = kind.identity.iter().filter_map(|key| Some((key.name.clone(), known_key(key)?)));
-        let known: Identity = keys.collect();
-        let all_known = known.len() == kind.identity.iter().filter(|key| key.field.is_some()).count();
-        if only_asked || !all_known || !is_real(&&known) {
-            return Ok(Vec::new());
-        }
+        let Some(known) = self.known_keys(&spec).filter(|_| !only_asked) else { return Ok(Vec::new()) };
         let bindings = Bindings { owner: &self.owner, spec: &spec, ..Bindings::new(self.session.scope(), &known) };
         let is_known = |search: &&Search| !bindings.input(&search.read.call).to_string().contains(UNKNOWN);
         let searches = kind.searches.iter().filter(is_known).map(|search| reader.search(search, bindings));
@@ -214,14 +212,23 @@ impl Reconcile<'_, '_> {
         Ok(found)
     }
 
+    /// The keys that the spec gives, which a search is told. Nothing while one of them is unknown.
+    pub(super) fn known_keys(&self, spec: &serde_json::Value) -> Option<Identity> {
+        let known = |key: &Key| {
+            let value = self.request().key_value(key, key.field.as_ref()?.texts(spec).next())?;
+            (!value.contains(UNKNOWN)).then(|| (key.name.clone(), value))
+        };
+        self.reconciler.kind.identity.iter().filter(|key| key.field.is_some()).map(known).collect()
+    }
+
     /// Where the token of a create in doubt stood in for a field, the resource can be found by that field.
     fn put_in_token(&self, spec: &mut serde_json::Value, desired: &Desired) {
         let kind = self.reconciler.kind;
-        let member = self.reconciler.operation(&kind.create.call.operation).and_then(|it| it.token.as_ref());
-        let Some((member, intent)) = member.zip(self.state.intent.as_ref()) else { return };
+        let Some(operation) = self.reconciler.operation(&kind.create.call.operation) else { return };
+        let Some((member, intent)) = operation.token.as_ref().zip(self.state.intent.as_ref()) else { return };
         let field = kind.fields.iter().find(|field| field.create.as_ref().is_some_and(|it| it.member == *member));
         if let Some(field) = field.filter(|field| desired.given(kind, &field.path).is_none()) {
-            field.path.set(spec, intent.token.as_str().into());
+            field.path.set(spec, operation.fit_token(&intent.token).into());
         }
     }
 

@@ -26,6 +26,7 @@ mod round;
 mod spelling;
 mod start;
 mod status;
+mod untagged;
 mod update;
 mod writer;
 

@@ -169,7 +169,8 @@ impl Reconcile<'_, '_> {
     /// token, it is repeated under the same one, which AWS applies only once.
     fn with_token<'k>(&mut self, planned: &RoutePlan<'k>, desired: &Desired) -> Option<RoutePlan<'k>> {
         let ([step], kind) = (&planned.steps[..], self.reconciler.kind) else { return None };
-        let member = self.reconciler.operation(&step.operation)?.token.as_ref()?;
+        let operation = self.reconciler.operation(&step.operation)?;
+        let member = operation.token.as_ref()?;
         let unread = planned.paths.iter().filter_map(|path| kind.field(path)).filter(|field| field.read.is_none());
         let values: String = unread.filter_map(|field| desired.digest_of(kind, field)).collect();
         if values.is_empty() || member.get(&step.input).is_some() {
@@ -179,7 +180,7 @@ impl Reconcile<'_, '_> {
         self.state.write_token.take_if(|(sent, _)| *sent != sends);
         let (_, token) = self.state.write_token.get_or_insert_with(|| (sends, format!("{:032x}", fastrand::u128(..))));
         let mut planned = planned.clone();
-        member.set(&mut planned.steps[0].input, token.as_str().into());
+        member.set(&mut planned.steps[0].input, operation.fit_token(token).into());
         Some(planned)
     }
 

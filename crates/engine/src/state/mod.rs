@@ -102,6 +102,9 @@ pub(crate) struct Intent {
     /// AWS answered that it was unavailable, so the call is no longer under way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub answered: bool,
+    /// Where a create may drop its tags, digests of the resources that had none before it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub untagged: BTreeSet<String>,
 }
 
 /// The resources that were made for this object and went by themselves.

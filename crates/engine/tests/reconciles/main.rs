@@ -24,4 +24,5 @@ mod quotas;
 mod reads;
 mod replacing;
 mod sharing;
+mod untagged;
 mod variables;

@@ -276,6 +276,19 @@ async fn a_token_outlasts_any_wait() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_token_has_the_length_that_its_call_takes_and_is_the_same_when_repeated() {
+    for (length, parts) in [(None, &[32][..]), (Some(16), &[16]), (Some(36), &[8, 4, 4, 4, 12]), (Some(64), &[64])] {
+        let mut world = with_token();
+        world.service.operations.get_mut("CreateNetwork").unwrap().token_length = length;
+        let key = world.apply("Network", "main", json!({}));
+        world.reconcile_with(&key, Fault::LoseReply, "CreateNetwork").await;
+        assert_eq!((world.settle(&key).await, world.ids()), (Verdict::Ready, vec!["net-1".into()]));
+        let made = world.resource("net-1");
+        assert_eq!(made["nonce"].as_str().unwrap().split('-').map(str::len).collect::<Vec<_>>(), parts);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_token_that_the_spec_gives_stays() {
     let mut world = with_token();
     world.service.operations.get_mut("CreateNetwork").unwrap().token = Some("note".into());
