@@ -12,7 +12,7 @@ from moto.core.parse import JSONParser, QueryParser
 
 from emulator import accounts, rest_xml
 from emulator.calls import AwsError, Call, Json
-from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model
+from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model, service_signed_as
 
 _SCOPE = re.compile(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]*)/")
 _WITH_BLOBS = ("dynamodb", "kms", "secretsmanager")
@@ -23,6 +23,7 @@ def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) ->
     scope = _SCOPE.search(headers.get("authorization", ""))
     # Only STS's web identity call arrives unsigned.
     access_key, region, service = scope.groups() if scope else ("", accounts.DEFAULT_REGION, "sts")
+    service = service_signed_as(service, body)
     path, _, query = target.partition("?")
     protocol = PROTOCOLS.get(service)
     parameters: Json

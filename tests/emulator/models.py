@@ -11,6 +11,7 @@ PROTOCOLS = {
     "ec2": "ec2",
     "ecr": "json",
     "eks": "rest-json",
+    "elbv2": "query",
     "iam": "query",
     "kms": "json",
     "rds": "query",
@@ -20,6 +21,18 @@ PROTOCOLS = {
     "sqs": "json",
     "sts": "query",
 }
+
+SIGNING_NAMES = {"elbv2": "elasticloadbalancing"}
+"""What a service is called in signatures and IAM's actions, where that is not its model's name."""
+
+
+def service_signed_as(signing_name: str, body: bytes) -> str:
+    """Services of the query protocol may share a name, and are then told apart by their version."""
+    for service in (service for service, name in SIGNING_NAMES.items() if name == signing_name):
+        version = f"Version={service_model(service).metadata['apiVersion']}".encode()
+        if service in PROTOCOLS and (PROTOCOLS[service] != "query" or version in body):
+            return service
+    return signing_name
 
 
 @cache

@@ -20,6 +20,7 @@ from emulator.service import Request
 _RESPONSE_CLASSES = {
     "dynamodb": "DynamoHandler",
     "ecr": "ECRResponse",
+    "elbv2": "ELBV2Response",
     "iam": "IamResponse",
     "kms": "KmsResponse",
     "rds": "RDSResponse",

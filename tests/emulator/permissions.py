@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from emulator.calls import Call, Reply
+from emulator.models import SIGNING_NAMES
 from emulator.replies import error_reply
 
 # SDKs copy $AWS_EXECUTION_ENV into their user agent. Unlike an access key, it stays the same under an assumed role.
@@ -17,6 +18,7 @@ _DENIALS = {
     "dynamodb": ("AccessDeniedException", 400),
     "ec2": ("UnauthorizedOperation", 403),
     "ecr": ("AccessDeniedException", 400),
+    "elbv2": ("AccessDenied", 403),
     "iam": ("AccessDenied", 403),
     "kms": ("AccessDeniedException", 400),
     "rds": ("AccessDenied", 403),
@@ -54,6 +56,7 @@ _FURTHER_ACTIONS = [
     (r"ecr:CreateRepository", r"tags\.", "ecr:TagResource"),
     (r"eks:(Create\w+|AssociateIdentityProviderConfig)", r"tags\.", "eks:TagResource"),
     (r"eks:(Create|Update)\w+", r"(\S+\.)?(role|(node|podExecution|serviceAccount)Role)(Arn)?=arn:", "iam:PassRole"),
+    (r"elbv2:Create\w+", r"Tags\.", "elasticloadbalancing:AddTags"),
     (r"iam:Create(Role|User|Policy|InstanceProfile|OpenIDConnectProvider)", r"Tags\.", r"iam:Tag\1"),
     (r"iam:AddRoleToInstanceProfile", r"RoleName=", "iam:PassRole"),
     (r"kms:CreateKey", r"Tags\.", "kms:TagResource"),
@@ -103,7 +106,7 @@ class Permissions:
 
 
 def actions_of(call: Call) -> list[str]:
-    actions = [f"{call.service}:{_action(call)}"]
+    actions = [f"{SIGNING_NAMES.get(call.service, call.service)}:{_action(call)}"]
     for operations, parameter, action in _FURTHER_ACTIONS:
         found = re.fullmatch(operations, f"{call.service}:{call.operation}")
         if found and any(re.match(parameter, entry) for entry in _entries(call.parameters)):
