@@ -15,7 +15,7 @@ from emulator.calls import AwsError, Call, Json
 from emulator.models import PROTOCOLS, models_signed_as, operation_model, service_model, service_signed_as
 
 _SCOPE = re.compile(r"Credential=([^/]*)/[^/]*/([^/]*)/([^/]*)/")
-_WITH_BLOBS = ("dynamodb", "kms", "secretsmanager")
+_WITH_BLOBS = ("acm", "dynamodb", "kms", "secretsmanager")
 
 
 def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) -> Call:

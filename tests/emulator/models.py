@@ -7,9 +7,11 @@ import botocore.session
 from moto.core.utils import get_service_model
 
 PROTOCOLS = {
+    "acm": "json",
     "dynamodb": "json",
     "ec2": "ec2",
     "ecr": "json",
+    "efs": "rest-json",
     "eks": "rest-json",
     "elbv2": "query",
     "iam": "query",
@@ -22,7 +24,7 @@ PROTOCOLS = {
     "sts": "query",
 }
 
-SIGNING_NAMES = {"elbv2": "elasticloadbalancing"}
+SIGNING_NAMES = {"efs": "elasticfilesystem", "elbv2": "elasticloadbalancing"}
 """What a service is called in signatures and IAM's actions, where that is not its model's name."""
 
 

@@ -46,6 +46,7 @@ _S3_ACTIONS = [
 
 # What AWS asks of the caller besides the operation: the operations, a `path=value` of their input, and the action.
 _FURTHER_ACTIONS = [
+    (r"acm:(Import|Request)Certificate", r"Tags\.", "acm:AddTagsToCertificate"),
     (r"dynamodb:CreateTable", r"Tags\.", "dynamodb:TagResource"),
     (r"dynamodb:CreateTable", r"ResourcePolicy=", "dynamodb:PutResourcePolicy"),
     (r"ec2:\w+", r"TagSpecification\.\d+\.Tag\.", "ec2:CreateTags"),
@@ -54,6 +55,9 @@ _FURTHER_ACTIONS = [
     (r"ec2:CreateFlowLogs", r"LogDestinationType=s3", "logs:CreateLogDelivery"),
     (r"ec2:CreateVpcEndpoint", r"PrivateDnsEnabled=true", "route53:AssociateVPCWithHostedZone"),
     (r"ecr:CreateRepository", r"tags\.", "ecr:TagResource"),
+    (r"efs:Create(AccessPoint|FileSystem)", r"Tags\.", "elasticfilesystem:TagResource"),
+    (r"efs:CreateMountTarget", r"SubnetId=", "ec2:CreateNetworkInterface"),
+    (r"efs:CreateReplicationConfiguration", r"Destinations\.\d+\.RoleArn=.", "iam:PassRole"),
     (r"eks:(Create\w+|AssociateIdentityProviderConfig)", r"tags\.", "eks:TagResource"),
     (r"eks:(Create|Update)\w+", r"(\S+\.)?(role|(node|podExecution|serviceAccount)Role)(Arn)?=arn:", "iam:PassRole"),
     (r"elbv2:Create\w+", r"Tags\.", "elasticloadbalancing:AddTags"),

@@ -13,7 +13,7 @@ from emulator.models import PROTOCOLS, error_shapes, operation_model, service_mo
 
 _JSON_TYPES = {
     **dict.fromkeys(("dynamodb", "sqs"), "application/x-amz-json-1.0"),
-    **dict.fromkeys(("ecr", "kms", "secretsmanager"), "application/x-amz-json-1.1"),
+    **dict.fromkeys(("acm", "ecr", "kms", "secretsmanager"), "application/x-amz-json-1.1"),
 }
 _XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _XML_CODE = re.compile(rb"<Code>([^<]*)</Code>")

@@ -8,8 +8,10 @@ from typing import Any
 from emulator.calls import AwsError, Json
 
 _CODES = {
+    "acm": "ValidationException",
     "dynamodb": "ValidationException",
     "ecr": "InvalidParameterException",
+    "efs": "BadRequest",
     "eks": "InvalidParameterException",
     "kms": "ValidationException",
     "rds": "InvalidParameterValue",
