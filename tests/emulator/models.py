@@ -13,6 +13,7 @@ PROTOCOLS = {
     "ecr": "json",
     "efs": "rest-json",
     "eks": "rest-json",
+    "elasticache": "query",
     "elbv2": "query",
     "iam": "query",
     "kms": "json",

@@ -21,6 +21,7 @@ _RESPONSE_CLASSES = {
     "dynamodb": "DynamoHandler",
     "ecr": "ECRResponse",
     "elbv2": "ELBV2Response",
+    "elasticache": "ElastiCacheResponse",
     "iam": "IamResponse",
     "kms": "KmsResponse",
     "rds": "RDSResponse",

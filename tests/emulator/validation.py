@@ -13,6 +13,7 @@ _CODES = {
     "ecr": "InvalidParameterException",
     "efs": "BadRequest",
     "eks": "InvalidParameterException",
+    "elasticache": "InvalidParameterValue",
     "kms": "ValidationException",
     "rds": "InvalidParameterValue",
     "s3": "MalformedXML",
