@@ -53,6 +53,10 @@ pub mod annotation {
         STATE,
         TAKE_OWNERSHIP,
     ];
+    /// On a Secret: the object that may overwrite it, as `Kind/namespace/name`.
+    pub const EXPORTED_BY: &str = "services.k8s.aws/exported-by";
+    /// On a Secret: a digest of what it held after the last export.
+    pub const EXPORTED_DIGEST: &str = "services.k8s.aws/exported-digest";
     /// On a CRD: its references, as [`DeclaredReferences`](crate::common::DeclaredReferences).
     pub const REFERENCES: &str = "services.k8s.aws/references";
 }

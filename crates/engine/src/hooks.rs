@@ -40,6 +40,24 @@ pub enum Hook {
     Create(fn(Creation<'_>, Step) -> Result<Step, PlanError>),
     /// Gives the calls of one route or of the delete, from those that the hints plan.
     Plan(fn(Facts<'_>, Vec<Step>) -> Planned),
+    /// Says how to fill a Secret, given the key that the spec names.
+    Export(fn(&Identity, &str) -> Result<Export, Refusal>),
+}
+
+/// Keys of a Secret, with their values.
+pub type Entries = BTreeMap<String, String>;
+
+/// What an exporting hook plans.
+pub struct Export {
+    /// The call that hands out what the Secret is to hold.
+    pub step: Step,
+    /// Makes the Secret's entries of that call's reply. A refusal must quote none of it.
+    pub entries: Box<dyn FnOnce(Value) -> Result<Entries, Refusal> + Send>,
+}
+
+/// Text as an input's blob takes it. A Secret's placeholder still stands for the Secret's value.
+pub fn blob(text: &str) -> String {
+    serde_json::json!(k8s_openapi::ByteString(text.into())).as_str().unwrap_or_default().to_owned()
 }
 
 /// Where a value comes from.
@@ -100,6 +118,8 @@ pub struct Deletion {
     /// Up to 20 digits and small letters that differ from one deletion to the next, and stay the same through its
     /// retries. It suits the name of a final snapshot.
     pub stamp: String,
+    /// When the object was deleted.
+    pub since: Option<k8s_openapi::jiff::Timestamp>,
     /// The user has said, by `delete-data`, that the data may go without a copy.
     pub discards_data: bool,
     /// A plan asks only whether the delete would destroy data in the end. The hook should pass over what ends by

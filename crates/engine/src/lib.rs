@@ -39,7 +39,7 @@ pub use interface::peer::{Peer, Readiness, referenced_by};
 pub use interface::settings::Settings;
 pub use interface::{
     Absence, Aws, AwsError, Cluster, ClusterError, DeletionContext, ErrorClass, Event, Placement, Reserved, Secret,
-    Unanswered, Unplaced,
+    Unanswered, Unplaced, WholeSecret,
 };
 pub use observe::discover::{DiscoverError, Discovered};
 pub use observe::drift_check::{Listed, Settled};

@@ -74,7 +74,8 @@ impl Store {
 
     pub fn delete(&mut self, key: &ObjectKey) {
         let mut object = self.objects[key].clone();
-        object.metadata.deletion_timestamp = Some("2027-01-15T08:00:00Z".into());
+        // Before any time that the emulator shows, since that has a clock of its own.
+        object.metadata.deletion_timestamp = Some("2000-01-01T00:00:00Z".into());
         object.metadata.generation += 1;
         self.put(key, object);
     }

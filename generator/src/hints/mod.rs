@@ -60,7 +60,7 @@ hint! {
         /// Outside Tack's workspace, where `tack-runtime` comes from: a path or a git URL.
         pub runtime: Option<String>,
         /// Further crates that the hooks use, with their versions.
-        pub dependencies: BTreeMap<String, String>,
+        pub dependencies: BTreeMap<String, Short<DependencyHints>>,
         /// Other spellings for members, keyed by `Shape.Member` or `Member` as the model has them.
         pub rename: BTreeMap<String, String>,
         /// IAM actions that the controller needs beyond the operations that it calls.
@@ -265,6 +265,8 @@ hint! {
         }
         /// Not ready, but it takes updates.
         pub impaired: Vec<String>,
+        /// Like `impaired`, but it waits for something that is made from its status, so other objects may use that.
+        pub awaiting: Vec<String>,
         /// Records that are impaired although their state is ready.
         pub impaired_if: Vec<PatternHints>,
         /// It will not recover, and must be deleted.
@@ -326,6 +328,38 @@ hint! {
         pub restore: Option<String>,
         /// Every operation that this kind's hooks call and that none of its routes names.
         pub operations: Vec<String>,
+        /// Fills a Secret from the resource.
+        pub export: Option<ExportHints>,
+    }
+}
+
+hint! {
+    pub struct ExportHints {
+        required {
+            /// The hook that gives the call, and makes the Secret's entries of its reply.
+            pub hook: String,
+            /// The call's operation.
+            pub operation: String,
+            /// The field that names the Secret. It is marked `secret` and `option`.
+            pub field: String,
+            /// Where the record has a value that changes whenever what is exported does.
+            pub version: String,
+        }
+    }
+}
+
+hint! {
+    pub struct DependencyHints {
+        required {
+            pub version: String,
+        }
+        pub features: Vec<String>,
+    }
+}
+
+impl From<String> for DependencyHints {
+    fn from(version: String) -> Self {
+        Self { version, ..Self::default() }
     }
 }
 

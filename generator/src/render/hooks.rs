@@ -152,6 +152,7 @@ impl<'s, 'm> Module<'s, 'm> {
             Role::Update => ("update", None),
             Role::Delete => ("delete", None),
             Role::Restore => ("restore", None),
+            Role::Export => ("export", None),
         };
         let fields: Vec<_> = fields.iter().map(|field| format!("`{field}`")).collect();
         json!({"name": name, "role": place, "value": value.map(|ty| self.spell(ty, name)), "fields": fields.join(", ")})

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use super::{Rendering, VERSION, title};
+use crate::hints::DependencyHints;
 use crate::output::Files;
 use crate::{Error, sdk};
 
@@ -19,6 +20,10 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
     let Rendering { checked, model, sdk, templates, project, hints, .. } = rendering;
     let service = &checked.service;
     let quoted = |text: &str| json!(text).to_string();
+    let required = |DependencyHints { version, features }| match features[..] {
+        [] => quoted(&version),
+        _ => format!("{{ version = {}, features = {} }}", quoted(&version), json!(features)),
+    };
     let context = json!({
         "name": service.name,
         "library": library_name(&service.name),
@@ -29,7 +34,7 @@ pub(super) fn files(rendering: &Rendering<'_>, crds: &[&str]) -> Result<Files, E
         "sdk": {"name": sdk.name, "version": sdk.version},
         "runtime": dependency(rendering, "runtime")?,
         "testkit": dependency(rendering, "testkit")?,
-        "dependencies": hints.dependencies.iter().map(|(name, version)| format!("{} = {}", quoted(name), quoted(version))).collect::<Value>(),
+        "dependencies": hints.dependencies.iter().map(|(name, it)| format!("{} = {}", quoted(name), required(it.full()))).collect::<Value>(),
         "crds": crds.iter().map(|name| format!("{:?}", format!("../../chart/crds/{name}"))).collect::<Value>(),
         "hooks": !checked.hooks.is_empty() || hints.client_hook.is_some(),
         "kind_hooks": !checked.hooks.is_empty(),

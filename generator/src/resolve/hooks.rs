@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tack_api::description::{Action, KindHooks, Path, Type};
+use tack_api::description::{Action, Edit, Export, KindHooks, Path, Type};
 
 use super::operations::is_read;
 use super::schema::Schema;
 use super::types::Ty;
 use super::{Draft, spec};
 use crate::diagnostics::At;
+use crate::hints::ExportHints;
 use crate::naming;
 
 /// Lists and maps that nest deeper are free JSON, since a model could make one its own item.
@@ -41,6 +42,7 @@ pub enum Role {
     Update,
     Delete,
     Restore,
+    Export,
 }
 
 /// A type as hooks see it.
@@ -97,7 +99,19 @@ impl Draft<'_> {
         }
         let names = [&hints.identify, &hints.observe, &hints.adjust, &hints.restore];
         let [identify, observe, adjust, restore] = names.map(|name| self.hook_name(name));
-        KindHooks { identify, observe, adjust, restore }
+        let export = hints.export.as_ref().map(|export| self.export(export, &at.at("export")));
+        KindHooks { identify, observe, adjust, restore, export }
+    }
+
+    fn export(&self, hints: &ExportHints, at: &At) -> Export {
+        let (field, version) = (Path::new(&hints.field), Path::new(&hints.version));
+        self.signature(&hints.operation, &at.at("operation"));
+        self.record.find(&version, "the record", &at.at("version"), self.diagnostics);
+        let is_option = self.kind.field(&field).is_some_and(|field| field.edit == Edit::Option);
+        if !is_option || !self.crd.spec.at(&field).is_some_and(Schema::is_secret) {
+            self.diagnostics.error(&at.at("field"), format!("`{field}` must be a field with `secret` and `option`"));
+        }
+        Export { hook: format!("{}::{}", self.kind.kind, hints.hook), field, version }
     }
 
     pub(super) fn hook_trait(&self) -> Option<HookTrait> {
@@ -112,8 +126,10 @@ impl Draft<'_> {
             .for_each(|tags| drop(spec.members.remove(tags.field.segments().next().unwrap_or_default())));
         let provided =
             self.record.members().into_iter().filter(|(name, ..)| self.hints.hooks.provides.contains_key(name));
-        let (reads, mut writes): (BTreeSet<_>, BTreeSet<_>) =
+        let (mut reads, mut writes): (BTreeSet<_>, BTreeSet<_>) =
             self.hints.hooks.operations.iter().cloned().partition(|name| is_read(name));
+        // As for a read, the hook needs the type of its reply.
+        reads.extend(self.hints.hooks.export.iter().map(|export| export.operation.clone()));
         let (create, delete) = (&self.hints.create, &self.hints.delete);
         writes.extend(
             self.kind
@@ -154,6 +170,8 @@ impl Draft<'_> {
         add(&hints.hooks.observe, Role::Observe, Vec::new(), at.at("hooks").at("observe"));
         add(&hints.hooks.adjust, Role::Adjust, Vec::new(), at.at("hooks").at("adjust"));
         add(&hints.hooks.restore, Role::Restore, Vec::new(), at.at("hooks").at("restore"));
+        let export = hints.hooks.export.as_ref().map(|export| export.hook.clone());
+        add(&export, Role::Export, Vec::new(), at.at("hooks").at("export").at("hook"));
         add(&hints.create.hook, Role::Create, Vec::new(), at.at("create").at("hook"));
         add(&hints.delete.hook, Role::Delete, Vec::new(), at.at("delete").at("hook"));
         for (index, route) in hints.update.iter().enumerate() {

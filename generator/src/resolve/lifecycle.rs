@@ -181,7 +181,8 @@ impl Draft<'_> {
         States {
             path,
             ready: hints.ready.clone(),
-            impaired: hints.impaired.clone(),
+            impaired: [&hints.impaired[..], &hints.awaiting].concat(),
+            awaiting: hints.awaiting.clone(),
             failed: hints.failed.clone(),
             ended: hints.ended.clone(),
             deleting: hints.deleting.clone(),

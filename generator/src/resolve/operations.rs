@@ -73,6 +73,8 @@ impl Draft<'_> {
             calls.into_iter().flat_map(|(all, purpose)| all.into_iter().map(move |it| (&it.operation, purpose)));
         let of_hooks = self.hints.hooks.operations.iter();
         let of_hooks = of_hooks.map(|name| (name, if is_read(name) { Purpose::Get } else { Purpose::Update }));
+        // An export hands out secrets, so it is no read: `plan` and `import` must not be allowed it.
+        let of_hooks = of_hooks.chain(self.hints.hooks.export.iter().map(|it| (&it.operation, Purpose::Update)));
         let alternatives = kind.create.alternatives.iter().map(|name| (name, Purpose::Create));
         // A name that the model lacks has been reported where the hints have it.
         let known = of_hints.chain(of_hooks).chain(alternatives).filter(|it| self.model.operations.contains_key(it.0));

@@ -67,6 +67,8 @@ described! {
         pub ready: Vec<String>,
         /// Not ready, but it takes updates.
         pub impaired: Vec<String>,
+        /// Those of `impaired` in which it waits for something that is made from its status.
+        pub awaiting: Vec<String>,
         /// It will not recover, and must be deleted.
         pub failed: Vec<String>,
         /// It will not recover, and there is nothing left to delete.

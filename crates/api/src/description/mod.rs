@@ -176,6 +176,18 @@ described! {
         pub observe: Option<String>,
         pub adjust: Option<String>,
         pub restore: Option<String>,
+        pub export: Option<Export>,
+    }
+}
+
+described! {
+    /// How something of a resource gets into a Secret.
+    pub struct Export {
+        pub hook: String,
+        /// The field that names the Secret.
+        pub field: Path,
+        /// Where the record has a value that changes whenever what is exported does.
+        pub version: Path,
     }
 }
 
@@ -233,7 +245,7 @@ impl Kind {
 
     /// The names of all its hooks.
     pub fn hook_names(&self) -> impl Iterator<Item = &String> {
-        let KindHooks { identify, observe, adjust, restore } = &self.hooks;
+        let KindHooks { identify, observe, adjust, restore, export } = &self.hooks;
         let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
         let of_routes = self.routes.iter().map(|route| &route.hook);
         [identify, observe, adjust, restore, &self.create.hook, &self.delete.hook]
@@ -241,6 +253,12 @@ impl Kind {
             .chain(of_fields)
             .chain(of_routes)
             .flatten()
+            .chain(export.iter().map(|export| &export.hook))
+    }
+
+    /// Whether its controller patches Secrets.
+    pub fn writes_secrets(&self) -> bool {
+        self.hooks.export.is_some()
     }
 
     /// Whether the identity follows from the spec.

@@ -158,7 +158,7 @@ fn state(object: &Object) -> (State, String) {
     let own = message(READY, "False");
     match (message(TERMINAL, "True"), message(RECOVERABLE, "True"), Readiness::of(object)) {
         (Some(cause), ..) | (_, _, Readiness::Terminal(cause)) => (State::Terminal, cause),
-        (_, _, Readiness::Ready) => (State::Ready, String::new()),
+        (_, _, Readiness::Ready) => own.map_or((State::Ready, String::new()), |awaited| (State::Waiting, awaited)),
         (_, Some(cause), _) => (State::Failing, cause),
         (_, _, Readiness::NotReady(cause)) => (State::Waiting, own.unwrap_or(cause)),
         (_, _, Readiness::Deleting) => {

@@ -21,6 +21,10 @@ pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
         if given.map_or(may_start_set, |_| field.clearable || may_be_left_behind(kind, field)) {
             applied.fields.insert(field.path.clone());
         }
+        // What the create does not take counts as edited, so that its route applies it.
+        if given.is_some() && field.autoscaled && field.create.is_none() {
+            applied.autoscaled.insert(field.path.clone(), String::new());
+        }
         if given.is_some() && is_collection(kind, field) {
             applied.members.insert(field.path.clone(), member_ids(kind.node(&field.path), given));
         }

@@ -163,7 +163,13 @@ impl Request<'_> {
     /// Notes what a field should hold, if that is Tack's to say.
     fn manage(&self, field: &Field, desired: &mut Desired, observed: Option<&Observation>) -> Result<(), Refusal> {
         let (kind, path) = (self.reconciler.kind, &field.path);
-        let was_applied = !field.autoscaled && self.state.applied.fields.contains(path);
+        let was_applied = if field.autoscaled {
+            // Only its removal from the spec restores a default.
+            let applied = self.state.applied.autoscaled.get(path);
+            field.default.is_some() && applied.is_some_and(|it| Some(it) != desired.autoscaled.get(path))
+        } else {
+            self.state.applied.fields.contains(path)
+        };
         let wanted = match management(kind, field, path.get(&desired.spec), was_applied) {
             Management::Unmanaged => return Ok(()),
             Management::Set => Wanted::AsInSpec,

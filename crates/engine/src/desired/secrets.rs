@@ -6,14 +6,16 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use tack_api::description::{Node, Type};
+use tack_api::description::{Node, Path, Type};
 
 use super::references::cross_namespace_refusal;
 use super::{Desired, Request};
 use crate::Reconciler;
 use crate::decide::fields::value_digest;
+use crate::hooks::blob;
 use crate::interface::object::Object;
 use crate::interface::{Cluster, Secret, Unanswered};
+use crate::observe::observation::mentions;
 use crate::state::Sent;
 use crate::values::text::digest;
 
@@ -22,10 +24,10 @@ use crate::values::text::digest;
 pub(crate) struct Secrets(BTreeMap<SecretKey, Result<Secret, Unanswered>>);
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
-struct SecretKey {
-    namespace: String,
-    name: String,
-    key: String,
+pub(crate) struct SecretKey {
+    pub namespace: String,
+    pub name: String,
+    pub key: String,
 }
 
 /// A field that names Secrets.
@@ -37,7 +39,7 @@ pub(crate) struct SecretField {
 }
 
 impl SecretKey {
-    fn of(reference: &Value, own_namespace: &str) -> Self {
+    pub fn of(reference: &Value, own_namespace: &str) -> Self {
         let part = |name: &str| reference[name].as_str().filter(|text| !text.is_empty());
         Self {
             namespace: part("namespace").unwrap_or(own_namespace).into(),
@@ -46,7 +48,7 @@ impl SecretKey {
         }
     }
 
-    fn is_allowed(&self, reconciler: Reconciler<'_>, object: &Object) -> bool {
+    pub fn is_allowed(&self, reconciler: Reconciler<'_>, object: &Object) -> bool {
         self.namespace == object.metadata.namespace || reconciler.settings.cross_namespace
     }
 }
@@ -73,7 +75,9 @@ impl Secrets {
         let (mut keys, mut read) = (Vec::new(), BTreeMap::new());
         if reconciler.kind.spec.holds_secret() {
             let mut note = |reference: &mut Value| keys.push(SecretKey::of(reference, &object.metadata.namespace));
-            each_reference(&reconciler.kind.spec, &mut object.spec.clone(), &mut note);
+            let mut spec = object.spec.clone();
+            reconciler.kind.hooks.export.iter().for_each(|export| drop(export.field.take(&mut spec)));
+            each_reference(&reconciler.kind.spec, &mut spec, &mut note);
         }
         keys.sort();
         keys.dedup();
@@ -108,6 +112,8 @@ impl Secrets {
             Value::String(text) => {
                 if let Some((_, secret)) = self.0.iter().find(|(key, _)| self.placeholder(key) == *text) {
                     *text = secret.clone()?.value;
+                } else if let Some((_, secret)) = self.0.iter().find(|(key, _)| blob(&self.placeholder(key)) == *text) {
+                    *text = blob(&secret.clone()?.value);
                 }
                 Ok(())
             }
@@ -118,7 +124,15 @@ impl Secrets {
     /// `message` without the values, which AWS may quote.
     pub fn conceal(&self, message: String) -> String {
         let values = self.0.values().flatten().map(|secret| &secret.value).filter(|value| !value.is_empty());
-        values.fold(message, |message, value| message.replace(value, "(secret)"))
+        values.fold(message, |message, value| message.replace(value, "(secret)").replace(&blob(value), "(secret)"))
+    }
+}
+
+impl Desired {
+    /// The fields that name one Secret, whose value `input` takes.
+    pub fn secrets_in<'d>(&'d self, input: &'d Value) -> impl Iterator<Item = &'d Path> {
+        let is_taken = |placeholder: &str| mentions(input, placeholder) || mentions(input, &blob(placeholder));
+        self.secrets.keys().filter(move |path| path.get(&self.spec).and_then(Value::as_str).is_some_and(is_taken))
     }
 }
 

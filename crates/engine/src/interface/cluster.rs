@@ -1,5 +1,6 @@
 //! The cluster around one kind, as the engine asks it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -37,6 +38,16 @@ pub trait Cluster: Send + Sync {
         name: &'a str,
         key: &'a str,
     ) -> BoxFuture<'a, Result<Secret, Unanswered>>;
+
+    /// A Secret of any type that is to be written to. The asking object is woken as for [`secret`](Self::secret).
+    fn whole_secret<'a>(&'a self, _: &'a str, name: &'a str) -> BoxFuture<'a, Result<WholeSecret, Unanswered>> {
+        Box::pin(async move { Err(Unanswered(format!("Secret {name} cannot be written to here"))) })
+    }
+
+    /// Applies a JSON merge patch to the Secret in this namespace. The error never holds any of the patch.
+    fn patch_secret<'a>(&'a self, _: &'a str, name: &'a str, _: Value) -> BoxFuture<'a, Result<(), Unanswered>> {
+        Box::pin(async move { Err(Unanswered(format!("Secret {name} cannot be written to here"))) })
+    }
 
     /// The object that a reference names, holding at least the value at `value`.
     /// When the answer changes, the referring object gets another reconcile.
@@ -167,6 +178,15 @@ pub struct Event {
     pub warning: bool,
     pub reason: &'static str,
     pub message: String,
+}
+
+/// A Secret with all its keys. It has no `Debug`, so that no log can show it.
+#[derive(Clone, Default)]
+pub struct WholeSecret {
+    pub resource_version: String,
+    pub annotations: BTreeMap<String, String>,
+    /// In base64.
+    pub data: BTreeMap<String, String>,
 }
 
 /// One key of a Secret.

@@ -9,4 +9,5 @@ pub mod settings;
 pub use aws::{Aws, AwsError, ErrorClass};
 pub use cluster::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Placement, Reserved, Secret, Unanswered, Unplaced,
+    WholeSecret,
 };

@@ -25,5 +25,6 @@ pub(super) fn deletion(comparison: &Comparison<'_>) -> Deletion {
     let object = digest(&metadata.uid);
     let stamp = time.take(14).chain(object.chars().filter(char::is_ascii_alphanumeric).take(6));
     let (discards_data, looks_ahead) = (comparison.controls.delete_data, comparison.controls.looks_ahead);
-    Deletion { stamp: stamp.collect::<String>().to_lowercase(), discards_data, looks_ahead }
+    let since = metadata.deletion_timestamp.as_ref().and_then(|text| text.parse().ok());
+    Deletion { stamp: stamp.collect::<String>().to_lowercase(), since, discards_data, looks_ahead }
 }

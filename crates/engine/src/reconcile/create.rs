@@ -190,6 +190,8 @@ impl Reconcile<'_, '_> {
         for field in kind.fields.iter().filter(|field| kind.node(&field.path).holds_hidden() && !is_left(field)) {
             self.set_digest(&field.path, desired);
         }
+        // A hook may have put a Secret into another call than the usual one.
+        desired.secrets_in(&step.input).for_each(|path| self.set_digest(path, desired));
         self.note_created_documents(desired);
         self.state.applied = applied::at_create(kind, desired);
         let is_about_a_field = |path: &&Path| kind.fields.iter().any(|field| overlaps(&field.path, path));

@@ -106,7 +106,12 @@ impl Reconcile<'_, '_> {
                 self.state.forget_resource();
                 observed = self.claim(observed, false).await?;
             }
-            _ if inherited => self.digest_created_fields(&self.desired(Some(&observed))),
+            _ if inherited => {
+                let desired = self.desired(Some(&observed));
+                self.digest_created_fields(&desired);
+                // ACK has sent each Secret, by whichever call.
+                desired.secrets.keys().for_each(|path| self.set_digest(path, &desired));
+            }
             _ => {}
         }
         self.report.is_verified = true;

@@ -11,6 +11,7 @@ mod data_loss;
 mod delete;
 mod echo;
 mod execute;
+mod export;
 mod identity;
 mod locate;
 mod orphan;

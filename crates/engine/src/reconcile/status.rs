@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
+use tack_api::description::States;
 use tack_api::names::STATUS_EXPANDED;
 
 use super::Reconcile;
@@ -12,13 +13,26 @@ use crate::observe::drift_check::Settled;
 use crate::observe::export::late_initialized;
 use crate::observe::observation::{Observation, Phase};
 use crate::report::Problem;
+use crate::values::text::fits;
 
 /// How far a time that moves by itself must have moved to be worth a write of the status.
 const TIME_STEP: SignedDuration = SignedDuration::from_hours(1);
 
+/// Whether two values differ only by such times, at any depth.
 fn is_near_in_time(stored: &Value, read: &Value) -> bool {
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
-    time(stored).zip(time(read)).is_some_and(|(stored, read)| read.duration_since(stored).abs() < TIME_STEP)
+    match (stored, read) {
+        (Value::Object(stored), Value::Object(read)) => {
+            stored.len() == read.len()
+                && stored.iter().all(|(name, value)| read.get(name).is_some_and(|it| is_near_in_time(value, it)))
+        }
+        (Value::Array(stored), Value::Array(read)) => {
+            stored.len() == read.len() && stored.iter().zip(read).all(|(stored, read)| is_near_in_time(stored, read))
+        }
+        _ => {
+            time(stored).zip(time(read)).map_or(stored == read, |(old, new)| new.duration_since(old).abs() < TIME_STEP)
+        }
+    }
 }
 
 impl Reconcile<'_, '_> {
@@ -68,13 +82,20 @@ impl Reconcile<'_, '_> {
             }
             Phase::Ready => {}
             Phase::Failed | Phase::Ended => self.report.add(Problem::Refused(message)),
-            _ => self.report.add(Problem::Busy(message + &observed.impairment(kind, self.session.scope()))),
+            _ => {
+                let problem = Problem::Busy(message + &observed.impairment(kind, self.session.scope()));
+                let is_awaiting = |states: &States| {
+                    states.path.texts(&observed.record).any(|state| states.awaiting.iter().any(|it| fits(it, state)))
+                };
+                self.report.awaited = kind.state.as_ref().is_some_and(is_awaiting).then(|| problem.clone());
+                self.report.add(problem);
+            }
         }
     }
 
     pub(super) fn settle(&mut self, observed: &Observation) {
         // A listing of AWS cannot show that a Secret has changed.
-        if self.report.is_clean() && self.resolved.secrets.is_empty() {
+        if self.report.is_clean() && self.resolved.secrets.is_empty() && !self.exports() {
             self.findings.settled = Some((self.session.clone(), Arc::new(Settled::new(self.reconciler, observed))));
         }
     }
@@ -90,5 +111,7 @@ mod tests {
         assert!(is_near_in_time(&noon, &json!("2027-01-01T12:59:00.5Z")));
         assert!(!is_near_in_time(&noon, &json!("2027-01-01T13:00:00Z")));
         assert!(!is_near_in_time(&json!(5), &json!(6)));
+        let size = |bytes: u32, at: &str| json!([{"bytes": bytes, "at": format!("2027-01-01T12:{at}:00Z")}]);
+        assert!(is_near_in_time(&size(5, "00"), &size(5, "30")) && !is_near_in_time(&size(5, "00"), &size(6, "00")));
     }
 }

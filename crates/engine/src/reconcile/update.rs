@@ -129,6 +129,9 @@ impl Reconcile<'_, '_> {
                 .advisories
                 .push(("Paused", format!("paused by annotation {PAUSED}: nothing is written to AWS")));
         }
+        if let Err(problem) = Box::pin(self.export(observed)).await {
+            self.report.add(problem);
+        }
         let chosen = late_initialized(self.reconciler.kind, &self.resolved.spec, observed);
         // While a change is under way, what AWS shows is not yet what it chose.
         if self.reconciler.settings.late_init_to_spec && !chosen.is_null() && self.report.is_clean() {

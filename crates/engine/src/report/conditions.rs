@@ -17,6 +17,8 @@ const ALREADY_EXISTS_REASON: &str = "This resource already exists but is not man
     `services.k8s.aws/adoption-policy` and `services.k8s.aws/adoption-fields` annotations.";
 /// Most rejections pass by themselves well within this, such as that of a role that AWS does not know yet.
 const LASTING_REJECTION: Duration = Duration::from_secs(300);
+/// The reason of `Ready` on an object that is synced all the same.
+const AWAITING: &str = "Awaiting";
 /// The reasons of `Stalled`.
 const REFUSED: &str = "Refused";
 const REJECTED: &str = "RejectedByAWS";
@@ -61,8 +63,10 @@ impl Report {
 
         let synced = "Resource synced successfully";
         let unsure = "Unable to determine if desired resource state matches latest observed state";
+        // Other objects go by this condition, and what the resource waits for may be one of them.
+        let only_awaits = self.blocked.is_empty() && self.problems.iter().all(|it| Some(it) == self.awaited.as_ref());
         let (status, reason, message) = match (&terminal, &no_role, &recoverable) {
-            _ if self.is_clean() => ("True", "", synced),
+            _ if self.is_clean() || only_awaits => ("True", "", synced),
             (Some(_), ..) => ("False", "resource is in terminal condition", "Resource not synced"),
             (_, Some(cause), _) => ("False", cause.as_str(), "IAM Role is not available"),
             (.., Some(cause)) => ("Unknown", cause.as_str(), unsure),
@@ -87,6 +91,7 @@ impl Report {
             (Some(_), _) => ("False", TERMINAL, everything.as_str()),
             (_, Some(_)) => ("False", RECOVERABLE, everything.as_str()),
             _ if !self.blocked.is_empty() => ("False", REFERENCES_RESOLVED, everything.as_str()),
+            _ if only_awaits => ("False", AWAITING, everything.as_str()),
             _ => ("False", SYNCED, everything.as_str()),
         };
         conditions.add(READY, status, Some(reason), Some(message));

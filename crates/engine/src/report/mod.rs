@@ -112,6 +112,8 @@ impl Problem {
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub problems: Vec<Problem>,
+    /// The one among them that says that the resource waits for something that is made from its status.
+    pub awaited: Option<Problem>,
     pub advisories: Vec<(&'static str, String)>,
     pub uses_references: bool,
     pub blocked: Vec<Blocked>,

@@ -48,6 +48,8 @@ pub struct Memory {
     pub(crate) object_in_doubt: bool,
     /// The state that a reconcile last saved, until the status has a copy. A replace would lose it meanwhile.
     pub(crate) uncopied_state: Option<String>,
+    /// The recent exports to a Secret. Each leaves the object Ready, so they are counted apart from other rounds.
+    pub(crate) exports: Option<Rounds>,
     /// AWS accepted our delete.
     pub(crate) deleted: bool,
     /// Digests of a status that we wrote, and of what the CRD kept of it.
@@ -98,6 +100,7 @@ impl Memory {
             && self.created.is_none()
             && !self.object_in_doubt
             && self.uncopied_state.is_none()
+            && self.exports.is_none()
             && !self.deleted
             && self.pruned_status.is_none()
     }

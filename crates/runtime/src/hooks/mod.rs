@@ -22,6 +22,7 @@
 //! ```
 
 mod call;
+mod export;
 mod reader;
 mod resource;
 mod shape;
@@ -29,9 +30,11 @@ mod shape;
 pub mod untyped;
 
 pub use call::Call;
+pub use export::Export;
+pub use k8s_openapi::jiff::Timestamp;
 pub use reader::{Read, Reader};
 pub use resource::{Adjustment, Annotations, Creation, Kind, Resource, Subject};
 pub use shape::{Empty, OrEmpty, convert};
 pub use tack_engine::compare::net;
-pub use tack_engine::hooks::{CallFailure, Deletion, Side};
+pub use tack_engine::hooks::{CallFailure, Deletion, Entries, Side, blob};
 pub use tack_engine::{PlanError, Refusal, Scope, UNKNOWN};

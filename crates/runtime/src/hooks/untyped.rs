@@ -92,6 +92,14 @@ pub fn create<K: Kind, Usual: DeserializeOwned>(
     Ok(Call::<K::Input>::new(hook(&creation, decode(&step.input)?)?).into())
 }
 
+pub fn export<K: Kind>(
+    identity: &Identity,
+    key: &str,
+    hook: impl FnOnce(K::Id, &str) -> Result<super::Export, Refusal>,
+) -> Result<engine::Export, Refusal> {
+    Ok(hook(super::convert(identity)?, key)?.0)
+}
+
 pub fn plan<K: Kind>(
     facts: Facts<'_>,
     steps: Vec<Step>,

@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1::Secret;
 use kube::Api;
 use kube::api::ListParams;
 use tack_api::names::VERSION;
-use tack_engine::{Absence, ClusterError, Metadata, Object, ObjectKey, Unanswered};
+use tack_engine::{Absence, ClusterError, Metadata, Object, ObjectKey, Unanswered, WholeSecret};
 
 use super::names::{is_dns_label, is_object_name};
 use super::{ApiError, ApiServer, RawObject, Resource};
@@ -94,6 +94,22 @@ impl ApiServer {
         let value = String::from_utf8(bytes.0)
             .map_err(|_| Unanswered(format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text")))?;
         Ok(tack_engine::Secret { uid: secret.metadata.uid.unwrap_or_default(), value })
+    }
+
+    /// A Secret of any type.
+    pub(crate) async fn whole_secret(&self, namespace: &str, name: &str) -> Result<WholeSecret, Unanswered> {
+        let missing = |cause: &str| Unanswered(format!("kubernetes secret not found: {namespace}/{name}: {cause}"));
+        if !is_dns_label(namespace) || !is_object_name(name) {
+            return Err(missing("no Secret can have this name"));
+        }
+        let found = self.fetch(&Resource::built_in("", "secrets"), namespace, name).await;
+        let Object { metadata, spec: data, .. } = found.map_err(|error| missing(&error.message))?.decode();
+        let data = data.as_object().into_iter().flatten();
+        Ok(WholeSecret {
+            resource_version: metadata.resource_version,
+            annotations: metadata.annotations,
+            data: data.map(|(key, value)| (key.clone(), value.as_str().unwrap_or_default().to_owned())).collect(),
+        })
     }
 
     /// The UID of `kube-system`, which lasts as long as the cluster.

@@ -11,7 +11,7 @@ use tack_api::description::{Path, TargetKind};
 use tack_engine::variables::SourceValue;
 use tack_engine::{
     Absence, Cluster, ClusterError, DeletionContext, Event, Metadata, Object, ObjectKey, Peer, Placement, Reserved,
-    Secret, Unanswered, Unplaced, recorded_resource,
+    Secret, Unanswered, Unplaced, WholeSecret, recorded_resource,
 };
 use tokio::time::timeout;
 
@@ -95,6 +95,29 @@ impl Cluster for ClusterView<'_> {
     ) -> BoxFuture<'a, Result<Secret, Unanswered>> {
         self.shared.relations.follow_secret(self.key(), namespace, name);
         Box::pin(self.shared.api.secret(namespace, name, key))
+    }
+
+    fn whole_secret<'a>(&'a self, namespace: &'a str, name: &'a str) -> BoxFuture<'a, Result<WholeSecret, Unanswered>> {
+        self.shared.relations.follow_secret(self.key(), namespace, name);
+        Box::pin(self.shared.api.whole_secret(namespace, name))
+    }
+
+    fn patch_secret<'a>(
+        &'a self,
+        namespace: &'a str,
+        name: &'a str,
+        patch: Value,
+    ) -> BoxFuture<'a, Result<(), Unanswered>> {
+        Box::pin(async move {
+            let (secrets, name) = (Resource::built_in("", "secrets"), Name::new(namespace, name));
+            self.shared.api.merge(&secrets, &name, patch).await.map(drop).map_err(|error| match error.code {
+                // A refusal of the content, by the API server or a webhook, may quote it.
+                Some(code @ (400 | 422)) => {
+                    Unanswered(format!("the API server answered {code}; is it immutable, or the key invalid?"))
+                }
+                _ => Unanswered(error.message),
+            })
+        })
     }
 
     /// A peer holds every value that the description's references take from its kind.
