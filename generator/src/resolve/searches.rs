@@ -68,7 +68,9 @@ impl<'a> Draft<'a> {
         let at = self.at.at("findByOwnerTag");
         match (self.hints.find_by_owner_tag, list, self.kind.tags.clone()) {
             (None, ..) => {}
-            (Some(how), Some((list, item, signature)), Some(tags)) if tags.create.is_some() => {
+            (Some(how), Some((list, item, signature)), Some(tags))
+                if tags.create.is_some() || !self.hints.find.is_empty() =>
+            {
                 let lists_tags = list.gives_record
                     && item.has(tags.read.as_str())
                     && !self.hints.reads.contains_key(tags.read.segments().next().unwrap_or_default());
@@ -89,7 +91,7 @@ impl<'a> Draft<'a> {
                 }
             }
             (_, None, _) if self.hints.list.is_some() => {}
-            _ => self.diagnostics.error(&at, "this takes a `list`, and `tags` that the create call sets"),
+            _ => self.diagnostics.error(&at, "this takes a `list`, and `tags` that the create call sets or a `find`"),
         }
         let named: Vec<_> = identity.iter().filter(|key| key.field.is_some()).map(|key| key.name.clone()).collect();
         for (index, hints) in self.hints.find.iter().enumerate() {
