@@ -56,12 +56,17 @@ def advance(account: str, seconds: float) -> None:
 
 def load(service: str) -> Any:
     with lock:
-        return import_module(f"emulator.{service}")
+        return import_module(_module_of(service))
+
+
+def _module_of(service: str) -> str:
+    """No import statement can name a package `lambda`."""
+    return f"emulator.{'awslambda' if service == 'lambda' else service}"
 
 
 def _loaded() -> list[Any]:
     """EKS comes before EC2, since a cluster whose deletion has just ended takes its security group along."""
-    names = ("emulator." + service for service in dict.fromkeys(("eks", *PROTOCOLS)))
+    names = (_module_of(service) for service in dict.fromkeys(("eks", *PROTOCOLS)))
     return [sys.modules[name] for name in names if name in sys.modules]
 
 

@@ -17,6 +17,7 @@ PROTOCOLS = {
     "elbv2": "query",
     "iam": "query",
     "kms": "json",
+    "lambda": "rest-json",
     "rds": "query",
     "s3": "rest-xml",
     "secretsmanager": "json",

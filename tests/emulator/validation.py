@@ -15,6 +15,7 @@ _CODES = {
     "eks": "InvalidParameterException",
     "elasticache": "InvalidParameterValue",
     "kms": "ValidationException",
+    "lambda": "ValidationException",
     "rds": "InvalidParameterValue",
     "s3": "MalformedXML",
     "secretsmanager": "ValidationException",
