@@ -2,11 +2,24 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import yaml
 
-from e2e.charts import Helm, HelmError, chart, default_values, emulator_values, launch, pod
+from e2e.charts import (
+    ALL_SERVICES,
+    Helm,
+    HelmError,
+    chart,
+    default_values,
+    emulator_values,
+    forbidden,
+    launch,
+    pod,
+    run_pod,
+)
 from e2e.plugin import Plugin
 from e2e.probes import role_names
 from e2e.samples import config_map, policy, role, vpc, with_metadata
@@ -26,23 +39,9 @@ def helm(kube, tmp_path):
 def run_chart(kube, aws, helm, start):
     def run_chart(service, **values):
         values |= emulator_values(aws.url)
-        deployment = helm.deploy(f"ack-{service}", chart(service), values, "--skip-crds")
-        # Pod Security admission judges the pod, though nothing will run it.
-        pods = f"/api/v1/namespaces/{kube.namespace}/pods?dryRun=All"
-        kube.request("POST", pods, {"metadata": {"name": "controller"}, "spec": pod(deployment)})
-
-        args, env = launch(deployment)
-        from_chart = ("aws_region", "aws_endpoint_url", "aws_identity_endpoint_url", "allow_unsafe_aws_endpoint_urls")
-        kubeconfig = kube.service_account_kubeconfig(pod(deployment)["serviceAccountName"])
-        return start(service, kubeconfig=kubeconfig, args=args, env=env, **dict.fromkeys(from_chart))
+        return run_pod(kube, start, helm.deploy(f"ack-{service}", chart(service), values, "--skip-crds"))
 
     return run_chart
-
-
-def forbidden(kube, since):
-    requests = [request for request in kube.audit(since) if request.user.startswith("system:serviceaccount:")]
-    assert requests, "the controller did not run as its ServiceAccount"
-    return {request for request in requests if request.code == 403}
 
 
 def export_role_arn(kube, namespace):
@@ -60,10 +59,12 @@ def export_role_arn(kube, namespace):
     return objects
 
 
-def test_every_example_is_created_and_deleted_with_no_forbidden_request(kube, aws, run_chart):
+def test_every_example_is_created_and_deleted_with_no_forbidden_request(kube, aws, helm, start):
     mark = kube.audit_mark()
-    controllers = [run_chart(service) for service in services()]
-    examples = [obj for file in sorted(ROOT.glob("services/*/examples/*.yaml")) for obj in load_yaml(file)]
+    deployments = helm.deploy_all("tack", ALL_SERVICES, {"services": services()} | emulator_values(aws.url))
+    controllers = [run_pod(kube, start, deployment) for deployment in deployments.values()]
+    files = (file for service in services() for file in sorted(ROOT.glob(f"services/{service}/examples/*.yaml")))
+    examples = [obj for file in files for obj in load_yaml(file)]
     kube.apply(*examples)
     for obj in examples:
         if obj["apiVersion"] != "v1":
@@ -157,16 +158,17 @@ def test_observer_plans_with_read_only_rights(kube, aws, run_chart):
 def write_predecessor(folder):
     """A chart with what matters of ACK's: its values, its Deployment's name and selector, and the default strategy."""
     values = default_values("iam")
-    ours = list(values)[list(values).index("clusterID") :]
+    ours = list(values)[list(values).index("podDisruptionBudget") :]
     values = {name: value for name, value in values.items() if name not in ours}
-    for name in ("allowRollingUpdate", "extraArgs", "runAsUser"):
+    for name in ("allowRollingUpdate", "extraArgs", "runAsUser", "topologySpreadConstraints"):
         del values["deployment"][name]
-    labels = {"app.kubernetes.io/name": "iam-chart", "app.kubernetes.io/instance": "ack"}
+    values["metrics"] = {"service": values["metrics"]["service"]}
+    labels = {"app.kubernetes.io/name": "{{ .Chart.Name }}", "app.kubernetes.io/instance": "ack"}
     container = {"name": "controller", "image": "ack", "env": [{"name": "ACK_WATCH_NAMESPACE", "value": ""}]}
     deployment = {
         "apiVersion": "apps/v1",
         "kind": "Deployment",
-        "metadata": {"name": "ack-iam-chart", "labels": labels},
+        "metadata": {"name": "ack-{{ .Chart.Name }}", "labels": labels},
         "spec": {
             "selector": {"matchLabels": labels},
             "template": {"metadata": {"labels": labels}, "spec": {"containers": [container]}},
@@ -197,6 +199,113 @@ def test_upgrade_replaces_acks_deployment_in_place_and_can_go_back(kube, helm, t
 
     back = helm.deploy("ack", predecessor, {})
     assert (back["metadata"]["uid"], pod(back)["containers"][0]["image"]) == (before["metadata"]["uid"], "ack")
+
+
+def test_upgrade_replaces_the_deployments_of_acks_umbrella_chart_in_place(helm, tmp_path):
+    write_predecessor(tmp_path / "ack/charts/iam-chart")
+    dependencies = [{"name": "iam-chart", "version": "1.8.1", "alias": "iam", "condition": "iam.enabled"}]
+    about = {"apiVersion": "v2", "name": "ack-chart", "version": "46.0.0", "dependencies": dependencies}
+    (tmp_path / "ack/Chart.yaml").write_text(yaml.safe_dump(about))
+    values = {"iam": {"enabled": True, "aws": {"region": "eu-west-1"}}, "sfn": {"enabled": False}}
+    before = helm.deploy("ack", tmp_path / "ack", values, "--server-side=false")
+    after = helm.deploy("ack", ALL_SERVICES, values)
+    assert (after["metadata"]["uid"], after["spec"]["strategy"]) == (before["metadata"]["uid"], {"type": "Recreate"})
+    assert "--aws-region=eu-west-1" in launch(after)[0]
+
+
+@pytest.mark.parametrize("options", [(), ("--reuse-values",)])
+def test_a_release_of_the_first_chart_upgrades_in_place(kube, aws, helm, start, options):
+    values = emulator_values(aws.url) | {"image": {"repository": "registry.test/iam"}, "deployment": {"replicas": 2}}
+    before = helm.deploy("x", Path(__file__).parent / "fixtures/eb02c1e-iam-chart", values)
+    after = helm.deploy("x", chart("iam"), values, *options)
+    assert after["metadata"]["uid"] == before["metadata"]["uid"]
+    # The image's own entrypoint runs, whichever release built it.
+    [container] = pod(after)["containers"]
+    assert (container["image"].split(":")[0], "command" in container) == ("registry.test/iam", False)
+    run_pod(kube, start, after)
+    kube.apply(role())
+    kube.ready(role())
+
+
+def test_only_missing_crds_of_chosen_services_are_created_and_none_is_deleted(kube, helm):
+    [queues], [repositories, *_], [exports, selectors] = crds("sqs"), crds("ecr"), crds("common")
+    kube.uninstall(queues, repositories, exports)
+    untouched = kube.get(selectors)["metadata"]["resourceVersion"]
+
+    def present():
+        return [kube.get(crd) is not None for crd in (exports, queues, repositories)]
+
+    assert list(helm.deploy_all("tack", ALL_SERVICES, {"services": ["sqs"]})) == ["tack-sqs"]
+    assert present() == [True, True, False]
+    queue = manifest("Queue", "kept", {"queueName": "kept"})
+    kube.apply(queue)
+
+    assert list(helm.deploy_all("tack", ALL_SERVICES, {"services": ["ecr"]})) == ["tack-ecr"]
+    assert present() == [True, True, True]
+    helm.run("rollback", "tack", 1)
+    helm.run("uninstall", "tack")
+    assert present() == [True, True, True]
+    assert "deletionTimestamp" not in kube.get(queue)["metadata"]
+    assert kube.get(selectors)["metadata"]["resourceVersion"] == untouched
+
+
+def test_tack_runs_beside_ack_and_leaves_what_is_acks_alone(kube, aws, helm, start, tmp_path):
+    # ACK's SQS release: Tack's chart has its names, and here other shared CRDs, installed as by Helm 3.
+    acks_chart, shared = shutil.copytree(chart("sqs"), tmp_path / "ack"), crds("common")
+    shutil.rmtree(acks_chart / "crds")
+    (acks_chart / "crds").mkdir()
+    for crd in shared:
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "ACK's"
+    (acks_chart / "crds/shared.yaml").write_text(yaml.safe_dump_all(shared))
+    kube.uninstall(*shared)
+    acks = helm.deploy("ack", acks_chart, {"nameOverride": "sqs"}, "--server-side=false")
+    lease = {
+        "apiVersion": "coordination.k8s.io/v1",
+        "kind": "Lease",
+        "metadata": {"name": "ack-sqs.services.k8s.aws"},
+        "spec": {"holderIdentity": "ack", "leaseDurationSeconds": 3600},
+    }
+    source = {"resource": {"group": "sqs.services.k8s.aws", "kind": "Queue", "name": "jobs"}, "path": ".spec.queueName"}
+    export = manifest("FieldExport", "jobs", {"from": source, "to": {"kind": "configmap", "name": "jobs"}})
+    objects = [
+        lease,
+        config_map("jobs", {}),
+        manifest("Queue", "jobs", {"queueName": "jobs"}),
+        with_metadata(export, finalizers=["finalizers.services.k8s.aws/FieldExport"]),
+    ]
+    kube.apply(*objects)
+    kube.delete(export)
+    account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": pod(acks)["serviceAccountName"]}}
+    before = [kube.get(obj) for obj in (*objects, *shared, acks, account)]
+
+    mark = kube.audit_mark()
+    values = {"services": ["iam"], "sqs": {"enabled": False}} | emulator_values(aws.url)
+    controller = run_pod(kube, start, helm.deploy("tack", ALL_SERVICES, values))
+    own = export_role_arn(kube, kube.namespace)
+    kube.delete(*own)
+    kube.gone(*own)
+    assert controller.stop() == 0
+    helm.run("uninstall", "tack")
+    assert [kube.get(obj) for obj in (*objects, *shared, acks, account)] == before
+
+    # It has no right to Secrets, and misses none.
+    assert forbidden(kube, mark) == set()
+    assert [request for request in kube.audit(mark) if request.resource == "secrets"] == []
+    assert {json.loads(line)["level"].lower() for line in controller.log().splitlines()} == {"info"}
+
+
+def test_the_api_server_takes_the_budget_and_the_spread(kube, helm):
+    deployment = helm.deploy("tack", ALL_SERVICES, {"services": ["iam"], "deployment": {"replicas": 2}})
+    [budget] = kube.items({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget"})
+    selector = deployment["spec"]["selector"]
+    assert budget["spec"] == {"maxUnavailable": 1, "selector": selector, "unhealthyPodEvictionPolicy": "AlwaysAllow"}
+    spread = [
+        (each["whenUnsatisfiable"], each["labelSelector"]) for each in pod(deployment)["topologySpreadConstraints"]
+    ]
+    assert spread == [("ScheduleAnyway", selector)] * 2
+
+    helm.deploy("tack", ALL_SERVICES, {"services": ["iam"]})
+    assert kube.get({"apiVersion": "policy/v1", "kind": "PodDisruptionBudget"} | budget) is None
 
 
 def test_a_source_waits_for_a_variable_in_another_service_with_the_charts_rights(kube, run_chart):

@@ -3,11 +3,12 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 
 from e2e.charts import Helm, HelmError, chart, default_values, launch, pod
-from harness import ROOT, crds, services
+from harness import ROOT, binary, crds, load_yaml, services
 
 
 @pytest.fixture
@@ -195,6 +196,7 @@ def test_a_rolling_update_has_to_be_allowed(render, allowed):
         ("fieldExportSecrets", {"payments": "outputs"}),
         ("fieldExportSecrets", {"payments": ["out*"]}),
         ("deployment", {"runAsUser": 0}),
+        ("podDisruptionBudget", {"maxUnavailable": 0}),
     ],
 )
 def test_a_bad_value_is_refused_by_name(render, name, value):
@@ -209,6 +211,15 @@ def test_a_bad_value_is_refused_by_name(render, name, value):
         "aws.Region",
         "aws.credentials.secretname",
         "deployment.replica",
+        "deployment.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].podAffinityTerm.key",
+        "deployment.extraEnvVars[0].valueFrom.secretKeyRef.keys",
+        "deployment.extraVolumes[0].secret.name",
+        "deployment.strategy.rollingUpdate.maxsurge",
+        "deployment.tolerations[0].efect",
+        "deployment.topologySpreadConstraints[0].labelSelector.matchLabel",
+        "metrics.serviceMonitor.enable",
+        "podDisruptionBudget.minAvailable",
+        "resources.limits.memroy",
         "featureGates.IamRoleSelector",
         "image.tags",
         "leaderElection.enable",
@@ -227,7 +238,7 @@ def test_a_misspelt_value_is_refused_by_name(render, path):
 
 
 def test_the_schema_knows_every_value_that_a_template_reads():
-    text = "".join(file.read_text() for file in (chart("iam") / "templates").iterdir())
+    text = "".join(file.read_text() for file in (ROOT / "charts/library/templates").iterdir())
     paths = re.findall(r"(?:\.Values|\$v)\.([\w.]+)", text.replace("$deployment.", ".Values.deployment."))
     assert "aws.credentials.profile" in paths
     schema = json.loads((chart("iam") / "values.schema.json").read_text())
@@ -257,6 +268,50 @@ def test_the_chart_works_as_a_dependency(tmp_path):
     (parent / "Chart.yaml").write_text(json.dumps(about))
     values = {"global": {"team": "a"}, "iam": {"enabled": True, "clusterID": "production"}}
     assert "--cluster-id=production" in arguments(Helm(tmp_path).render(parent, values))
+
+
+def test_a_service_in_another_repository_gets_a_chart_of_its_own(tmp_path):
+    crate = tmp_path / "crate"
+    crate.mkdir()
+    shutil.copy(ROOT / "services/sqs/generator.yaml", crate)
+    subprocess.run([binary("tack-generate"), "generate", "--runtime", ROOT], cwd=crate, check=True)
+    assert [path for path in crate.rglob("*") if path.is_symlink()] == []
+    helm = Helm(tmp_path)
+    assert helm.render(crate / "chart", {}, "--include-crds") == helm.render(chart("sqs"), {}, "--include-crds")
+
+
+def test_the_prometheus_operator_gets_a_monitor_that_keeps_our_labels_and_the_shipped_alerts(render):
+    chosen = {"enabled": True, "labels": {"release": "prometheus"}}
+    objects = render({"metrics": {"serviceMonitor": chosen | {"interval": "30s"}, "prometheusRule": chosen}})
+    service, monitor, rule = (only(objects, kind) for kind in ("Service", "ServiceMonitor", "PrometheusRule"))
+    assert monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+    port = service["spec"]["ports"][0]["name"]
+    assert monitor["spec"]["endpoints"] == [{"port": port, "honorLabels": True, "interval": "30s"}]
+    assert [rule["spec"]] == load_yaml(ROOT / "packaging/prometheus-alerts.yaml")
+    assert [obj["metadata"]["labels"]["release"] for obj in (monitor, rule)] == ["prometheus"] * 2
+
+
+def secret_verbs(objects):
+    return {verb for group, resource, verb in rights(objects) if (group, resource) == ("", "secrets")}
+
+
+def names_a_secret(schema):
+    members = schema.get("items", schema).get("properties", {})
+    return members.keys() == {"key", "name", "namespace"} or any(map(names_a_secret, members.values()))
+
+
+@pytest.mark.parametrize("service", services())
+def test_only_a_service_whose_kinds_name_secrets_may_read_them(render, service):
+    specs = [crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"] for crd in crds(service)]
+    expected = {"get", "list", "watch"} if any(map(names_a_secret, specs)) else set()
+    [hints] = load_yaml(ROOT / "services" / service / "generator.yaml")
+    expected |= {"patch"} if any("export" in kind.get("hooks", {}) for kind in hints["kinds"].values()) else set()
+    assert secret_verbs(render({}, service=service)) == expected
+
+
+def test_a_shard_without_such_a_kind_may_not_read_secrets(render):
+    assert secret_verbs(render({"reconcile": {"resources": ["DBSubnetGroup"]}}, service="rds")) == set()
+    assert "get" in secret_verbs(render({"reconcile": {"resources": ["DBSubnetGroup", "DBInstance"]}}, service="rds"))
 
 
 def secret_grants(objects):

@@ -1,4 +1,4 @@
-//! What a chart's guard rails need to know of a kind. In the paths here, `[]` follows each list.
+//! What a chart's rights and guard rails need to know of a kind. In the paths here, `[]` follows each list.
 
 use serde_json::{Value, json};
 use tack_api::description::{Edit, Kind, Node, Path, Type};
@@ -22,6 +22,7 @@ pub fn facts(kind: &Kind, crd: &Crd) -> Value {
         "plural": kind.plural,
         "references": references.collect::<Value>(),
         "secrets": json!(secrets).to_string(),
+        "writes_secrets": kind.writes_secrets(),
         "fixed": fixed.collect::<Value>().to_string(),
     })
 }

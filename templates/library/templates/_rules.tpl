@@ -29,10 +29,10 @@
   resources: ["*"]
   verbs: [get, list, watch]
 {{- end }}
-{{- if include "tack.readsSecrets" . }}
+{{- if include "tack.anyKind" (list . "secrets") }}
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get, list, watch]
+  verbs: [get, list, watch{{ if and $writes (include "tack.anyKind" (list . "writesSecrets")) }}, patch{{ end }}]
 {{- end }}
 {{- if and $exports $writes }}
 - apiGroups: [services.k8s.aws]
@@ -50,11 +50,12 @@
 {{- end }}
 {{- end -}}
 
-{{/* Not empty if a kind that the controller reconciles has a field that names a Secret. */}}
-{{- define "tack.readsSecrets" -}}
-{{- $chosen := join "," .Values.reconcile.resources | nospace | splitList "," | compact -}}
-{{- range $kind, $facts := (include "tack.file" (list . "service.yaml") | fromYaml).kinds -}}
-  {{- if and $facts.secrets (or (not $chosen) (has $kind $chosen)) }}true{{ end -}}
+{{/* Takes (list $ name). Not empty if a kind that the controller reconciles has that fact in service.yaml. */}}
+{{- define "tack.anyKind" -}}
+{{- $chosen := join "," (first .).Values.reconcile.resources | nospace | splitList "," | compact -}}
+{{- range (first .).Values.deployment.extraEnvVars }}{{ if eq .name "RECONCILE_RESOURCES" }}{{ $chosen = list }}{{ end }}{{ end -}}
+{{- range $kind, $facts := (include "tack.file" (list (first .) "service.yaml") | fromYaml).kinds -}}
+  {{- if and (get $facts (last $)) (or (not $chosen) (has $kind $chosen)) }}true{{ end -}}
 {{- end -}}
 {{- end -}}
 
