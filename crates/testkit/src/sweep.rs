@@ -130,7 +130,8 @@ async fn record(stage: &Stage<'_>, case: &Case<'_>) -> Result<Vec<Reference>, St
 
 /// Whether nothing but a search can find a resource whose create lost its reply.
 fn rests_on_searches(stage: &Stage<'_>, kind: &Kind) -> bool {
-    !(stage.service().has_create_token(kind) || kind.is_named() || kind.create.unique || kind.hooks.identify.is_some())
+    let has_hook = kind.hooks.identify.is_some() || kind.hooks.lookalikes.is_some();
+    !(stage.service().has_create_token(kind) || kind.is_named() || kind.create.unique || has_hook)
 }
 
 /// The runs of one phase.

@@ -318,6 +318,8 @@ hint! {
     pub struct HookHints {
         /// Finds the resources that a spec could stand for.
         pub identify: Option<String>,
+        /// Finds the resources that a create from a spec could have made, where nothing marks the object's own.
+        pub lookalikes: Option<String>,
         /// Adds to the record.
         pub observe: Option<String>,
         /// What `observe` adds, with types.

@@ -96,6 +96,8 @@ impl Draft<'_> {
             one_way: rules.one_way,
             late_init: rules.late_init,
             not_imported: rules.not_imported,
+            sensitive: schema.r#type == Type::Map
+                && schema.shape.as_ref().and_then(|name| self.model.shapes.get(name)).is_some_and(|it| it.sensitive),
             marks: self.patterns(&rules.marks, &self.member_type(path), &at.at("marks")),
             autoscaled: rules.autoscaled,
             autoscaled_members: self.autoscaled_members(path, schema),

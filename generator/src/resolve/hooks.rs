@@ -97,10 +97,15 @@ impl Draft<'_> {
         if !hints.provides.is_empty() && hints.observe.is_none() {
             self.diagnostics.error(&at.at("provides").key(), "`provides` has no effect without `observe`");
         }
-        let names = [&hints.identify, &hints.observe, &hints.adjust, &hints.restore];
-        let [identify, observe, adjust, restore] = names.map(|name| self.hook_name(name));
+        if hints.lookalikes.is_some() && (self.kind.list.is_none() || self.kind.tags.is_some() || self.kind.is_named())
+        {
+            let message = "`lookalikes` is for a kind with a `list`, without tags, and whose ID AWS assigns";
+            self.diagnostics.error(&at.at("lookalikes").key(), message);
+        }
+        let names = [&hints.identify, &hints.lookalikes, &hints.observe, &hints.adjust, &hints.restore];
+        let [identify, lookalikes, observe, adjust, restore] = names.map(|name| self.hook_name(name));
         let export = hints.export.as_ref().map(|export| self.export(export, &at.at("export")));
-        KindHooks { identify, observe, adjust, restore, export }
+        KindHooks { identify, lookalikes, observe, adjust, restore, export }
     }
 
     fn export(&self, hints: &ExportHints, at: &At) -> Export {
@@ -167,6 +172,7 @@ impl Draft<'_> {
         };
         let (hints, at) = (self.hints, &self.at);
         add(&hints.hooks.identify, Role::Identify, Vec::new(), at.at("hooks").at("identify"));
+        add(&hints.hooks.lookalikes, Role::Identify, Vec::new(), at.at("hooks").at("lookalikes"));
         add(&hints.hooks.observe, Role::Observe, Vec::new(), at.at("hooks").at("observe"));
         add(&hints.hooks.adjust, Role::Adjust, Vec::new(), at.at("hooks").at("adjust"));
         add(&hints.hooks.restore, Role::Restore, Vec::new(), at.at("hooks").at("restore"));

@@ -65,6 +65,7 @@ impl Draft<'_> {
         let findable = named
             || !self.hints.find.is_empty()
             || self.hints.find_by_owner_tag.is_some()
+            || self.hints.hooks.lookalikes.is_some()
             || self.hints.hooks.identify.is_some();
         if !findable && (token.is_none() || !hints.alternatives.is_empty()) {
             let help = "give the kind `findByOwnerTag` or `find`, or its key an `arn`";

@@ -157,6 +157,8 @@ described! {
         pub late_init: bool,
         /// AWS's choice cannot be told from the user's, so `import` leaves the field out.
         pub not_imported: bool,
+        /// A map that AWS's model marks as sensitive. Plans and messages show only its keys.
+        pub sensitive: bool,
         /// Members that another manager marks as its own.
         pub marks: Vec<Pattern>,
         /// Something else moves it, so it is sent only at creation and when it is edited.

@@ -173,6 +173,7 @@ described! {
     /// Hooks that act on a whole resource, by name.
     pub struct KindHooks {
         pub identify: Option<String>,
+        pub lookalikes: Option<String>,
         pub observe: Option<String>,
         pub adjust: Option<String>,
         pub restore: Option<String>,
@@ -245,10 +246,10 @@ impl Kind {
 
     /// The names of all its hooks.
     pub fn hook_names(&self) -> impl Iterator<Item = &String> {
-        let KindHooks { identify, observe, adjust, restore, export } = &self.hooks;
+        let KindHooks { identify, lookalikes, observe, adjust, restore, export } = &self.hooks;
         let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
         let of_routes = self.routes.iter().map(|route| &route.hook);
-        [identify, observe, adjust, restore, &self.create.hook, &self.delete.hook]
+        [identify, lookalikes, observe, adjust, restore, &self.create.hook, &self.delete.hook]
             .into_iter()
             .chain(of_fields)
             .chain(of_routes)

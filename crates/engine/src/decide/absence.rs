@@ -42,7 +42,8 @@ pub(crate) fn doubt_lasts(is_answered: bool, settle: Duration) -> Duration {
 /// Whether no read can find a resource whose create lost its reply. Then time settles no doubt: only the client token
 /// does.
 pub(crate) fn rests_on_token(kind: &Kind) -> bool {
-    kind.searches.is_empty() && kind.hooks.identify.is_none() && !kind.is_named() && !kind.create.unique
+    let has_hook = kind.hooks.identify.is_some() || kind.hooks.lookalikes.is_some();
+    kind.searches.is_empty() && !has_hook && !kind.is_named() && !kind.create.unique
 }
 
 /// Whether a delete may be sent though no read shows the resource. A name may be a stranger's by now, and a resource

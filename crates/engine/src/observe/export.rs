@@ -36,7 +36,9 @@ pub(crate) fn observed_spec(
         // A spec that listed the members of others would bring back each one that they remove.
         let may_be_theirs = field.shared && field.not_imported;
         let is_wanted = !may_be_theirs && (defaults || !(field.not_imported || yields() || is_default()));
-        let kept = !is_empty(node, held) && is_wanted;
+        // It follows from other fields, as a digest does, and would be wrong after an edit of those.
+        let is_derived = field.not_imported && !field.late_init && field.create.is_none();
+        let kept = !is_empty(node, held) && is_wanted && !is_derived;
         if kept || (node.required && !held.is_null()) {
             field.path.set(&mut spec, held.clone());
         }

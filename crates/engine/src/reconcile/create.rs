@@ -88,13 +88,15 @@ impl Reconcile<'_, '_> {
         }
 
         let sendable = self.with_secrets(&step)?;
+        let before = self.list_before_create().await?;
         let untagged = match &in_doubt {
             Some(intent) => intent.untagged.clone(),
             None => self.untagged_so_far().await?,
         };
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
-        self.state.intent = Some(Intent { at: self.now(), token, identity: named.clone(), answered: false, untagged });
+        self.state.intent =
+            Some(Intent { at: self.now(), token, identity: named.clone(), answered: false, untagged, before });
         match in_doubt {
             None => self.note_sent(&desired, &step),
             // AWS will hold what either attempt sent, and the spec may have changed between them.
@@ -129,6 +131,13 @@ impl Reconcile<'_, '_> {
         let Some(identity) = assigned.or(named) else {
             return Err(Problem::Failed(format!("{} succeeded, but its reply holds no ID", step.operation)).into());
         };
+        if self.was_listed_before(&identity) {
+            let (operation, name) = (&step.operation, name_of(&identity));
+            let message = format!("{operation} made nothing new, and answered with {name}; to manage that, adopt it");
+            self.report.add(Problem::Rejected(message));
+            self.state.intent = None;
+            return self.writer.record(&self.state).await.map(|()| None);
+        }
         let shown = if kind.create.returns_existing { Some(self.prove_created(&identity).await?) } else { None };
         self.memory.created = Some(identity.clone());
         (self.state.identity, self.state.intent, self.state.created_at) =

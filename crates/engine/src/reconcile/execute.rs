@@ -15,7 +15,7 @@ use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, with_reasons};
 use crate::observe::read::CallFailure;
 use crate::plan::{RoutePlan, Step};
-use crate::report::{Note, Problem};
+use crate::report::{Note, Problem, sensitive};
 use crate::state::{Pending, PendingWrite};
 use crate::values::bind::{Bindings, is_one_of};
 use crate::values::text::fits;
@@ -71,6 +71,7 @@ impl Reconcile<'_, '_> {
             Err(mut error) => {
                 self.report.write_failed = true;
                 error.message = self.resolved.secrets.conceal(error.message);
+                error.message = sensitive::concealed(self.reconciler.kind, &sendable.input, error.message);
                 error.message = Hidden::of(self.reconciler.kind, &self.resolved.spec).conceal(error.message);
                 Err(CallFailure { operation: name.clone(), error })
             }

@@ -210,6 +210,7 @@ impl Reconcile<'_, '_> {
         let is_known = |search: &&Search| !bindings.input(&search.read.call).to_string().contains(UNKNOWN);
         let searches = kind.searches.iter().filter(is_known).map(|search| reader.search(search, bindings));
         let mut found = futures::future::try_join_all(searches).await?.concat();
+        found.extend(self.new_lookalikes(&known, &spec).await?);
         let is_any_live = found.iter().any(|it| !it.phase.is_deleted());
         found.retain(|it| counts(it) && !(is_any_live && it.phase.is_deleted()));
         found.sort_by(|left, right| left.identity.cmp(&right.identity));

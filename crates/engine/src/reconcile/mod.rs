@@ -14,6 +14,7 @@ mod execute;
 mod export;
 mod identity;
 mod locate;
+mod lookalikes;
 mod orphan;
 mod outcome;
 mod ownership;

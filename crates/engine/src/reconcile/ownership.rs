@@ -139,7 +139,7 @@ impl Reconcile<'_, '_> {
     }
 
     /// The other objects that manage the resource.
-    async fn holders(&self, observed: &Observation, everywhere: bool) -> Flow<Vec<Object>> {
+    pub(super) async fn holders(&self, observed: &Observation, everywhere: bool) -> Flow<Vec<Object>> {
         let (kind, key) = (self.reconciler.kind, resource_key(&self.state.account, &observed.identity));
         let mut holders =
             self.writer.cluster.holders(&key, everywhere).await.map_err(|cause| Problem::Busy(cause.0))?;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::writer::ObjectWriter;
 use super::{EarlyExit, Findings, Flow};
 use crate::plan::{Change, Step};
-use crate::report::{Problem, Report, redact, redacted};
+use crate::report::{Problem, Report, redact, redacted, sensitive};
 
 /// What a reconcile would mainly do. A plan lists them in this order.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
@@ -77,6 +77,7 @@ impl Preview {
         let messages = messages.iter().map(|message| redacted(message)).collect();
         report.changes.iter_mut().flat_map(|change| [&mut change.from, &mut change.to]).for_each(redact);
         report.steps.iter_mut().for_each(|step| redact(&mut step.input));
+        sensitive::hide(writer.reconciler.kind, &mut report.changes, &mut report.steps);
         let marked = report.steps.iter().find(|step| step.destroys_data);
         let data_loss = findings.data_loss.or(marked.map(|step| format!("{} destroys stored data", step.operation)));
         let held = writer.object.is_deleting() && report.problems.len() > usize::from(findings.delete_is_under_way);

@@ -3,6 +3,7 @@
 mod conditions;
 mod events;
 mod redact;
+pub(crate) mod sensitive;
 
 use std::time::Duration;
 
