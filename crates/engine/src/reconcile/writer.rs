@@ -187,6 +187,8 @@ impl<'a> ObjectWriter<'a> {
         let mut status: Map<_, _> = report.resource.clone().or_else(|| previous.cloned()).unwrap_or_default();
         status.insert("conditions".into(), json!(report.conditions(&self.object, self.cluster.now())));
         status.insert("observedGeneration".into(), self.object.metadata.generation.into());
+        // A copy that was left there would be taken for a state that a replace has removed.
+        status.remove(STATUS_STATE);
         status.extend(self.state_for_status(report).map(|text| (STATUS_STATE.to_owned(), text.into())));
         status.into()
     }
