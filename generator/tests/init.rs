@@ -52,6 +52,104 @@ fn each_way_of_naming_finding_and_ending_a_resource_is_inferred() {
     }
 }
 
+/// The kind's hints, which must have each value at its JSON pointer.
+fn assert_infers(service: &str, kind: &str, expected: &[(&str, Value)]) {
+    let hints: Value = serde_saphyr::from_str(&planned(service, kind).hints).unwrap();
+    assert!(hints["kinds"][kind].is_object(), "{service} {kind} is skipped");
+    for (pointer, value) in expected {
+        assert_eq!(hints["kinds"][kind].pointer(pointer).unwrap_or(&Value::Null), value, "{service} {kind} {pointer}");
+    }
+}
+
+#[test]
+fn a_callers_reference_is_the_token_and_the_owner_tag_outlasts_it() {
+    let expected = [
+        ("/create/token", json!("callerReference")),
+        ("/spec/callerReference/required", json!(false)),
+        ("/findByOwnerTag", json!("scan")),
+        ("/tags/add/input/resourceID", json!({"from": "id", "via": "lastSegment"})),
+    ];
+    assert_infers("route53", "HostedZone", &expected);
+}
+
+#[test]
+fn a_listing_is_told_its_parent_and_hides_nothing() {
+    let expected = [
+        ("/list/input/loadBalancerARN", json!("spec.loadBalancerARN")),
+        ("/findByOwnerTag", json!("scan")),
+        ("/create/returnsExisting", json!(true)),
+        ("/tags/mayBeDropped", json!(true)),
+        ("/spec/attributes", Value::Null),
+    ];
+    assert_infers("elbv2", "Listener", &expected);
+    assert_infers("organizations", "OrganizationalUnit", &[("/find/0/input/parentID", json!("spec.parentID"))]);
+    assert_infers("lambda", "EventSourceMapping", &[("/list/key", json!("uuid"))]);
+    assert!(planned("acm", "Certificate").hints.contains("EC_prime256v1"));
+}
+
+#[test]
+fn a_name_inside_a_structure_is_the_identity() {
+    let expected = [
+        ("/identity", json!([{"name": "name"}])),
+        ("/spec/name/create", json!("databaseInput.name")),
+        ("/update/0/set/input/databaseInput.name", json!("id.name")),
+    ];
+    assert_infers("glue", "Database", &expected);
+}
+
+#[test]
+fn settings_and_collections_with_calls_of_their_own_become_fields() {
+    let routes = |service: &str, kind: &str, field: &str| {
+        let hints: Value = serde_saphyr::from_str(&planned(service, kind).hints).unwrap();
+        let kind = &hints["kinds"][kind];
+        let route = kind["update"].as_array().unwrap().iter().find(|route| route["fields"] == json!([field])).unwrap();
+        let read = kind["spec"][field]["read"].as_str().unwrap().split('.').next().unwrap();
+        let calls = [&kind["reads"][read], &route["set"], &route["clear"], &route["add"], &route["remove"]];
+        calls.iter().filter_map(|call| call["operation"].as_str()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(
+        routes("efs", "FileSystem", "policy"),
+        "DescribeFileSystemPolicy PutFileSystemPolicy DeleteFileSystemPolicy"
+    );
+    assert_eq!(routes("iam", "Role", "policyARNs"), "ListAttachedRolePolicies AttachRolePolicy DetachRolePolicy");
+}
+
+#[test]
+fn what_names_and_documentation_tell_is_used() {
+    let certificate = [
+        ("/create/token", json!("idempotencyToken")),
+        ("/spec/idempotencyToken", Value::Null),
+        ("/state/impaired", json!(["EXPIRED", "REVOKED", "VALIDATION_TIMED_OUT"])),
+    ];
+    assert_infers("acm", "Certificate", &certificate);
+    let archive = [("/delete/data/data", json!(["eventCount"])), ("/spec/kmsKeyIdentifier/compare", json!("kmsKey"))];
+    assert_infers("events", "Archive", &archive);
+    assert_infers("efs", "FileSystem", &[("/spec/throughputMode/default", json!("bursting"))]);
+    assert_infers("elbv2", "LoadBalancer", &[("/state/reason", json!(["state.reason"]))]);
+    assert_infers("amp", "LoggingConfiguration", &[("/read/except/0/logGroupARN", json!([null, "", "{}"]))]);
+    assert!(planned("elbv2", "TargetGroup").hints.contains("permissions: [\"ec2:DescribeVpcs\"]"));
+    assert!(planned("sagemaker", "Pipeline").hints.contains("Validation*: not find"));
+    assert!(planned("transcribe", "Vocabulary").hints.contains("BadRequestException: be found"));
+    assert!(planned("iam", "LoginProfile").files[0].1.contains("password: {"));
+    assert!(planned("lambda", "LayerVersion").hints.contains("nothing gives `versionNumber`"));
+}
+
+#[test]
+fn a_token_has_another_length_only_where_the_model_refuses_the_usual_one() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), "survey bedrock-agent acm efs --into .").unwrap();
+    for (service, operation, length) in [
+        ("bedrock-agent", "CreateAgent", json!(36)),
+        ("acm", "RequestCertificate", Value::Null),
+        ("efs", "CreateFileSystem", Value::Null),
+    ] {
+        let text = fs::read_to_string(folder.path().join(service).join("description.json")).unwrap();
+        let described = serde_json::from_str::<Value>(&text).unwrap()["operations"][operation].take();
+        assert!(described["token"].is_string());
+        assert_eq!(described["tokenLength"], length, "{operation}");
+    }
+}
+
 #[test]
 fn a_resource_that_could_be_made_twice_is_skipped() {
     let plan = planned("ssm", "Activation");
@@ -94,7 +192,7 @@ fn a_resource_that_only_cloudformation_or_a_delete_shows_is_named_with_the_next_
 
 #[test]
 fn data_and_values_that_only_the_author_knows_are_marked() {
-    assert!(planned("logs", "LogGroup").hints.contains("CHOICE: It holds data"));
+    assert!(planned("efs", "FileSystem").hints.contains("CHOICE: It holds data"));
     assert!(
         planned("events", "Rule").files[0].1.contains("Needs a value for one of: scheduleExpression, eventPattern")
     );

@@ -1,6 +1,6 @@
 """Draws kinds, takes each through its life, and prints the figures.
 
-It fails if any kind leaks or duplicates, unless moto dropped the tags by which it would have been found.
+It fails if any kind leaks or duplicates.
 """
 
 import argparse
@@ -65,7 +65,6 @@ def main() -> int:
             result = results[folder.name, kind["kind"]] = live(folder, description, kind, edited=not options.unedited)
             worst = [it for it in result.failures if "LEAK" in it or "DUPLICATE" in it]
             verdict = " | ".join(dict.fromkeys(result.failures[:1] + worst[:1])) or "lives"
-            verdict += " (moto drops the create's tags)" if worst and result.drops_tags else ""
             print(f"{folder.name}/{kind['kind']}: {' '.join(verdict.split())[:400]}", flush=True)
 
     whole = [result for result in results.values() if not result.failures]
@@ -75,7 +74,7 @@ def main() -> int:
         f"{len({service for service, _ in results})} services live a whole life; {leaks} leak and {duplicates} "
         f"duplicate. Of those that live, {sum(not it.was_edited for it in whole)} had nothing that the survey can edit."
     )
-    return int(any((it.leaks or it.duplicates) and not it.drops_tags for it in results.values()))
+    return int(bool(leaks or duplicates))
 
 
 if __name__ == "__main__":

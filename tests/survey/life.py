@@ -16,7 +16,6 @@ from survey.examples import Examples
 
 EDITED = "edited1"
 FREE_TEXTS = ("description", "comment", "displayname")
-OWNER_TAG = "services.k8s.aws/owner"
 READS = ("READ_ONE", "READ_MANY", "GET")
 
 
@@ -27,8 +26,6 @@ class Result:
     was_edited: bool = False
     leaks: bool = False
     duplicates: bool = False
-    drops_tags: bool = False
-    """The create carried the owner tag and moto did not keep it, so nothing can show whose the resource is."""
 
 
 def operations(part: Any) -> set[str]:
@@ -40,7 +37,8 @@ def operations(part: Any) -> set[str]:
 
 def is_served(service: str, kind: Json) -> bool:
     """Whether moto has the operations that create, find, read, tag and delete the kind."""
-    needed = operations([kind.get(part) for part in ("create", "searches", "read", "reads", "tags", "delete")])
+    reads = [read for read in kind.get("reads", []) if not read.get("whenUsed")]
+    needed = operations([reads, *(kind.get(part) for part in ("create", "searches", "read", "tags", "delete"))])
     return all(cloud.serves(service, operation) for operation in needed)
 
 
@@ -71,9 +69,6 @@ class Run:
         with self.step("create"):
             self.engine.order("create", self.manifest, self.manifest)
             self.engine.settle(self.manifest)
-        if tags := self.kind.get("tags"):
-            is_sent = any(OWNER_TAG in json.dumps(call.given) for call in self.successes("create"))
-            self.result.drops_tags = is_sent and tags["add"]["operation"] in self.writes(0)
         if not self.result.failures:
             with self.step("silence"):
                 self.stay_silent()

@@ -56,10 +56,11 @@ pub fn manifest(group: &str, draft: &Draft<'_>, kind: &Kind, links: &[Link]) -> 
     comment(introduction, 0) + &manifest.text()
 }
 
-/// Whether CloudFormation requires a field that the model does not.
+/// Whether a field that the model does not require is a password, or is required by CloudFormation.
 fn is_usual(draft: &Draft<'_>, field: &Field<'_>) -> bool {
     let mut required = draft.resource.schema.iter().flat_map(|schema| &schema.required);
-    field.default.is_none() && required.any(|name| name.eq_ignore_ascii_case(&field.name))
+    field.is_secret() && field.name == "password"
+        || field.default.is_none() && !field.is_token && required.any(|name| name.eq_ignore_ascii_case(&field.name))
 }
 
 /// Why a made-up value is unlikely to do.
@@ -72,7 +73,7 @@ fn need_of(draft: &Draft<'_>, field: &Field<'_>) -> Option<&'static str> {
     } else if meaning.of.is_some() && meaning.handle != Handle::Any || field.reference.is_some() {
         Some("Needs a value: name something that exists.")
     } else {
-        let is_document = field.comparison().is_some() && !field.is_lower_case;
+        let is_document = matches!(field.comparison(), Some("policy" | "document"));
         is_document.then_some("Needs a value: this is a document with a grammar of its own.")
     }
 }

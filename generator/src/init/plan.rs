@@ -1,11 +1,11 @@
 //! From a model and CloudFormation's schemas to hints that are known to pass the generator's checks. It writes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tack_api::description::Purpose;
 
 use super::example;
-use super::infer::{Draft, candidates, link};
+use super::infer::{Candidate, Draft, candidates, link};
 use super::skip::Skip;
 use super::yaml::{CHOICE, Map, comment};
 use crate::cloudformation::Published;
@@ -49,14 +49,6 @@ pub struct Plan {
     pub(super) checked: Option<(Hints, Checked)>,
 }
 
-/// The kind that each resource would be which the model can create.
-pub fn kinds_of(model: &Model) -> Vec<String> {
-    // `plan` reports schemas that cannot be read.
-    let published = Published::about(model).unwrap_or_default();
-    let all = candidates(model, &published).into_iter();
-    all.filter(|it| matches!(it.operations, Ok(_) | Err(Skip::NoDelete))).map(|it| kind_name(&it.noun.0)).collect()
-}
-
 /// All that a plan has a word for.
 pub fn resources_of(model: &Model) -> Result<Vec<String>, Error> {
     Ok(candidates(model, &Published::about(model)?).iter().map(|it| kind_name(&it.noun.0)).collect())
@@ -71,17 +63,15 @@ pub fn plan(model: &Model, header: &Header, wanted: impl Fn(&str) -> bool) -> Re
         if !wanted(&kind) {
             continue;
         }
-        let draft = match drafts.iter().find(|other| plural(&other.kind) == plural(&kind)) {
+        let checked = match drafts.iter().find(|other| plural(&other.kind) == plural(&kind)) {
             Some(twin) if candidate.operations.is_ok() => Err(Skip::SamePlural(twin.kind.clone())),
-            _ => Draft::infer(model, &published, &candidate),
+            _ => checked_draft(model, header, &published, &candidate),
         };
-        let checked = draft.and_then(|draft| {
-            let (_, checked) = check(model, &hints(header, &Actions::new(), std::slice::from_ref(&draft), &[]))?;
-            actions.extend(other_actions(&draft, &checked)?);
-            Ok(draft)
-        });
         match checked {
-            Ok(draft) => drafts.push(draft),
+            Ok((draft, its_actions)) => {
+                drafts.push(draft);
+                actions.extend(its_actions);
+            }
             Err(reason) => skipped.push(Skipped { kind, reason }),
         }
     }
@@ -116,6 +106,24 @@ impl Plan {
     }
 }
 
+/// A kind whose settings or collections do not pass the checks does without them.
+fn checked_draft<'m>(
+    model: &'m Model,
+    header: &Header,
+    published: &'m Published,
+    candidate: &Candidate<'m>,
+) -> Result<(Draft<'m>, Actions), Skip> {
+    let checked = |draft: Draft<'m>| {
+        let (_, checked) = check(model, &hints(header, &Actions::new(), std::slice::from_ref(&draft), &[]))?;
+        other_actions(&draft, &checked).map(|actions| (draft, actions))
+    };
+    let mut draft = Draft::infer(model, published, candidate)?;
+    if !draft.add_parts() {
+        return checked(draft);
+    }
+    checked(draft).or_else(|_| checked(Draft::infer(model, published, candidate)?))
+}
+
 /// The actions that are not named as their operations are.
 fn other_actions(draft: &Draft<'_>, checked: &Checked) -> Result<Actions, Skip> {
     let (model, published, mut actions) = (draft.resource.model, draft.resource.published, Actions::new());
@@ -137,6 +145,17 @@ fn other_actions(draft: &Draft<'_>, checked: &Checked) -> Result<Actions, Skip> 
         actions.extend(action.map(|action| (name.clone(), action)));
     }
     Ok(actions)
+}
+
+/// What the kind's CloudFormation type may describe in other services, which AWS mostly checks on the caller. Actions
+/// that write, or that may return data, are the author's to grant.
+fn described_elsewhere<'m>(draft: &Draft<'m>) -> impl Iterator<Item = &'m str> + use<'m> {
+    let own = draft.resource.model.signing_name.as_str();
+    let handlers = draft.resource.schema.into_iter().flat_map(|schema| schema.handlers.values());
+    handlers.flat_map(|handler| &handler.permissions).map(String::as_str).filter(move |action| {
+        action.split_once(':').is_some_and(|(service, name)| service != own && name.starts_with("Describe"))
+            && !action.contains('*')
+    })
 }
 
 fn check(model: &Model, hints: &str) -> Result<(Hints, Checked), Skip> {
@@ -163,7 +182,8 @@ fn hints(header: &Header, actions: &Actions, drafts: &[Draft<'_>], skipped: &[Sk
     let passes_role =
         drafts.iter().flat_map(|draft| &draft.spec.fields).any(|field| field.name.to_lowercase().ends_with("rolearn"));
     let top = top.with("actions", serde_json::json!(actions));
-    let mut top = top.with("permissions", Vec::from_iter(passes_role.then_some("iam:PassRole")));
+    let permissions = drafts.iter().flat_map(described_elsewhere).chain(passes_role.then_some("iam:PassRole"));
+    let mut top = top.with("permissions", Vec::from_iter(permissions.collect::<BTreeSet<_>>()));
     if !actions.is_empty() {
         top.choice("actions", "IAM has no action of these operations' names. Each has the likest one that exists.");
     }

@@ -14,6 +14,7 @@ const POLICY: &str = r#"{"Version": "2012-10-17", "Statement": [{"Effect": "Deny
 /// Required members can form a cycle only in a broken model, but unions can in any.
 const DEEPEST: usize = 12;
 const LONGEST: usize = 256;
+const MOST_ITEMS: usize = 3;
 
 /// What the values are for.
 pub struct Sampler<'a> {
@@ -43,7 +44,10 @@ impl Sampler<'_> {
             ShapeForm::Timestamp => "2040-01-01T00:00:00Z".into(),
             ShapeForm::Blob => "ZXhhbXBsZQ==".into(),
             ShapeForm::Document | ShapeForm::Unsupported => json!({}),
-            ShapeForm::List(_) => item().into_iter().collect(),
+            ShapeForm::List(_) => {
+                let least = usize::try_from(shape.min.unwrap_or(1)).unwrap_or(1).clamp(1, MOST_ITEMS);
+                item().into_iter().flat_map(|item| std::iter::repeat_n(item, least)).collect()
+            }
             ShapeForm::Map { .. } => json!({"example": item()}),
             ShapeForm::Structure(_) | ShapeForm::Union(_) => {
                 let (required, optional): (Vec<_>, Vec<_>) =

@@ -14,7 +14,7 @@ const SMALL_PAGE: i64 = 20;
 pub struct Call<'m> {
     pub operation: &'m Operation,
     /// Members and their sources, as the hints write them.
-    pub input: Vec<(&'m str, Value)>,
+    pub input: Vec<(String, Value)>,
     /// The members that are left.
     pub rest: Vec<Slot<'m>>,
 }
@@ -82,6 +82,25 @@ impl<'m> Resource<'m> {
         }
         let by_parents = self.own_key().is_none() && call.input.len() >= self.keys.len();
         (named || by_parents).then_some(call)
+    }
+
+    /// Likewise for a write. If it takes the structure that the create does, that one's members are the call's.
+    pub fn write(&self, operation: &'m Operation) -> Option<Call<'m>> {
+        let is_wrapper = |slot: &Slot<'m>| Some(slot.key()) == self.wrapper.as_ref().map(Slot::key);
+        let Some(wrapper) = input(self.model, operation).into_iter().find(is_wrapper) else {
+            return self.call(operation, true);
+        };
+        let mut call = self.call(operation, true).unwrap_or_else(|| self.call_on_parent(operation));
+        call.rest.retain(|slot| !is_wrapper(slot));
+        for slot in slots(&wrapper.ty) {
+            match self.keys.iter().find(|key| key.name == slot.key()) {
+                Some(key) => {
+                    call.input.push((format!("{}.{}", wrapper.key(), key.name), format!("id.{}", key.name).into()));
+                }
+                None => call.rest.push(slot),
+            }
+        }
+        wrapper.ty.has(&self.own_key()?.name).then_some(call)
     }
 
     /// Fills the required members that the record has too, such as a revision.
@@ -155,6 +174,6 @@ fn takes_lock(slot: &Slot<'_>, lock: &str) -> bool {
 pub fn fill<'m>(call: &mut Call<'m>, fits: impl Fn(&Slot<'m>) -> bool, source: Value) -> bool {
     let fitting = call.rest.iter().enumerate().filter(|(_, slot)| fits(slot));
     let Some((index, _)) = fitting.min_by_key(|(_, slot)| (!slot.is_needed(), slot.is_list())) else { return false };
-    call.input.push((call.rest.remove(index).key(), source));
+    call.input.push((call.rest.remove(index).key().to_owned(), source));
     true
 }

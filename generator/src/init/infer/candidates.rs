@@ -12,7 +12,7 @@ use crate::model::{Model, Operation};
 /// The verbs by which a name alone shows a create.
 const CREATES: [&str; 3] = ["Create", "Put", "Register"];
 /// These make a resource only where a type says so.
-const HANDLERS_CREATES: [&str; 7] = ["Create", "Put", "Register", "Allocate", "Request", "Add", "Start"];
+const HANDLERS_CREATES: [&str; 8] = ["Create", "Put", "Register", "Allocate", "Request", "Add", "Start", "Publish"];
 const HANDLERS_DELETES: [&str; 5] = ["Delete", "Deregister", "Release", "Remove", "Terminate"];
 
 #[derive(Clone)]

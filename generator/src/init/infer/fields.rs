@@ -4,6 +4,7 @@ use tack_api::description::{Path, Type};
 use tack_api::names::VARIABLES;
 
 use super::calls::Call;
+use super::defaults::stated_default;
 use super::meaning::{Slot, slots};
 use super::resource::{Resource, input, is_account, operation, output};
 use super::tags::Tagging;
@@ -22,6 +23,8 @@ pub struct Field<'m> {
     pub name: String,
     /// Its member of the create call. For an attribute, that is the whole map.
     pub slot: Slot<'m>,
+    /// Where the create call has that member, if not under the field's name.
+    pub create: Option<String>,
     pub attribute: Option<String>,
     /// Its type, without what is omitted.
     pub ty: Ty<'m>,
@@ -30,6 +33,8 @@ pub struct Field<'m> {
     pub read: Option<String>,
     pub required: bool,
     pub is_key: bool,
+    /// While it is unset, the create call has the client token there.
+    pub is_token: bool,
     /// What stands for a key that is left out.
     pub default: Option<String>,
     /// AWS stores it in lower case.
@@ -63,13 +68,19 @@ impl<'m> Resource<'m> {
             let is_stream = matches!(slot.ty.shape().map(|shape| &shape.form), Some(ShapeForm::Unsupported));
             let is_assigned =
                 self.keys.iter().any(|key| key.created.is_some() && slot.meaning(&self.noun) == key.meaning);
+            // A structure that reads return too has members that only AWS sets.
+            let is_wrapped = self.create_path(slot.key()) != slot.key();
+            let is_output = is_wrapped
+                && (self.is_listed(|it| &it.read_only_properties, slot.key()) || slot.meaning(&self.noun).of.is_none());
             let is_unwanted = slot.member.deprecated
+                || is_output
                 || is_stream
                 || is_assigned
                 || is_account(slot.key())
                 || matches!(slot.key(), "dryRun" | "overwrite");
             let attributes = attributes(&slot);
-            if slot.is_token() || tagging.is_some_and(|tagging| tagging.created == Some(slot.key())) {
+            let is_token = slot.is_token() || self.unmarked_token() == Some(slot.key());
+            if is_token || tagging.is_some_and(|tagging| tagging.created == Some(slot.key())) {
                 continue;
             } else if is_unwanted && !slot.member.required && !is_key {
                 spec.left_out.push(slot.key());
@@ -99,6 +110,7 @@ impl<'m> Resource<'m> {
         let mut field = Field::new(slot.clone(), is_key);
         field.default = self.keys.iter().find(|key| is_key && key.name == slot.key()).and_then(|it| it.default.clone());
         field.required &= field.default.is_none();
+        field.create = Some(self.create_path(slot.key())).filter(|path| *path != field.name);
         field.is_lower_case = slot.is_text()
             && (self.schema.is_some_and(|schema| schema.is_lower_cased(slot.key()))
                 || slot.member.documentation.contains("stored as a lowercase string"));
@@ -228,6 +240,7 @@ impl<'m> Field<'m> {
         let (name, ty, required) = (name.to_owned(), slot.ty.clone(), slot.member.required || is_key);
         Self {
             name,
+            create: (slot.key() == VARIABLES).then(|| VARIABLES.to_owned()),
             slot,
             attribute: None,
             ty,
@@ -235,6 +248,7 @@ impl<'m> Field<'m> {
             read: None,
             required,
             is_key,
+            is_token: false,
             default: None,
             is_lower_case: false,
             is_create_only: false,
@@ -244,6 +258,11 @@ impl<'m> Field<'m> {
             routed: false,
             reference: None,
         }
+    }
+
+    /// One that the create call does not take, and that has a route.
+    pub fn later(slot: Slot<'m>, read: String) -> Self {
+        Self { read: Some(read), required: false, is_later: true, routed: true, ..Self::new(slot, false) }
     }
 
     pub fn is_secret(&self) -> bool {
@@ -274,6 +293,8 @@ impl<'m> Field<'m> {
             None
         } else if POLICIES.contains(&self.name.as_str()) {
             Some("policy")
+        } else if ["kmskey", "kmskeyid", "kmskeyidentifier"].iter().any(|it| self.name.to_lowercase().ends_with(it)) {
+            Some("kmsKey")
         } else {
             is_json.then_some("document")
         }
@@ -284,13 +305,17 @@ impl<'m> Field<'m> {
         let flag = |on: bool| on.then_some(true);
         let is_plain = !self.is_key && !self.is_option();
         let (write_only, fixed) = (is_plain && self.read.is_none() && !self.is_secret(), is_plain && !self.routed);
+        let can_reset = self.routed && self.read.is_some() && !self.required && self.attribute.is_none();
+        let reset = stated_default(&self.slot).filter(|_| can_reset);
         let rules = Map::default()
             .with_some("attribute", self.attribute.as_ref())
-            .with_some("create", (self.slot.key() == VARIABLES).then_some(VARIABLES))
+            .with_some("create", self.create.as_ref())
+            .with_some("required", self.is_token.then_some(false))
             .with_some("required", flag(self.required && !self.slot.member.required && self.reference.is_none()))
             .with_some("read", self.read.as_ref().filter(|path| **path != self.name && self.attribute.is_none()))
             .with_some("ref", self.reference.clone())
             .with_some("default", self.default.as_ref())
+            .with_some("default", reset.clone())
             .with_some("encoded", flag(self.is_encoded))
             .with_some("compare", self.comparison())
             .with_some("secret", flag(self.is_secret()))
@@ -302,7 +327,7 @@ impl<'m> Field<'m> {
         let is_sensitive = self.slot.ty.shape().is_some_and(|shape| shape.sensitive) && !self.is_secret();
         let choices = [
             (write_only && !self.is_write_only, "No read was found, so drift goes unseen."),
-            (fixed && !self.is_create_only, "No update was found, so an edit is refused."),
+            (fixed && !self.is_create_only && !self.is_token, "No update was found, so an edit is refused."),
             (
                 self.default.as_deref() == Some(""),
                 "Unset, it is left out of calls. If AWS has a name for that, make it the `default`.",

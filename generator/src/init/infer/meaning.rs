@@ -40,6 +40,7 @@ impl Noun {
             ("identifier", Handle::Any),
             ("name", Handle::Name),
             ("id", Handle::Id),
+            ("uuid", Handle::Id),
             ("arn", Handle::Arn),
             ("url", Handle::Url),
         ];
@@ -109,6 +110,11 @@ impl<'m> Slot<'m> {
 
     pub fn is_token(&self) -> bool {
         self.member.idempotency_token || matches!(self.key(), "clientToken" | "clientRequestToken")
+    }
+
+    /// A client token that the engine takes for one only if the hints name it.
+    pub fn is_unmarked_token(&self) -> bool {
+        self.is_text() && !self.is_token() && matches!(self.key(), "idempotencyToken" | "amznClientToken")
     }
 
     /// Required, and not made up by the SDK.

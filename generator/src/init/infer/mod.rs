@@ -5,12 +5,15 @@
 
 mod calls;
 mod candidates;
+mod collections;
+mod defaults;
 mod fields;
 mod meaning;
 mod references;
 mod resource;
 mod routes;
 mod search;
+mod settings;
 mod states;
 mod tags;
 
@@ -20,6 +23,7 @@ pub use meaning::{Handle, Slot, slots};
 pub use references::{Link, link};
 use serde_json::json;
 use tack_api::description::Type;
+use tack_api::names::VARIABLES;
 
 use self::fields::Spec;
 use self::resource::Resource;
@@ -32,6 +36,9 @@ use crate::cloudformation::Published;
 use crate::model::{Model, Operation};
 use crate::naming::kind_name;
 
+/// Members of a record that count what the resource stores.
+const DATA_COUNTS: [&str; 4] = ["eventCount", "itemCount", "numberOfRecoveryPoints", "storedBytes"];
+
 /// Everything inferred about one kind.
 pub struct Draft<'m> {
     pub kind: String,
@@ -42,29 +49,56 @@ pub struct Draft<'m> {
     searches: Searches<'m>,
     states: Option<States>,
     routes: Vec<(&'m Operation, Map)>,
+    /// The collections that CloudFormation may empty before the delete.
+    drain: Vec<String>,
 }
 
 impl<'m> Draft<'m> {
     pub fn infer(model: &'m Model, published: &'m Published, candidate: &Candidate<'m>) -> Result<Self, Skip> {
         let resource = Resource::find(model, published, candidate)?;
         let tagging = resource.tagging();
-        let searches = resource.searches(tagging.as_ref().is_some_and(|tagging| tagging.created.is_some()))?;
+        let searches = resource.searches(tagging.as_ref())?;
         let states = resource.states();
         let mut spec = resource.spec(tagging.as_ref());
-        spec.fields.iter_mut().for_each(|field| field.required |= searches.name == Some(&field.name));
+        for field in &mut spec.fields {
+            field.is_token = searches.token == Some(&field.name);
+            field.required = (field.required || searches.name == Some(&field.name)) && !field.is_token;
+        }
         spec.fields.extend(resource.later_fields(&spec.fields, states.as_ref().map(|states| states.path.as_str())));
         references::refer_to_shipped_kinds(&mut spec.fields, &model.signing_name);
         let routes = resource.routes(&mut spec.fields, states.as_ref().is_some_and(|states| states.updates_slowly));
         spec.fields.retain(|field| field.routed || !field.is_later);
         let status = status(&resource, &spec, states.as_ref());
-        Ok(Self { kind: kind_name(&candidate.noun.0), resource, spec, status, tagging, searches, states, routes })
+        let (kind, drain) = (kind_name(&candidate.noun.0), Vec::new());
+        Ok(Self { kind, resource, spec, status, tagging, searches, states, routes, drain })
+    }
+
+    /// Adds the settings and collections that have calls of their own. Says whether there are any.
+    pub fn add_parts(&mut self) -> bool {
+        let before = self.routes.len();
+        for write in self.resource.handled("update") {
+            if self.routes.iter().all(|(known, _)| known.name != write.name) {
+                let route = self.setting(write).or_else(|| self.collection(write));
+                self.routes.extend(route.map(|route| (write, route)));
+            }
+        }
+        self.routes.len() > before
+    }
+
+    /// Whether a new field or read could go by this name.
+    fn is_free(&self, name: &str) -> bool {
+        !self.resource.record.has(name)
+            && !["tags", VARIABLES].contains(&name)
+            && self.resource.created().iter().all(|slot| slot.key() != name)
+            && self.spec.fields.iter().all(|field| field.name != name)
+            && self.spec.reads.iter().all(|(known, _)| known != name)
     }
 
     pub fn hints(&self) -> Map {
         let resource = &self.resource;
         let key =
             |key: &resource::Key| Map::default().with("name", &key.name).with_some("created", key.created.as_ref());
-        let without_body = self.body().map(|path| json!([{path: [null, "{}"]}]));
+        let without_body = self.body().map(|path| json!([{path: [null, "", "{}"]}]));
         let read = resource.main_read().map(|call| call.hints().with("items", &resource.items));
         let read = read.map(|read| read.with_some("except", without_body));
         let delete = resource.call(resource.delete, true).map(|call| resource.with_observed(call));
@@ -81,16 +115,20 @@ impl<'m> Draft<'m> {
         assigned.iter().chain(&self.status).for_each(|name| status.keep(name, Map::default()));
         let writes: Vec<_> = self.routes.iter().map(|(operation, _)| *operation).collect();
 
+        let create = Map::default()
+            .with("operation", &resource.create.name)
+            .with_some("token", self.searches.token.or(resource.unmarked_token()))
+            .with_some("returnsExisting", self.searches.returns_existing.then_some(true));
         let mut hints = Map::default()
             .with("identity", resource.keys.iter().map(key).collect::<Vec<_>>())
             .with_some("arn", resource.arn.as_ref())
-            .with("create", Map::default().with("operation", &resource.create.name))
+            .with("create", create)
             .with_some("read", read)
             .with("reads", reads)
             .with_some("list", self.searches.list.clone())
             .with("find", Vec::from_iter(self.searches.find.clone()))
             .with_some("findByOwnerTag", self.searches.by_owner_tag.then_some("scan"))
-            .with_some("delete", delete.as_ref().map(calls::Call::hints))
+            .with_some("delete", delete.as_ref().map(|call| call.hints().with("data", self.data())))
             .with_some("tags", self.tagging.as_ref().map(|tagging| tagging.hints.clone()));
         hints.keep("spec", spec);
         let mut hints = hints
@@ -114,6 +152,13 @@ impl<'m> Draft<'m> {
         hints
     }
 
+    /// What the record counts of the data that would go with the resource.
+    fn data(&self) -> Map {
+        let counts = slots(&self.resource.record).into_iter().filter(|slot| slot.ty.kind() == Type::Integer);
+        let counts = counts.map(|slot| slot.key()).filter(|key| DATA_COUNTS.contains(key));
+        Map::default().with("data", counts.collect::<Vec<_>>())
+    }
+
     /// Where the record has the one document that the resource is, as a policy that is put on another resource. AWS
     /// may answer the read for that other resource, with or without it.
     fn body(&self) -> Option<&str> {
@@ -127,7 +172,12 @@ impl<'m> Draft<'m> {
                 || self.kind.ends_with("Policy") && field.name.starts_with("policy") && field.comparison().is_some()
         };
         let mut plain = self.spec.fields.iter().filter(is_plain).filter(|field| field.read.is_some());
-        let body = plain.find(is_body).filter(|_| self.resource.create.name.starts_with("Put"))?;
+        // Where the model promises a member, a reply that lacks it is no record.
+        let is_promised = |field: &&Field<'_>| {
+            let held = field.read.as_deref().and_then(|path| self.resource.record.reach(&path.into()).ok());
+            self.resource.own_key().is_none() && held.and_then(|it| it.member).is_some_and(|it| it.required)
+        };
+        let body = plain.find(is_body).filter(|it| self.resource.create.name.starts_with("Put") || is_promised(it))?;
         body.read.as_deref()
     }
 
@@ -154,7 +204,7 @@ impl<'m> Draft<'m> {
             );
         }
         let Resource { schema, published, .. } = self.resource;
-        if schema.is_some_and(|schema| published.holds_data(schema)) {
+        if schema.is_some_and(|schema| published.holds_data(schema)) && self.data().keys().is_empty() {
             hints.choice(
                 "delete",
                 "It holds data, which may go with it. To make the delete wait, name what counts the data under `data`.",
@@ -162,6 +212,10 @@ impl<'m> Draft<'m> {
         }
         if schema.is_none() {
             hints.choice("create", "CloudFormation has no type for it, so its calls and keys go by their names.");
+        }
+        if !self.drain.is_empty() {
+            let advice = "If so, name it under `drain`, drop `whenUsed` from its read, and give the `blockers`.";
+            hints.choice("delete", format!("AWS may want this emptied first: {}. {advice}", self.drain.join(", ")));
         }
         if !delete_options.is_empty() {
             hints.choice("delete", format!("Left to AWS's defaults: {}.", delete_options.join(", ")));

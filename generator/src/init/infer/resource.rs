@@ -29,6 +29,8 @@ pub struct Resource<'m> {
     pub create: &'m Operation,
     pub read: &'m Operation,
     pub delete: &'m Operation,
+    /// The create's structure that holds the name, and whose members count as the create's own.
+    pub wrapper: Option<Slot<'m>>,
     /// Where the read's reply has the record.
     pub items: String,
     pub record: Ty<'m>,
@@ -98,6 +100,21 @@ fn reads<'m>(model: &'m Model, published: &Published, candidate: &Candidate<'m>)
     reads
 }
 
+/// The one required structure of `create` that is named after the resource and has its name, as `DatabaseInput` has.
+fn wrapper<'m>(model: &'m Model, noun: &Noun, create: &Operation) -> Option<Slot<'m>> {
+    let outer = input(model, create);
+    let is_name = |slot: &Slot<'m>| slot.is_text() && slot.meaning(noun) == Meaning { of: None, handle: Handle::Name };
+    let is_wrapper = |slot: &&Slot<'m>| {
+        let (inner, stem) = (slots(&slot.ty), slot.key().to_lowercase());
+        slot.member.required
+            && noun.is_called(stem.trim_end_matches("input"))
+            && inner.iter().any(is_name)
+            // The engine looks for a token only among the call's own members.
+            && inner.iter().all(|it| !it.is_token() && outer.iter().all(|other| other.key() != it.key()))
+    };
+    outer.iter().find(is_wrapper).filter(|_| !outer.iter().any(is_name)).cloned()
+}
+
 impl<'m> Resource<'m> {
     /// The operations that a handler of the resource's CloudFormation type may call.
     pub fn handled(&self, handler: &str) -> Vec<&'m Operation> {
@@ -128,7 +145,9 @@ impl<'m> Resource<'m> {
     pub fn find(model: &'m Model, published: &'m Published, candidate: &Candidate<'m>) -> Result<Self, Skip> {
         let (Candidate { noun, schema, .. }, (create, delete)) = (candidate, candidate.operations.clone()?);
         let mut reason = None;
-        for (read, many) in reads(model, published, candidate) {
+        let wrappers = [None].into_iter().chain(wrapper(model, noun, create).map(Some));
+        let reads = reads(model, published, candidate);
+        for (wrapper, &(read, many)) in wrappers.flat_map(|it| reads.iter().map(move |read| (it.clone(), read))) {
             let (items, record) = (String::new(), output(model, read));
             let mut resource = Self {
                 model,
@@ -138,6 +157,7 @@ impl<'m> Resource<'m> {
                 create,
                 read,
                 delete,
+                wrapper,
                 items,
                 record,
                 many,
@@ -153,7 +173,21 @@ impl<'m> Resource<'m> {
     }
 
     pub fn created(&self) -> Vec<Slot<'m>> {
-        input(self.model, self.create)
+        let unwrapped = |slot: Slot<'m>| match &self.wrapper {
+            Some(wrapper) if wrapper.key() == slot.key() => slots(&slot.ty),
+            _ => vec![slot],
+        };
+        input(self.model, self.create).into_iter().flat_map(unwrapped).collect()
+    }
+
+    /// Where the create's input has one of the members that it is `created` with.
+    pub fn create_path(&self, key: &str) -> String {
+        let wrapper = self.wrapper.as_ref().filter(|wrapper| wrapper.ty.has(key));
+        wrapper.map_or_else(|| key.to_owned(), |wrapper| format!("{}.{key}", wrapper.key()))
+    }
+
+    pub fn unmarked_token(&self) -> Option<&'m str> {
+        input(self.model, self.create).iter().find(|slot| slot.is_unmarked_token()).map(Slot::key)
     }
 
     pub fn own_key(&self) -> Option<&Key> {

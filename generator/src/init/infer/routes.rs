@@ -25,9 +25,9 @@ impl<'m> Resource<'m> {
                 VERBS.iter().find_map(|verb| operation.name.strip_prefix(verb)).filter(|_| !operation.deprecated)?;
             let is_anothers =
                 others.iter().any(|(other, _)| subject.starts_with(&other.0) && !self.noun.0.starts_with(&other.0));
-            let call = self.call(operation, true).filter(|_| !is_anothers)?;
+            let call = self.write(operation).filter(|_| !is_anothers)?;
             // In an operation that is not named after the resource, a bare `name` is something else's.
-            let names_it = |(member, _): &(&str, _)| member.to_lowercase().starts_with(&self.noun.0.to_lowercase());
+            let names_it = |(member, _): &(String, _)| member.to_lowercase().starts_with(&self.noun.0.to_lowercase());
             let is_handled = handled.iter().any(|it| it.name == operation.name);
             let is_type =
                 self.schema.is_some_and(|it| it.resource_name() == subject) || operation.name == self.create.name;
@@ -96,12 +96,14 @@ impl<'m> Resource<'m> {
                 continue;
             }
             // Slow updates tend to refuse a value that does not change; quick ones, to reset a value that is left out.
-            let carries = taken.len() > 1 && !updates_slowly;
+            // A structure that holds the name is replaced whole.
+            let is_whole = call.input.iter().any(|(member, _)| member.contains('.'));
+            let carries = taken.len() > 1 && (is_whole || !updates_slowly);
             let is_carried = |field: &&Field<'m>| {
                 slot_of(field).is_some_and(|slot| {
                     field.is_option()
                         || slot.is_needed() && (field.routed || field.is_create_only)
-                        || carries && field.read.is_some() && !field.is_create_only
+                        || carries && field.read.is_some() && (is_whole || !field.is_create_only)
                 })
             };
             let carried: Vec<_> = fields.iter().filter(is_carried).map(|field| field.name.clone()).collect();

@@ -75,7 +75,9 @@ fn phase(state: &str) -> Phase {
         }
     } else if moves {
         Phase::Busy
-    } else if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"]) {
+    } else if has(&["inaccessible", "incompatible", "impaired", "degraded", "unavailable", "unhealthy", "not"])
+        || has(&["expired", "revoked", "timed"])
+    {
         Phase::Impaired
     } else if words.iter().any(|word| READY.contains(word)) {
         Phase::Ready
@@ -143,6 +145,12 @@ impl<'m> Resource<'m> {
         };
         // Where the state is optional, a resource without one has nothing to wait for.
         let ready = with(&[Phase::Ready, Phase::Resting]).into_iter().chain((!slot.member.required).then_some(""));
+        let reasons = slots(&self.record).into_iter().filter(is_reason).map(|slot| slot.key().to_owned());
+        let beside = path
+            .split_once('.')
+            .into_iter()
+            .flat_map(|(outer, _)| ["reason", "message"].map(|it| format!("{outer}.{it}")));
+        let reasons: Vec<_> = reasons.chain(beside.filter(|path| self.record.has(path))).collect();
         let mut hints = Map::default()
             .with("path", &path)
             .with("ready", ready.collect::<Vec<_>>())
@@ -152,10 +160,7 @@ impl<'m> Resource<'m> {
             .with("deleting", with(&[Phase::Deleting]))
             .with("gone", with(&[Phase::Gone]))
             .with_some("pending", self.record.has(PENDING).then_some(PENDING))
-            .with(
-                "reason",
-                slots(&self.record).iter().filter(|slot| is_reason(slot)).map(Slot::key).collect::<Vec<_>>(),
-            );
+            .with("reason", reasons);
         if slot.values().is_empty() {
             hints.choice("path", "The model lists no states, so these come from its waiters and documentation. Any other counts as busy.");
         }
@@ -201,17 +206,36 @@ impl<'m> Resource<'m> {
         codes
     }
 
+    /// The codes under which only the message may tell a missing resource from a bad request.
+    fn vague_codes(&self, has_own_code: bool) -> Vec<String> {
+        let mut vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
+        // A service in which some reads model no error at all says so in words, and may in its other reads too.
+        let is_silent = |read: &Operation| {
+            read.name.starts_with("Describe")
+                && read.error_codes.is_empty()
+                && input(self.model, read).iter().any(Slot::is_needed)
+        };
+        if vague.is_empty() && (!has_own_code || self.model.operations.values().any(is_silent)) {
+            return vec!["Validation*".into()];
+        }
+        let says_so = |code: &String| {
+            let text = self.model.shapes.get(code).map_or("", |shape| &shape.documentation);
+            ["doesn't exist", "does not exist"].iter().any(|words| text.contains(words))
+        };
+        vague.retain(|code| !has_own_code || says_so(code));
+        vague
+    }
+
     /// `writes` are the operations that update the resource.
     pub fn errors(&self, writes: &[&Operation]) -> Map {
         let mut not_found = self.not_found_codes(self.read);
         let is_guessed = not_found.is_empty() && !self.many;
-        if not_found.is_empty() {
-            // Only the message then tells a missing resource from a bad request.
-            let mut vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
-            vague.extend(vague.is_empty().then(|| "Validation*".into()));
-            let phrases = |code: &String| MISSING.map(|phrase| format!("{code}: {phrase}"));
-            let is_told_the_key = self.main_read().is_some_and(|call| !call.input.is_empty());
-            not_found.extend(vague.iter().flat_map(phrases).filter(|_| is_told_the_key));
+        let has_own_code = !not_found.is_empty();
+        let phrases = |code: &String| MISSING.map(|phrase| format!("{code}: {phrase}"));
+        if self.main_read().is_some_and(|call| !call.input.is_empty()) {
+            not_found.extend(self.vague_codes(has_own_code).iter().flat_map(phrases));
+        }
+        if !has_own_code {
             not_found.extend(["*NotFound*".into(), "NoSuch*".into()]);
         }
         // Not every model lists the code that its service sends, and these can mean nothing else.

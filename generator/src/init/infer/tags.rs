@@ -1,6 +1,6 @@
 //! The three operations by which a resource is tagged.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tack_api::description::Type;
 
 use super::calls::{Call, fill};
@@ -68,12 +68,19 @@ impl<'m> Resource<'m> {
         self.arn.as_ref().map(|arn| format!("observed.{arn}")).or(is_key.then(|| "id".into()))
     }
 
+    /// An ID that AWS assigns may start with its type, as `/hostedzone/Z1` does. A call that is told the type takes it
+    /// without.
+    fn bare_id(&self) -> Value {
+        let is_assigned = self.own_key().is_some_and(|key| key.created.is_some() && key.meaning.handle == Handle::Id);
+        if is_assigned { json!({"from": "id", "via": "lastSegment"}) } else { "id".into() }
+    }
+
     fn tag_call(&self, operation: &'m Operation) -> Option<Call<'m>> {
         let mut call = self.call(operation, true).or_else(|| {
             let mut call = self.call_on_parent(operation);
             // With a type beside it, `resourceID` takes whatever names that type. `resourceName` alone is an ARN.
             let is_typed = call.rest.iter().any(|slot| slot.key() == "resourceType");
-            let source = if is_typed { "id".to_owned() } else { self.arn_source()? };
+            let source = if is_typed { self.bare_id() } else { self.arn_source()?.into() };
             fill(
                 &mut call,
                 |slot| {
@@ -82,11 +89,15 @@ impl<'m> Resource<'m> {
                         && slot.key().starts_with("resource")
                         && slot.key() != "resourceType"
                 },
-                source.into(),
+                source,
             )
             .then_some(call)
         })?;
         let types = call.rest.iter().find(|slot| slot.key() == "resourceType").map(Slot::values).unwrap_or_default();
+        let by_id = call.input.iter_mut().find(|(member, source)| member == "resourceID" && source == "id");
+        if let Some((_, source)) = by_id.filter(|_| !types.is_empty()) {
+            *source = self.bare_id();
+        }
         if let Some(name) = types.iter().find(|name| snake(name).replace('_', "").eq_ignore_ascii_case(&self.noun.0)) {
             fill(&mut call, |slot| slot.key() == "resourceType", json!({"value": name}));
         }
@@ -123,8 +134,8 @@ impl<'m> Resource<'m> {
         let find = |verbs: &[&str], fits: &dyn Fn(&Slot<'m>) -> bool| {
             self.tag_calls(verbs).into_iter().find(|call| needs_only(call, fits))
         };
-        let in_parts =
-            find(&["tag", "add", "create"], &takes_tags).zip(find(&["untag", "remove", "delete"], &takes_keys));
+        let in_parts = find(&["tag", "add", "create", "change"], &takes_tags)
+            .zip(find(&["untag", "remove", "delete", "change"], &takes_keys));
         let (add, remove) = match in_parts {
             Some((add, remove)) => (add, Some(remove)),
             None => (find(&["put"], &takes_tags)?, None),
@@ -165,8 +176,13 @@ impl<'m> Resource<'m> {
                 types.iter().find(|name| name.replace('-', "").eq_ignore_ascii_case(&self.noun.0))?,
             );
         }
-        let hints = hints
-            .with_some("create", created.as_ref().map(Slot::key).filter(|key| *key != "tags" || by_type.is_some()));
-        Some(Tagging { hints, read: listing, created: created.or(by_type).map(|slot| slot.key()) })
+        let place = created.as_ref().map(|slot| self.create_path(slot.key()));
+        let mut hints = hints.with_some("create", place.filter(|path| path != "tags" || by_type.is_some()));
+        let created = created.or(by_type).map(|slot| slot.key());
+        if created.is_some() {
+            hints.set("mayBeDropped", true);
+            hints.choice("mayBeDropped", "Some creates ignore their tags. If this one keeps them, drop this.");
+        }
+        Some(Tagging { hints, read: listing, created })
     }
 }

@@ -16,7 +16,7 @@ use tack_api::names::GROUP;
 
 use self::shaper::Shaper;
 use super::ALIASES;
-use super::plan::{Header, Plan, kinds_of};
+use super::plan::{Header, Plan, resources_of};
 use super::yaml::{Map, comment};
 use crate::Error;
 use crate::diagnostics::Diagnostics;
@@ -31,7 +31,6 @@ const KINDS: &str = "\nkinds:";
 pub struct Like {
     /// Each CRD that is wanted, and the model's resource that it stands for.
     crds: Vec<(Crd, Option<String>)>,
-
     notes: Vec<String>,
 }
 
@@ -44,7 +43,7 @@ impl Like {
             let typed = std::mem::replace(&mut header.service, service.into());
             header.model = header.model.take().or(header.model_file.is_none().then_some(typed));
         }
-        let (theirs, mut spare) = (all.of_group(group), kinds_of(model));
+        let (theirs, mut spare) = (all.of_group(group), resources_of(model)?);
         let mut crds = Vec::<(Crd, _)>::new();
         for name in named {
             let (kind, resource) = name.split_once('=').map_or((name.as_str(), None), |(it, of)| (it, Some(of)));
@@ -77,7 +76,7 @@ impl Like {
     /// A sentence for each CRD that stands for no resource.
     fn unmatched(&self) -> Vec<String> {
         let kinds = self.crds.iter().filter(|(_, resource)| resource.is_none()).map(|(crd, _)| &crd.kind);
-        let why = "no call was found that creates a resource of that name";
+        let why = "the model has no resource of that name";
         kinds.map(|kind| format!("{kind} is left out, because {why}; {}.", advice(kind))).collect()
     }
 
