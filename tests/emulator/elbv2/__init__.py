@@ -1,4 +1,4 @@
-"""Elastic Load Balancing is moto's, with creates that repeat, slow states, and AWS's own spelling of what it is sent."""
+"""Elastic Load Balancing is moto's, with creates that repeat, slow states, and AWS's spelling of what it is sent."""
 
 from moto.elbv2.models import elbv2_backends
 
