@@ -165,7 +165,7 @@ kinds:
       storageThroughput: *derived
       storageType: *chosen
       tdeCredentialARN:
-      tdeCredentialPassword: {writeOnly: true}
+      tdeCredentialPassword: {writeOnly: true, compare: hidden}
       timezone: *fixed
       useDefaultProcessorFeatures: {type: boolean, option: true, description: Stands for an empty `processorFeatures`.}
     status:

@@ -46,9 +46,9 @@ impl Signature<'_> {
     pub fn paging(&self) -> Option<Paging> {
         let Some(paging) = &self.operation.paging else {
             // The model has no paginator for these, though they come in pages.
-            let (input, output) = ("continuationToken", "nextContinuationToken");
-            let is_paged = self.input.has(input) && self.output.has(output);
-            return is_paged.then(|| Paging { input: input.into(), output: output.into(), size: None });
+            let mut tokens = [("continuationToken", "nextContinuationToken"), ("nextToken", "nextToken")].into_iter();
+            let (input, output) = tokens.find(|(input, output)| self.input.has(input) && self.output.has(output))?;
+            return Some(Paging { input: input.into(), output: output.into(), size: None });
         };
         let size = paging.page_size.as_ref().and_then(|name| by_model_names(&self.input, name));
         let size = size.filter(|(_, ty)| ty.kind() == Type::Integer);
@@ -67,12 +67,12 @@ impl Signature<'_> {
     }
 
     pub fn failures(&self) -> Option<Path> {
-        let lists_failures = |key: &str, ty: &Ty<'_>| key.starts_with("unsuccessful") && ty.has("error.code");
-        self.output
-            .members()
-            .into_iter()
-            .find(|(key, ty, _)| lists_failures(key, ty))
-            .map(|(key, ..)| Path::new(key).join("error"))
+        self.output.members().into_iter().find_map(|(key, ty, _)| {
+            if key.starts_with("unsuccessful") && ty.has("error.code") {
+                return Some(Path::new(key).join("error"));
+            }
+            (key.starts_with("failed") && ty.kind() == Type::List && ty.has("errorCode")).then(|| Path::new(key))
+        })
     }
 }
 

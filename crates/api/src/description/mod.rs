@@ -74,7 +74,8 @@ described! {
         pub token: Option<Path>,
         /// The token's length, if the model refuses 32 hex digits.
         pub token_length: Option<usize>,
-        /// Where a successful reply lists failures, each with a `code` and a `message`.
+        /// Where a successful reply lists failures, each with a `code` and a `message`, or an `errorCode` and an
+        /// `errorMessage`.
         pub failures: Option<Path>,
     }
 }

@@ -68,10 +68,7 @@ impl Session {
     pub(crate) async fn call(&self, name: &str, operation: &Operation, input: &Value) -> Result<Value, AwsError> {
         let reply = self.aws.call(name, input).await?;
         let failures = operation.failures.iter().flat_map(|path| path.all(&reply));
-        let failure = failures.map(|found| found.value).next().map(|failure| {
-            let part = |name: &str| failure[name].as_str().unwrap_or("Unsuccessful").to_owned();
-            AwsError { code: part("code"), message: part("message"), class: ErrorClass::Rejected }
-        });
+        let failure = failures.map(|found| listed_failure(found.value)).next();
         failure.map_or(Ok(reply), Err)
     }
 
@@ -96,6 +93,19 @@ impl Session {
             result => result,
         }
     }
+}
+
+/// Whatever else an entry has beside its code and message says which item failed.
+fn listed_failure(entry: &Value) -> AwsError {
+    let (mut code, mut message, mut about) = ("Unsuccessful", "Unsuccessful", String::new());
+    for (name, text) in entry.as_object().into_iter().flatten().filter_map(|(name, it)| Some((name, it.as_str()?))) {
+        match name.as_str() {
+            "code" | "errorCode" => code = text,
+            "message" | "errorMessage" => message = text,
+            _ => about.extend([name, " ", text, ": "]),
+        }
+    }
+    AwsError { code: code.into(), message: about + message, class: ErrorClass::Rejected }
 }
 
 /// The texts that `test` looks at in an item.

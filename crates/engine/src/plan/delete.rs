@@ -4,14 +4,14 @@ use super::{Comparison, PlanError, Step, name_removals, through_hook};
 use crate::hooks::{Deletion, Planned};
 use crate::values::text::digest;
 
-/// The calls that go first, and then the one that deletes the resource.
-pub(crate) fn delete_steps(comparison: &Comparison<'_>) -> Result<(Vec<Step>, Step), PlanError> {
+/// The calls that go first, and then the one that deletes the resource. There are none if AWS never lets it go.
+pub(crate) fn delete_steps(comparison: &Comparison<'_>) -> Result<Option<(Vec<Step>, Step)>, PlanError> {
     let delete = &comparison.reconciler.kind.delete;
     let default = Step::new(&delete.call.operation, comparison.bindings().input(&delete.call)).removal();
     let mut steps = through_hook(comparison, &delete.hook, vec![default])?;
-    let last = steps.pop().ok_or_else(|| PlanError::Refuse("the delete hook planned no call".into()))?;
+    let Some(last) = steps.pop() else { return Ok(None) };
     name_removals(comparison, &[], &mut steps);
-    Ok((steps, last))
+    Ok(Some((steps, last)))
 }
 
 pub(crate) fn restore_steps(comparison: &Comparison<'_>) -> Planned {

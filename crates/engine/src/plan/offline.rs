@@ -52,7 +52,7 @@ impl Reconciler<'_> {
             state: &state,
         };
         if object.is_deleting() {
-            let (first, last) = delete_steps(&comparison)?;
+            let Some((first, last)) = delete_steps(&comparison)? else { return Ok(Vec::new()) };
             return Ok(first.into_iter().chain([last]).collect());
         }
         if observed.phase == Phase::SoftDeleted {

@@ -19,9 +19,9 @@ impl Reconcile<'_, '_> {
             let controls = &Controls { delete_data, looks_ahead: true, ..self.controls.clone() };
             delete_steps(&Comparison { controls, ..self.comparison(&desired, observed) })
         };
-        let Ok(planned) = plan(self.controls.delete_data) else { return Ok(None) };
+        let Ok(Some(planned)) = plan(self.controls.delete_data) else { return Ok(None) };
         // All that delete-data can change in a hook's plan is that it gives up a way back.
-        if self.controls.delete_data && plan(false).ok().as_ref() != Some(&planned) {
+        if self.controls.delete_data && plan(false).ok().flatten().as_ref() != Some(&planned) {
             return Ok(Some(format!("no copy of the data in {name} is kept, because delete-data is set")));
         }
         let (first, last) = &planned;

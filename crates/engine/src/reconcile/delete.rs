@@ -18,7 +18,7 @@ use crate::desired::{Desired, Wanted};
 use crate::interface::ErrorClass;
 use crate::observe::observation::{Observation, Phase, name_of};
 use crate::observe::read::CallFailure;
-use crate::plan::{Plan, PlanError, Step, delete_steps, plan_routes};
+use crate::plan::{Plan, Step, delete_steps, plan_routes};
 use crate::report::{Note, Problem};
 use crate::state::memory::Earlier;
 use crate::state::recorded_identity;
@@ -81,8 +81,13 @@ impl Reconcile<'_, '_> {
     }
 
     /// The calls that go first, and then the one that deletes the resource.
-    fn plan_delete(&self, observed: &Observation) -> Result<(Vec<Step>, Step), PlanError> {
-        let (mut first, last) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))?;
+    fn plan_delete(&mut self, observed: &Observation) -> Flow<(Vec<Step>, Step)> {
+        let Some((mut first, last)) = delete_steps(&self.comparison(&self.desired(Some(observed)), observed))? else {
+            let text = format!("{} is retained, because AWS does not let it be deleted", observed.name());
+            self.report.notes.push(Note { text, warning: false });
+            self.findings.intended = None;
+            return Err(EarlyExit::Retained);
+        };
         // What follows a preparation is planned again, but a preview shows it all.
         if let Some(at) = first.iter().position(|step| step.prepares).filter(|_| !self.writer.dry_run) {
             let preparation = first.remove(at);

@@ -9,18 +9,21 @@ use crate::Identity;
 impl Reconcile<'_, '_> {
     /// The identity that the status shows, with the spec's names.
     pub(super) fn status_identity(&self) -> Option<Identity> {
-        let status = &self.writer.object.status;
-        let identity = self.request().identity_with(|key| key.status.as_ref()?.texts(status).next().map(str::to_owned));
+        let identity = self.request().identity_with(|key| self.shown_key(key).map(str::to_owned));
         identity.filter(|_| self.writer.status_shows_resource())
+    }
+
+    /// A key that AWS assigns. For some kinds, ACK keeps the ARN only in a status field of the kind's own.
+    fn shown_key(&self, key: &Key) -> Option<&str> {
+        let status = &self.writer.object.status;
+        let mut copies = self.reconciler.kind.status_fields.iter().filter(|(_, read)| *read == key.read);
+        key.status.as_ref()?.texts(status).next().or_else(|| copies.find_map(|(name, _)| status[name].as_str()))
     }
 
     /// Whether the status shows the resource that `identity` names, which means that a read has seen it.
     pub(super) fn status_shows(&self, identity: &Identity) -> bool {
-        let shows = |key: &Key| {
-            key.status.as_ref().is_none_or(|path| {
-                path.texts(&self.writer.object.status).next() == identity.get(&key.name).map(String::as_str)
-            })
-        };
+        let shows =
+            |key: &Key| key.status.is_none() || self.shown_key(key) == identity.get(&key.name).map(String::as_str);
         self.writer.status_shows_resource() && self.reconciler.kind.identity.iter().all(shows)
     }
 
