@@ -1,0 +1,4 @@
+//! What ACM's hints cannot declare.
+
+mod certificate;
+mod export;

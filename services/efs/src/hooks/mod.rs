@@ -1,0 +1,5 @@
+//! What EFS's hints cannot declare.
+
+mod file_system;
+mod parent;
+mod replication;
