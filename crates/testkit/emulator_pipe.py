@@ -42,7 +42,7 @@ from emulator import cloud  # noqa: E402
 from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION  # noqa: E402
 from emulator.calls import Reply  # noqa: E402
 from emulator.decoding import decode  # noqa: E402
-from emulator.models import PROTOCOLS  # noqa: E402
+from emulator.models import PROTOCOLS, model_name  # noqa: E402
 from lifecycle.witness import Witness  # noqa: E402
 
 for plain in os.environ.get("TACK_PLAIN_MOTO", "").split(","):
@@ -119,7 +119,7 @@ def respelled(value: Any, shape: Any, words: dict[str, str] | None) -> Any:
 
 def call(request: Json) -> Json:
     """A call as the engine makes it, for a service whose SDK crate the test does not link."""
-    service = client(request["service"])
+    service = client(model_name(request["service"]))
     model = service.meta.service_model.operation_model(request["operation"])
     try:
         reply = getattr(service, xform_name(model.name))(**respelled(request["input"], model.input_shape, None))
@@ -218,7 +218,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             case "remember":
                 past = Past()
             case "inventory":
-                reply = cloud.inventory(DEFAULT_ACCOUNT, DEFAULT_REGION) if request["service"] in PROTOCOLS else None
+                is_emulated = model_name(request["service"]) in PROTOCOLS
+                reply = cloud.inventory(DEFAULT_ACCOUNT, DEFAULT_REGION) if is_emulated else None
             case "advance":
                 cloud.advance(DEFAULT_ACCOUNT, request["seconds"])
             case "reset":

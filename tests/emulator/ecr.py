@@ -8,12 +8,12 @@ from uuid import NAMESPACE_URL, uuid5
 
 from moto.ecr.models import ecr_backends
 
-from emulator import documents
+from emulator import documents, ecr_prefixes
 from emulator.calls import AwsError, Json
 from emulator.moto_bridge import forget, moto
 from emulator.service import Operations, Request, page
 
-_operations = Operations()
+_operations = Operations(ecr_prefixes.operations)
 
 _TAG_LIMIT = 50
 
@@ -29,7 +29,8 @@ def reset(account: str | None) -> None:
 
 
 def inventory(account: str, region: str) -> list[str]:
-    return [repository.arn for repository in ecr_backends[account][region].repositories.values()]
+    repositories = ecr_backends[account][region].repositories.values()
+    return [*(repository.arn for repository in repositories), *ecr_prefixes.inventory(account, region)]
 
 
 @_operations.on("CreateRepository")

@@ -15,6 +15,7 @@ PROTOCOLS = {
     "eks": "rest-json",
     "elasticache": "query",
     "elbv2": "query",
+    "events": "json",
     "iam": "query",
     "kms": "json",
     "lambda": "rest-json",
@@ -28,6 +29,13 @@ PROTOCOLS = {
 
 SIGNING_NAMES = {"efs": "elasticfilesystem", "elbv2": "elasticloadbalancing"}
 """What a service is called in signatures and IAM's actions, where that is not its model's name."""
+
+_MODEL_NAMES = {"cloudwatchlogs": "logs", "eventbridge": "events"}
+
+
+def model_name(service: str) -> str:
+    """What boto3 and the emulator call a service, from the name of its API group."""
+    return _MODEL_NAMES.get(service, service)
 
 
 def service_signed_as(signing_name: str, body: bytes) -> str:

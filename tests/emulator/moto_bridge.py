@@ -22,6 +22,7 @@ _RESPONSE_CLASSES = {
     "ecr": "ECRResponse",
     "elbv2": "ELBV2Response",
     "elasticache": "ElastiCacheResponse",
+    "events": "EventsHandler",
     "iam": "IamResponse",
     "kms": "KmsResponse",
     "rds": "RDSResponse",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from emulator.calls import Call, Reply
-from emulator.models import SIGNING_NAMES
+from emulator.models import SIGNING_NAMES, model_name
 from emulator.replies import error_reply
 
 # SDKs copy $AWS_EXECUTION_ENV into their user agent. Unlike an access key, it stays the same under an assumed role.
@@ -20,6 +20,7 @@ _DENIALS = {
     "ecr": ("AccessDeniedException", 400),
     "elbv2": ("AccessDenied", 403),
     "elasticache": ("AccessDenied", 403),
+    "events": ("AccessDeniedException", 400),
     "iam": ("AccessDenied", 403),
     "kms": ("AccessDeniedException", 400),
     "rds": ("AccessDenied", 403),
@@ -55,6 +56,7 @@ _FURTHER_ACTIONS = [
     (r"ec2:CreateFlowLogs", r"DeliverLogsPermissionArn=.", "iam:PassRole"),
     (r"ec2:CreateFlowLogs", r"LogDestinationType=s3", "logs:CreateLogDelivery"),
     (r"ec2:CreateVpcEndpoint", r"PrivateDnsEnabled=true", "route53:AssociateVPCWithHostedZone"),
+    (r"ecr:(Create|Update)\w+", r"customRoleArn=.", "iam:PassRole"),
     (r"ecr:CreateRepository", r"tags\.", "ecr:TagResource"),
     (r"efs:Create(AccessPoint|FileSystem)", r"Tags\.", "elasticfilesystem:TagResource"),
     (r"efs:CreateMountTarget", r"SubnetId=", "ec2:CreateNetworkInterface"),
@@ -62,6 +64,9 @@ _FURTHER_ACTIONS = [
     (r"eks:(Create\w+|AssociateIdentityProviderConfig)", r"tags\.", "eks:TagResource"),
     (r"eks:(Create|Update)\w+", r"(\S+\.)?(role|(node|podExecution|serviceAccount)Role)(Arn)?=arn:", "iam:PassRole"),
     (r"elbv2:Create\w+", r"Tags\.", "elasticloadbalancing:AddTags"),
+    (r"events:(CreateEventBus|PutRule)", r"Tags\.", "events:TagResource"),
+    (r"events:(Put(Rule|Targets)|(Create|Update)Endpoint)", r"(\S+\.)?RoleArn=.", "iam:PassRole"),
+    (r"events:(Create|Update)Endpoint", r"RoutingConfig\.", "route53:GetHealthCheck"),
     (r"iam:Create(Role|User|Policy|InstanceProfile|OpenIDConnectProvider)", r"Tags\.", r"iam:Tag\1"),
     (r"elasticache:(Create|Copy)\w+", r"Tags\.", "elasticache:AddTagsToResource"),
     (r"elasticache:Delete\w+", r"FinalSnapshotIdentifier=", "elasticache:CreateSnapshot"),
@@ -82,7 +87,7 @@ _FURTHER_ACTIONS = [
     (r"secretsmanager:CreateSecret", r"Tags\.", "secretsmanager:TagResource"),
     (r"secretsmanager:CreateSecret", r"AddReplicaRegions\.", "secretsmanager:ReplicateSecretToRegions"),
     (r"sns:CreateTopic", r"Tags\.", "sns:TagResource"),
-    (r"sns:(CreateTopic|Subscribe|Set\w+Attributes)", r"Attribute\S+=arn:[\w-]+:iam::\d+:role/", "iam:PassRole"),
+    (r"sns:(Create\w+|Subscribe|Set\w+Attributes)", r"Attribute\S+=arn:[\w-]+:iam::\d+:role/", "iam:PassRole"),
     (r"sqs:CreateQueue", r"tags\.", "sqs:TagQueue"),
 ]
 
@@ -97,7 +102,7 @@ class Permissions:
 
     def grant(self, caller: str, service: str, policy: Path) -> None:
         """Holds the caller's calls to `service` to this file. A service that it has no file for is closed to it."""
-        self._policies.setdefault(caller, {})[service] = policy, _allowed_by(policy)
+        self._policies.setdefault(caller, {})[model_name(service)] = policy, _allowed_by(policy)
 
     def refusal(self, call: Call, headers: Mapping[str, str]) -> Reply | None:
         caller = _CALLER.search(f"{headers.get('x-amz-user-agent', '')} {headers.get('user-agent', '')}")

@@ -14,6 +14,7 @@ _CODES = {
     "efs": "BadRequest",
     "eks": "InvalidParameterException",
     "elasticache": "InvalidParameterValue",
+    "events": "ValidationException",
     "kms": "ValidationException",
     "lambda": "ValidationException",
     "rds": "InvalidParameterValue",

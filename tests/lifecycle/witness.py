@@ -7,6 +7,7 @@ from typing import Any
 import jmespath
 from botocore.exceptions import ClientError
 
+from emulator.models import model_name
 from lifecycle.matching import Object, mismatches, tag_map
 
 # Instances have a colon for the slash.
@@ -37,7 +38,7 @@ class Witness(ABC):
         """A boto3 client."""
 
     def call(self, step: Object) -> Any:
-        client = self.client(step.get("service", self.service))
+        client = self.client(model_name(step.get("service", self.service)))
         try:
             reply = getattr(client, step["call"])(**self.filled(step.get("with", {})))
         except ClientError as error:

@@ -5,9 +5,9 @@ from moto.sns.models import sns_backends
 from emulator.calls import Json, gap
 from emulator.moto_bridge import forget, moto
 from emulator.service import Request
-from emulator.sns import subscriptions, topics
+from emulator.sns import platforms, subscriptions, topics
 
-_OPERATIONS = topics.operations | subscriptions.operations
+_OPERATIONS = topics.operations | subscriptions.operations | platforms.operations
 
 
 def handle(request: Request) -> Json:
@@ -27,4 +27,4 @@ def reset(account: str | None) -> None:
 
 def inventory(account: str, region: str) -> list[str]:
     backend = topics.backend_of(account, region)
-    return [*backend.topics, *backend.subscriptions]
+    return [*backend.topics, *backend.subscriptions, *backend.applications, *backend.platform_endpoints]
