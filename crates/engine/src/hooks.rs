@@ -27,7 +27,9 @@ pub type Lookup<'a, T> = BoxFuture<'a, Result<T, CallFailure>>;
 #[derive(Clone, Copy)]
 pub enum Hook {
     /// Finds the resources that a spec could stand for, while their identity is unknown.
-    Identify(for<'a> fn(Reader<'a>, &'a Value) -> Lookup<'a, Vec<Identity>>),
+    Identify(for<'a> fn(Reader<'a>, Sought<'a>) -> Lookup<'a, Vec<Identity>>),
+    /// Gives the one identity of a resource that users can name in several ways.
+    Qualify(for<'a> fn(Reader<'a>, &'a Identity) -> Lookup<'a, Identity>),
     /// Gives the members to add to a record, or nothing if the resource is missing after all.
     Observe(for<'a> fn(Reader<'a>, &'a Identity, &'a Value) -> Lookup<'a, Option<Value>>),
     /// Puts a field's value into the form that is compared and sent. On a list it must treat each item on its own.
@@ -58,6 +60,16 @@ pub struct Export {
 /// Text as an input's blob takes it. A Secret's placeholder still stands for the Secret's value.
 pub fn blob(text: &str) -> String {
     serde_json::json!(k8s_openapi::ByteString(text.into())).as_str().unwrap_or_default().to_owned()
+}
+
+/// What an identifying hook has to go by.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub spec: &'a Value,
+    /// The value of the object's owner tag.
+    pub owner: &'a str,
+    /// The client token of a create whose outcome is unknown.
+    pub token: Option<&'a str>,
 }
 
 /// Where a value comes from.

@@ -71,6 +71,8 @@ hint! {
         pub client_hook: Option<String>,
         /// Kinds that ACK's controller has and this one lacks. A flag that names one gives a warning, not an error.
         pub ack_only_kinds: Vec<String>,
+        /// Resources and rate limits are the account's, whichever region is asked.
+        pub global: bool,
         /// What errors mean for every kind.
         pub errors: ErrorHints,
         /// A place for YAML anchors. It is not read.
@@ -320,6 +322,8 @@ hint! {
         pub identify: Option<String>,
         /// Finds the resources that a create from a spec could have made, where nothing marks the object's own.
         pub lookalikes: Option<String>,
+        /// Gives the one identity of a resource that users can name in several ways.
+        pub qualify: Option<String>,
         /// Adds to the record.
         pub observe: Option<String>,
         /// What `observe` adds, with types.

@@ -145,17 +145,20 @@ fn sibling<T: Default + DeserializeOwned>(text: Option<&str>, name: &str) -> Res
     text.map_or(Ok(T::default()), serde_json::from_str).map_err(|error| Malformed(format!("{name}: {error}")))
 }
 
-/// Paging by several tokens, or by an expression over the last item, is left out.
+/// Paging by an expression over the last item is left out.
 fn paging(raw: &Value) -> Option<Paging> {
-    let member = |name: &str| {
-        let path = raw.get(name)?.as_str()?.split(" || ").next()?;
+    let member = |value: &Value| {
+        let path = value.as_str()?.split(" || ").next()?;
         path.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c)).then(|| path.to_owned())
     };
-    Some(Paging {
-        input_token: member("input_token")?,
-        output_token: member("output_token")?,
-        page_size: member("limit_key"),
-    })
+    let members = |name: &str| -> Option<Vec<String>> {
+        let value = raw.get(name)?;
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(member).collect()
+    };
+    let mut tokens = members("input_token")?.into_iter().zip(members("output_token")?);
+    let (input_token, output_token) = tokens.next()?;
+    let page_size = raw.get("limit_key").and_then(member);
+    Some(Paging { input_token, output_token, further_tokens: tokens.collect(), page_size })
 }
 
 fn shape(name: String, raw: RawShape) -> Shape {
@@ -170,6 +173,8 @@ fn shape(name: String, raw: RawShape) -> Shape {
     };
     let form = match raw.r#type.as_str() {
         _ if raw.streaming || raw.eventstream => ShapeForm::Unsupported,
+        // botocore keeps this page size as text for its own users' sake. The SDK has a number.
+        "string" if name == "PageMaxItems" => ShapeForm::Integer,
         "string" => ShapeForm::String(raw.r#enum),
         "boolean" => ShapeForm::Boolean,
         "integer" => ShapeForm::Integer,

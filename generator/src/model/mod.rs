@@ -46,6 +46,8 @@ pub struct Operation {
 pub struct Paging {
     pub input_token: String,
     pub output_token: String,
+    /// Where the token has several parts, the input and output of each after the first.
+    pub further_tokens: Vec<(String, String)>,
     pub page_size: Option<String>,
 }
 

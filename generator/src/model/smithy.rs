@@ -174,6 +174,7 @@ impl Reader<'_> {
         Some(Paging {
             input_token: member("/inputToken")?,
             output_token: member("/outputToken")?,
+            further_tokens: Vec::new(),
             page_size: member("/pageSize"),
         })
     }

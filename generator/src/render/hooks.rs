@@ -144,6 +144,7 @@ impl<'s, 'm> Module<'s, 'm> {
     fn method(&mut self, name: &str, role: &Role, fields: &[Path]) -> Value {
         let (place, value) = match role {
             Role::Identify => ("identify", None),
+            Role::Qualify => ("qualify", None),
             Role::Observe => ("observe", None),
             Role::Adjust => ("adjust", None),
             Role::Normalise(ty) => ("normalise", Some(ty)),

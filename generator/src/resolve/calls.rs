@@ -48,11 +48,15 @@ impl Signature<'_> {
             // The model has no paginator for these, though they come in pages.
             let mut tokens = [("continuationToken", "nextContinuationToken"), ("nextToken", "nextToken")].into_iter();
             let (input, output) = tokens.find(|(input, output)| self.input.has(input) && self.output.has(output))?;
-            return Some(Paging { input: input.into(), output: output.into(), size: None });
+            return Some(Paging { input: input.into(), output: output.into(), ..Paging::default() });
         };
         let size = paging.page_size.as_ref().and_then(|name| by_model_names(&self.input, name));
         let size = size.filter(|(_, ty)| ty.kind() == Type::Integer);
+        let part = |(input, output): &(String, String)| {
+            Some((by_model_names(&self.input, input)?.0, by_model_names(&self.output, output)?.0))
+        };
         Some(Paging {
+            further: paging.further_tokens.iter().map(part).collect::<Option<_>>()?,
             input: by_model_names(&self.input, &paging.input_token)?.0,
             output: by_model_names(&self.output, &paging.output_token)?.0,
             size: size.map(|(path, ty)| (path, ty.shape().and_then(|shape| shape.max).unwrap_or(USUAL_PAGE))),

@@ -34,6 +34,7 @@ pub struct HookTrait {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     Identify,
+    Qualify,
     Observe,
     Adjust,
     Normalise(RustType),
@@ -105,7 +106,7 @@ impl Draft<'_> {
         let names = [&hints.identify, &hints.lookalikes, &hints.observe, &hints.adjust, &hints.restore];
         let [identify, lookalikes, observe, adjust, restore] = names.map(|name| self.hook_name(name));
         let export = hints.export.as_ref().map(|export| self.export(export, &at.at("export")));
-        KindHooks { identify, lookalikes, observe, adjust, restore, export }
+        KindHooks { identify, qualify: self.hook_name(&hints.qualify), lookalikes, observe, adjust, restore, export }
     }
 
     fn export(&self, hints: &ExportHints, at: &At) -> Export {
@@ -173,6 +174,7 @@ impl Draft<'_> {
         let (hints, at) = (self.hints, &self.at);
         add(&hints.hooks.identify, Role::Identify, Vec::new(), at.at("hooks").at("identify"));
         add(&hints.hooks.lookalikes, Role::Identify, Vec::new(), at.at("hooks").at("lookalikes"));
+        add(&hints.hooks.qualify, Role::Qualify, Vec::new(), at.at("hooks").at("qualify"));
         add(&hints.hooks.observe, Role::Observe, Vec::new(), at.at("hooks").at("observe"));
         add(&hints.hooks.adjust, Role::Adjust, Vec::new(), at.at("hooks").at("adjust"));
         add(&hints.hooks.restore, Role::Restore, Vec::new(), at.at("hooks").at("restore"));

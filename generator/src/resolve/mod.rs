@@ -192,6 +192,7 @@ pub fn resolve(model: &Model, hints: &Hints, previous: &Lock, diagnostics: &Diag
             operations,
             kinds,
             ack_only_kinds: hints.ack_only_kinds.clone(),
+            global: hints.global,
             enums: crds.iter().flat_map(|crd| [&crd.spec, &crd.status]).flat_map(Schema::enums).collect(),
         },
         crds,

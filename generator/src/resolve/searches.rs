@@ -25,10 +25,14 @@ impl<'a> Draft<'a> {
                 .into_iter()
                 .filter(|_| may_miss),
         );
+        let sources = read.call.input.iter().map(|(_, source)| source).chain(read.matches.iter().map(|test| &test.is));
+        let is_told = |key: &str| sources.clone().any(|source| super::reads::mentions(source, key));
         let mut keys = Vec::new();
         for key in &self.kind.identity {
             let is_last = self.kind.identity.last() == Some(key);
             let source = match hints.key.as_ref().filter(|_| is_last).map_or_else(|| key.read.clone(), Path::new) {
+                // A listing that is not told a key has items for all its values.
+                path if !may_miss && !is_told(&key.name) && item.has(path.as_str()) => Source::Item(path),
                 _ if known.contains(&key.name) => Source::Id(key.name.clone()),
                 _ if item.kind() == Type::String => Source::Item(Path::default()),
                 path => Source::Item(item.find(&path, "the item", &at.at("key"), self.diagnostics).map(|_| path)?),

@@ -184,7 +184,7 @@ impl<'a> Draft<'a> {
         }
         let (fits, holder) = match rules.compare {
             None => return,
-            Some(Compare::Ordered | Compare::CommaList) => (schema.r#type == Type::List, schema),
+            Some(Compare::Ordered | Compare::Indivisible | Compare::CommaList) => (schema.r#type == Type::List, schema),
             Some(Compare::Exact) => (matches!(schema.r#type, Type::List | Type::Object | Type::Map), schema),
             Some(Compare::Plain | Compare::Filled | Compare::Never | Compare::Unchecked) => (true, schema),
             Some(_) => (schema.innermost().r#type == Type::String, schema.innermost_mut()),

@@ -10,6 +10,8 @@ use crate::diagnostics::At;
 use crate::hints::{CallHints, TagHints};
 
 const FIELD: &str = "tags";
+/// How many tags a resource can have, in nearly every service.
+const MOST_TAGS: usize = 50;
 
 /// For a list of tags, the names of an item's key and value. For a map, none.
 fn form_of(ty: &Ty<'_>) -> Option<Option<(String, String)>> {
@@ -114,6 +116,7 @@ impl<'a> Draft<'a> {
             read,
             create: create.map(|(path, _)| path),
             add,
+            limit: ty.shape().and_then(|shape| usize::try_from(shape.max?).ok()).filter(|most| *most < MOST_TAGS),
             remove,
             remove_pairs,
             no_slash: hints.no_slash,
@@ -132,8 +135,9 @@ impl<'a> Draft<'a> {
                 && !is_bound(&call, name)
                 && ["tag", "key"].iter().any(|word| name.to_lowercase().contains(word))
         };
-        let Some((member, keys, _)) = signature.input.members().into_iter().find(|(name, ty, _)| takes_keys(name, ty))
-        else {
+        // A call that both adds and removes takes whole tags for the one, and keys for the other.
+        let takers = signature.input.members().into_iter().filter(|(name, ty, _)| takes_keys(name, ty));
+        let Some((member, keys, _)) = takers.min_by_key(|(_, ty, _)| ty.innermost().kind() == Type::Object) else {
             self.diagnostics.error(at, format!("{} takes no list of tag keys", call.operation));
             return None;
         };

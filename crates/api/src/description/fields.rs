@@ -80,6 +80,8 @@ pub enum Compare {
     Exact,
     /// A list whose order matters.
     Ordered,
+    /// A list that is one value. None of its members is held for consent, or shared with others.
+    Indivisible,
     /// Text in any letter case.
     IgnoreCase,
     /// Text that AWS stores in lower case. It is sent so.

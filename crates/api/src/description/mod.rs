@@ -60,6 +60,8 @@ described! {
         pub kinds: Vec<Kind>,
         /// Kinds that ACK's controller for this service has, and this one lacks.
         pub ack_only_kinds: Vec<String>,
+        /// Its resources and its rate limits are the account's, whichever region is asked.
+        pub global: bool,
         /// The values that the model lists for a text. Nothing enforces them, since AWS adds more.
         pub enums: BTreeMap<String, Vec<String>>,
     }
@@ -115,6 +117,8 @@ described! {
     pub struct Paging {
         pub input: Path,
         pub output: Path,
+        /// Further parts of the token, each as its input and its output.
+        pub further: Vec<(Path, Path)>,
         /// The page size member and its largest value. Sent in bulk listings only.
         pub size: Option<(Path, i64)>,
     }
@@ -174,6 +178,7 @@ described! {
     /// Hooks that act on a whole resource, by name.
     pub struct KindHooks {
         pub identify: Option<String>,
+        pub qualify: Option<String>,
         pub lookalikes: Option<String>,
         pub observe: Option<String>,
         pub adjust: Option<String>,
@@ -247,10 +252,10 @@ impl Kind {
 
     /// The names of all its hooks.
     pub fn hook_names(&self) -> impl Iterator<Item = &String> {
-        let KindHooks { identify, lookalikes, observe, adjust, restore, export } = &self.hooks;
+        let KindHooks { identify, qualify, lookalikes, observe, adjust, restore, export } = &self.hooks;
         let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
         let of_routes = self.routes.iter().map(|route| &route.hook);
-        [identify, lookalikes, observe, adjust, restore, &self.create.hook, &self.delete.hook]
+        [identify, qualify, lookalikes, observe, adjust, restore, &self.create.hook, &self.delete.hook]
             .into_iter()
             .chain(of_fields)
             .chain(of_routes)

@@ -118,6 +118,8 @@ described! {
         pub remove: Option<Call>,
         /// `remove` takes tags without values, not keys.
         pub remove_pairs: bool,
+        /// The most tags that a call takes, where that is fewer than a resource can have.
+        pub limit: Option<usize>,
         /// AWS may refuse a key with a slash, so Tack's own keys have a colon there.
         pub no_slash: bool,
         /// The create call may take them and not keep them.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use tack_api::description::{Action, Edit, Field, Kind, Node, Type};
+use tack_api::description::{Action, Compare, Edit, Field, Kind, Node, Type};
 
 use crate::plan::member_id;
 use crate::values::compare::matches;
@@ -13,6 +13,7 @@ pub(crate) fn is_collection(kind: &Kind, field: &Field) -> bool {
     let is_plural = matches!(kind.node(&field.path).r#type, Type::List | Type::Map);
     field.edit == Edit::Update
         && field.read.is_some()
+        && kind.node(&field.path).compare != Compare::Indivisible
         && (is_plural || kind.actions(field).any(|action| matches!(action, Action::Members(_))))
 }
 

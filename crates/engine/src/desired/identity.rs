@@ -73,7 +73,9 @@ impl Request<'_> {
         }
         let mut identity = Identity::new();
         for key in &self.reconciler.kind.identity {
-            let Some(value) = self.key_value(key, given(key).as_deref()) else {
+            // The default would name another resource than a spec that has the key.
+            let in_spec = || key.default.as_ref().and(key.field.as_ref())?.texts(&self.resolved.spec).next();
+            let Some(value) = self.key_value(key, given(key).as_deref().or(in_spec())) else {
                 return Err(Refusal(format!(
                     "Error populating adoption fields: required field missing: {} (annotation {ADOPTION_FIELDS})",
                     key.name

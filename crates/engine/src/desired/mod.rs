@@ -108,6 +108,11 @@ impl Request<'_> {
             let (annotations, observed) = (&self.object.metadata.annotations, observed.map(|it| &it.spec));
             let adjusted = adjust(Adjustment { spec: &mut desired.spec, written, observed, annotations });
             desired.refusals.extend(adjusted.err().map(|refusal| refusal.0));
+            // A spec that does not set a list has no say over the members of others.
+            let is_implied =
+                |path: &&Path| path.get(written).is_none() && path.get(&desired.spec).is_some_and(Value::is_array);
+            let implied: Vec<_> = kind.fields.iter().map(|field| &field.path).filter(is_implied).cloned().collect();
+            desired.shared.extend(implied);
         }
         let is_in_force = |path: &&Path| observed.is_some() && !self.state.starting.contains(path);
         let ignored: Vec<_> = self.controls.ignored.iter().filter(is_in_force).collect();

@@ -76,7 +76,8 @@ impl<'a> Reader<'a> {
         let texts = |source| items(&bindings.value(source)).iter().map(|value| plain(value).into_owned()).collect();
         let wanted: Vec<(_, Vec<String>)> = read.matches.iter().map(|test| (test, texts(&test.is))).collect();
         let mut query = self.query(&read.call.operation, bindings.input(&read.call), read.items.clone())?;
-        if !read.many {
+        let size = query.operation.paging.as_ref().and_then(|paging| paging.size.as_ref());
+        if !read.many || size.is_some_and(|(member, _)| member.get(&query.input).is_some()) {
             query.operation.paging = None;
         }
         // With nothing to match, the call would be about everything.

@@ -149,13 +149,18 @@ impl Pages {
         let reply = self.aws.call(&self.query.name, &self.query.input).await?;
         if let Some(paging) = &self.query.operation.paging
             && let Some(token) = paging.output.texts(&reply).find(|token| !token.is_empty())
-            && self.tokens.insert(token.to_owned())
+            && let further = Vec::from_iter(paging.further.iter().map(|(_, output)| output.texts(&reply).next()))
+            && self.tokens.insert(format!("{token}{further:?}"))
         {
             if self.tokens.len() > MOST_PAGES {
                 let message = format!("{} gave more than {MOST_PAGES} pages", self.query.name);
                 return Err(AwsError { code: "TooManyPages".into(), message, class: ErrorClass::Rejected });
             }
             paging.input.set(&mut self.query.input, token.into());
+            for ((input, _), part) in paging.further.iter().zip(further) {
+                input.take(&mut self.query.input);
+                part.into_iter().for_each(|part| input.set(&mut self.query.input, part.into()));
+            }
             self.more = true;
         }
         let mut found = Vec::new();

@@ -73,11 +73,15 @@ pub(crate) fn tag_steps(
         let whole = || Step { removal: !unwanted.is_empty(), ..step(&form.add, written(form, kept.chain(added))) };
         return (!unwanted.is_empty() || !added.is_empty()).then(whole).into_iter().collect();
     };
-    let keys: Value = match form.pair.as_ref().filter(|_| form.remove_pairs) {
+    let keys = |unwanted: &[&str]| match form.pair.as_ref().filter(|_| form.remove_pairs) {
         Some((key_name, _)) => unwanted.iter().map(|key| json!({key_name: key})).collect(),
-        None => unwanted.into(),
+        None => Value::from(unwanted),
     };
-    // EC2 would take an empty list of keys for every tag.
-    let removing = (!unwanted.is_empty()).then(|| step(remove, keys).removal());
-    removing.into_iter().chain((!added.is_empty()).then(|| step(&form.add, written(form, added)))).collect()
+    let (limit, mut added) = (form.limit.unwrap_or(usize::MAX).max(1), Vec::from_iter(added));
+    if added.len() > limit {
+        added.sort_by_key(|(key, _)| *key != OWNER_TAG);
+    }
+    // No chunk is empty. EC2 would take an empty list of keys for every tag.
+    let removing = unwanted.chunks(limit).map(|chunk| step(remove, keys(chunk)).removal());
+    removing.chain(added.chunks(limit).map(|chunk| step(&form.add, written(form, chunk.iter().copied())))).collect()
 }

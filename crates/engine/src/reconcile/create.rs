@@ -95,8 +95,9 @@ impl Reconcile<'_, '_> {
         };
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
+        let carried = self.telltales(&desired, &step, in_doubt.as_ref());
         self.state.intent =
-            Some(Intent { at: self.now(), token, identity: named.clone(), answered: false, untagged, before });
+            Some(Intent { at: self.now(), token, carried, identity: named.clone(), answered: false, untagged, before });
         match in_doubt {
             None => self.note_sent(&desired, &step),
             // AWS will hold what either attempt sent, and the spec may have changed between them.
@@ -144,6 +145,7 @@ impl Reconcile<'_, '_> {
             (Some(identity.clone()), None, Some(self.now()));
         let unique_id = kind.unique_id.as_ref().and_then(|it| it.created.as_ref()?.get(&reply));
         self.state.unique_id = unique_id.map(|id| plain(id).into_owned());
+        self.note_pending_create(&step.operation, &reply);
         self.writer.record(&self.state).await?;
         self.memory.created = None;
         self.report.is_verified = true;

@@ -162,7 +162,7 @@ impl Reconcile<'_, '_> {
         };
         self.findings.intended = Some(PreviewAction::Delete);
         self.note(&observed);
-        self.follow(&observed).await?;
+        self.follow(&mut observed).await?;
         self.wait_while_deleting(&observed).await?;
         if self.writer.dry_run {
             self.findings.data_loss = self.data_loss(&mut observed).await?;

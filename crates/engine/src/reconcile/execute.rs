@@ -28,7 +28,8 @@ pub(super) struct Sendable<'s> {
 
 /// What became of an asynchronous write.
 pub(super) enum Progress {
-    Running,
+    /// With the reply that says so.
+    Running(Value),
     Done,
     Failed(String),
 }
@@ -173,6 +174,14 @@ impl Reconcile<'_, '_> {
         }
     }
 
+    /// A create that goes on after its reply is followed as an update is.
+    pub(super) fn note_pending_create(&mut self, operation: &str, reply: &Value) {
+        self.note_pending(operation, reply, None);
+        if let Some(pending) = &mut self.state.pending {
+            pending.write = PendingWrite::Update { difference: operation.into() };
+        }
+    }
+
     pub(super) async fn progress(&self, pending: &Pending, observed: &Observation) -> Result<Progress, CallFailure> {
         let Some(follow) = &self.reconciler.kind.follow else { return Ok(Progress::Done) };
         let input = Bindings { item: &pending.id.as_str().into(), ..observed.bindings(self.session.scope()) }
@@ -192,7 +201,7 @@ impl Reconcile<'_, '_> {
         } else if is(&follow.failed) {
             Progress::Failed(format!("{pending} ended {}", with_reasons(status, &follow.reason, &reply)))
         } else {
-            Progress::Running
+            Progress::Running(reply)
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::decide::consent;
 use crate::decide::ownership::{Claim, Rival};
 use crate::desired::Desired;
 use crate::desired::controls::Adoption;
-use crate::hooks::Hook;
+use crate::hooks::{Hook, Sought};
 use crate::observe::observation::{Observation, Phase, name_of};
 use crate::report::Problem;
 use crate::state::Intent;
@@ -35,6 +35,7 @@ impl Reconcile<'_, '_> {
             self.memory.created = None;
         }
         self.state.intent.take_if(|intent| self.memory.unsent.as_ref() == Some(&intent.token));
+        self.qualify_spec().await?;
         let inherited = !self.state.is_bound() && self.is_inherited();
         if inherited {
             let Some(identity) = self.status_identity() else { return self.wait_for_spec(&self.desired(None)) };
@@ -121,7 +122,7 @@ impl Reconcile<'_, '_> {
     async fn locate_unrecorded(&mut self) -> Flow<Located> {
         let (desired, deleting) = (self.desired(None), self.writer.object.is_deleting());
         let adopting = self.controls.adoption.is_some() && !deleting;
-        let named = if adopting { self.request().adoption_identity()? } else { None };
+        let named = if adopting { self.identity_to_adopt().await? } else { None };
         let asked = named.is_some();
         if !asked && !deleting && !self.state.is_bound() && !self.can_create(&desired) {
             return self.wait_for_spec(&desired);
@@ -152,6 +153,7 @@ impl Reconcile<'_, '_> {
             self.look_for_untagged().await?;
             return Ok(Located::Nothing);
         };
+        self.rule_out_stranger(&observed).await?;
         let claim = self.claim_on_found(&observed, adopting);
         if claim == Claim::Refused {
             self.wait_if_new_and_untagged(&[&observed])?;
@@ -194,7 +196,8 @@ impl Reconcile<'_, '_> {
         if !only_asked {
             identities.extend(named);
             if let Some(Hook::Identify(identify)) = self.reconciler.hook(&kind.hooks.identify) {
-                identities.extend(identify(reader, &spec).await?);
+                let token = self.state.intent.as_ref().map(|intent| intent.token.as_str());
+                identities.extend(identify(reader, Sought { spec: &spec, owner: &self.owner, token }).await?);
             }
         }
         identities.dedup();
@@ -240,9 +243,10 @@ impl Reconcile<'_, '_> {
 
     /// The resource of a read-only object, whoever owns it.
     pub(super) async fn locate_read_only(&mut self) -> Flow<Observation> {
+        self.qualify_spec().await?;
         let desired = self.desired(None);
         let known = match self.state.identity.clone() {
-            None => self.request().adoption_identity()?.or_else(|| self.status_identity()),
+            None => self.identity_to_adopt().await?.or_else(|| self.status_identity()),
             recorded => recorded,
         };
         if known.is_none() && !desired.blocked.is_empty() {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Flow, Reconcile};
 use crate::Identity;
-use crate::hooks::Hook;
+use crate::hooks::{Hook, Sought};
 use crate::observe::observation::{Observation, name_of};
 use crate::report::Note;
 use crate::values::bind::Bindings;
@@ -58,7 +58,7 @@ impl Reconcile<'_, '_> {
             return Ok(Vec::new());
         };
         let mut found = Vec::new();
-        for identity in lookalikes(self.reader(), spec).await? {
+        for identity in lookalikes(self.reader(), Sought { spec, owner: &self.owner, token: None }).await? {
             // The hook may spell the keys of the spec as they were written.
             let identity: Identity = identity.into_iter().chain(parents.clone()).collect();
             if !self.was_listed_before(&identity)

@@ -143,7 +143,8 @@ impl Reconcile<'_, '_> {
         let (kind, key) = (self.reconciler.kind, resource_key(&self.state.account, &observed.identity));
         let mut holders =
             self.writer.cluster.holders(&key, everywhere).await.map_err(|cause| Problem::Busy(cause.0))?;
-        let is_global = observed.arn(kind).is_some_and(|arn| arn.split(':').nth(3) == Some(""));
+        let is_global =
+            self.reconciler.service.global || observed.arn(kind).is_some_and(|arn| arn.split(':').nth(3) == Some(""));
         let names_it = |state: State| {
             let is_same = match state.unique_id.zip(observed.unique_id(kind)) {
                 Some((recorded, found)) => recorded == found,

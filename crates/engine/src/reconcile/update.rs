@@ -33,7 +33,7 @@ impl Reconcile<'_, '_> {
     pub(super) async fn converge(&mut self, mut observed: Observation) -> Flow<()> {
         let (routes, mut failed): (Vec<_>, _) = (self.reconciler.kind.routes.iter().collect(), BTreeSet::new());
         for _ in 0..MOST_ROUNDS {
-            if self.follow(&observed).await? {
+            if self.follow(&mut observed).await? {
                 observed = self.observe_again(&observed).await?;
             }
             if !observed.is_assumed {
@@ -152,11 +152,18 @@ impl Reconcile<'_, '_> {
     }
 
     /// Asks after the pending write, and says whether it has just ended.
-    pub(super) async fn follow(&mut self, observed: &Observation) -> Flow<bool> {
+    pub(super) async fn follow(&mut self, observed: &mut Observation) -> Flow<bool> {
         let Some(pending) = self.state.pending.clone() else { return Ok(false) };
         let now = self.writer.cluster.now();
         match (self.progress(&pending, observed).await?, pending.write) {
-            (Progress::Running, _) => return Ok(false),
+            (Progress::Running(mut reply), _) => {
+                // The status can show the write, if the record has a place for it.
+                let place = self.reconciler.kind.follow.as_ref().map(|follow| follow.status.parent());
+                if let Some(place) = place.filter(|it| !it.is_empty() && it.get(&observed.record).is_some()) {
+                    place.set(&mut observed.record, place.take(&mut reply).unwrap_or_default());
+                }
+                return Ok(false);
+            }
             (Progress::Done, PendingWrite::Delete) => {}
             (Progress::Done, PendingWrite::Update { difference } | PendingWrite::Rollout { difference }) => {
                 self.memory.wrote(&difference, now, true);

@@ -102,6 +102,9 @@ pub(crate) struct Intent {
     /// AWS answered that it was unavailable, so the call is no longer under way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub answered: bool,
+    /// Where no tag can tell whose a resource is, digests of the fields that the call carried.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub carried: Digests,
     /// For a kind with lookalikes, a short digest of each resource that AWS listed before the call.
     #[serde(default, skip_serializing_if = "is_default")]
     pub before: BTreeSet<String>,

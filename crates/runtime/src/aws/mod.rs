@@ -154,11 +154,12 @@ impl Sessions {
             None => self.own_credentials.clone(),
         };
         let account = role.as_ref().map_or(own.account, |role| role.account.clone());
+        let limited = (account.clone(), if self.service.global { String::new() } else { region.clone() });
         let caller = Caller {
             service: self.service,
             client: (self.controller.connect)(&self.sdk_config(&credentials, region, endpoint), self.config.aws.client),
             credentials: credentials.clone(),
-            limiters: self.limiters.lock().entry((account.clone(), region.clone())).or_default().clone(),
+            limiters: self.limiters.lock().entry(limited).or_default().clone(),
             turns: Semaphore::new(CALLS_AT_ONCE),
             fence: self.fence.clone(),
             account: account.clone(),

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tack_api::names::OWNER_TAG;
+use tack_engine::hooks::Sought;
 
 use super::untyped::{decode, encode};
 use super::{CallFailure, Scope};
@@ -16,12 +18,22 @@ pub trait Read: Serialize {
 
 /// A client that can only read, in the object's account and region.
 #[derive(Clone, Copy)]
-pub struct Reader<'a>(pub(super) tack_engine::hooks::Reader<'a>);
+pub struct Reader<'a>(pub(super) tack_engine::hooks::Reader<'a>, pub(super) Option<Sought<'a>>);
 
 impl Reader<'_> {
     /// The account and region.
     pub fn scope(&self) -> &Scope {
         self.0.scope()
+    }
+
+    /// In `identify`: the client token of a create whose outcome is unknown.
+    pub fn token(&self) -> Option<&str> {
+        self.1?.token
+    }
+
+    /// In `identify`: whether this is the object's owner tag.
+    pub fn is_owner_tag(&self, key: &str, value: &str) -> bool {
+        key == OWNER_TAG && self.1.is_some_and(|sought| sought.owner == value)
     }
 
     /// Every page of the reply. An operation without pages gives one.

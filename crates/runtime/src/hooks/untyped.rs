@@ -25,13 +25,25 @@ fn subject<K: Kind>(engine::Subject { scope, identity }: engine::Subject<'_>) ->
 
 pub fn identify<'a, K: Kind<Spec: Send>, Found: Future<Output = Result<Vec<K::Id>, CallFailure>> + Send>(
     reader: engine::Reader<'a>,
-    spec: &'a Value,
+    sought: engine::Sought<'a>,
     hook: impl FnOnce(Reader<'a>, K::Spec) -> Found + Send + 'a,
 ) -> Lookup<'a, Vec<Identity>> {
     Box::pin(async move {
         let unexpected = |cause| CallFailure::unexpected("the identify hook", cause);
-        let found = hook(Reader(reader), decode(spec).map_err(unexpected)?).await?;
+        let found = hook(Reader(reader, Some(sought)), decode(sought.spec).map_err(unexpected)?).await?;
         found.iter().map(|id| super::convert(id).map_err(unexpected)).collect()
+    })
+}
+
+pub fn qualify<'a, K: Kind<Id: Send>, Whole: Future<Output = Result<K::Id, CallFailure>> + Send>(
+    reader: engine::Reader<'a>,
+    identity: &'a Identity,
+    hook: impl FnOnce(Reader<'a>, K::Id) -> Whole + Send + 'a,
+) -> Lookup<'a, Identity> {
+    Box::pin(async move {
+        let unexpected = |cause| CallFailure::unexpected("the qualify hook", cause);
+        let id = super::convert(identity).map_err(unexpected)?;
+        super::convert(&hook(Reader(reader, None), id).await?).map_err(unexpected)
     })
 }
 
@@ -49,7 +61,7 @@ pub fn observe<
     Box::pin(async move {
         let unexpected = |cause| CallFailure::unexpected("the observe hook", cause);
         let (id, record) = (super::convert(identity).map_err(unexpected)?, decode(record).map_err(unexpected)?);
-        Ok(hook(Reader(reader), id, record).await?.as_ref().map(encode))
+        Ok(hook(Reader(reader, None), id, record).await?.as_ref().map(encode))
     })
 }
 
