@@ -44,7 +44,7 @@ pub(crate) fn management(kind: &Kind, field: &Field, written: Option<&Value>, wa
 /// Whether taking a field that cannot be cleared out of the spec could leave a value that the spec no longer tells
 /// of. That is not so where AWS would have chosen some value by itself.
 pub(crate) fn may_be_left_behind(kind: &Kind, field: &Field) -> bool {
-    let is_chosen_by_aws = field.default.is_none() && (field.late_init || field.not_imported);
+    let is_chosen_by_aws = field.autoscaled || field.default.is_none() && (field.late_init || field.not_imported);
     let is_alternative =
         field.yields_to.is_some() || kind.fields.iter().any(|other| other.yields_to.as_ref() == Some(&field.path));
     let is_needed = kind.node(&field.path).required
@@ -136,6 +136,7 @@ mod tests {
             (json!({}), Some("set"), true),
             (json!({}), None, false),
             (json!({"lateInit": true}), Some("set"), false),
+            (json!({"autoscaled": true}), Some("set"), false),
             (json!({"lateInit": true, "default": "usual"}), Some("set"), true),
             (json!({"default": "usual"}), Some("usual"), false),
         ];

@@ -95,6 +95,7 @@ impl<'a> Reconciler<'a> {
             (_, Phase::Ended | Phase::SoftDeleted | Phase::Deleting | Phase::Failed) => {
                 Some(format!("it is {}", observed.state(self.kind)))
             }
+            _ if observed.hides_tags() => Some("AWS does not show its tags while it is busy".into()),
             _ if observed.bindings(session.scope()).fit_any(&self.kind.aws_managed, &observed.record) => {
                 Some("AWS manages it".into())
             }
