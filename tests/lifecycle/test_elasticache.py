@@ -40,8 +40,8 @@ def test_what_aws_raised_stays_and_a_pending_value_is_not_sent_again(prepare, st
     group.interfere([by_hand(**AT_ONCE)])
     group.settle({"member.EngineVersion": "8.0.6", "length(group.MemberClusters)": 9})
     assert stage.operations(mark) == []
-    assert group.live()["status"]["allowedScaleUpModifications"] == ["cache.r7g.large"]
-    assert group.live()["status"]["events"][0]["sourceIdentifier"] == "baskets"
+    assert group.live["status"]["allowedScaleUpModifications"] == ["cache.r7g.large"]
+    assert group.live["status"]["events"][0]["sourceIdentifier"] == "baskets"
 
 
 def test_scaling_goes_one_call_at_a_time_and_never_through_less_memory(prepare, stage):
@@ -66,7 +66,7 @@ def test_a_token_rotates_once_and_shows_nowhere(prepare, stage, kube):
     eventually(lambda: SECOND in sent(stage, "AuthToken"), "the new token")
     group.edit({"description": "Baskets"}, {"group.Description": "Baskets"})
     assert (sent(stage, "AuthToken"), sent(stage, "AuthTokenUpdateStrategy")) == ([FIRST, SECOND], ["ROTATE"])
-    shown = json.dumps(group.live()) + stage.controllers["elasticache"].log()
+    shown = json.dumps(group.live) + stage.controllers["elasticache"].log()
     assert FIRST not in shown and SECOND not in shown
 
 
@@ -78,7 +78,7 @@ def test_a_tag_that_is_removed_while_aws_hides_the_tags_still_goes(prepare, stag
     group.patch({"tags": [{"key": "team", "value": "platform"}]})
     group.reports()
     assert stage.operations(mark) == []
-    hiding.lift()
+    hiding.remove()
     group.settle({})
     assert stage.operations(mark) == ["RemoveTagsFromResource"]
 

@@ -1,12 +1,13 @@
-objects:
-  - {apiVersion: v1, kind: Secret, metadata: {name: cache-tokens}, stringData: {first: first-Passw0rd-8c1f, second: second-Passw0rd-77ab}}
-
 read:
   cluster:
     call: describe_cache_clusters
     with: {CacheClusterId: $spec.cacheClusterID, ShowCacheNodeInfo: true}
     take: "CacheClusters[0]"
-  tags: {call: list_tags_for_resource, with: {ResourceName: $status.ackResourceMetadata.arn}, take: TagList}
+  tags:
+    call: list_tags_for_resource
+    with: {ResourceName: $status.ackResourceMetadata.arn}
+    take: TagList
+    absent: CacheClusterNotFound
 tags: tags
 
 created:
@@ -34,6 +35,8 @@ edits:
 
 variants:
   redis:
+    objects:
+      - {apiVersion: v1, kind: Secret, metadata: {name: cache-tokens}, stringData: {first: first-Passw0rd-8c1f, second: second-Passw0rd-77ab}}
     spec:
       engine: redis
       engineVersion: 6.x

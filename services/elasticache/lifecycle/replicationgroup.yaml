@@ -1,10 +1,11 @@
-objects:
-  - {apiVersion: v1, kind: Secret, metadata: {name: cache-tokens}, stringData: {first: first-Passw0rd-8c1f, second: second-Passw0rd-77ab}}
-
 read:
   group: {call: describe_replication_groups, with: {ReplicationGroupId: baskets}, take: "ReplicationGroups[0]"}
   member: {call: describe_cache_clusters, with: {CacheClusterId: "$read.group.MemberClusters[0]"}, take: "CacheClusters[0]"}
-  tags: {call: list_tags_for_resource, with: {ResourceName: $status.ackResourceMetadata.arn}, take: TagList}
+  tags:
+    call: list_tags_for_resource
+    with: {ResourceName: $status.ackResourceMetadata.arn}
+    take: TagList
+    absent: InvalidReplicationGroupState
 tags: tags
 
 created:
@@ -47,6 +48,8 @@ variants:
         shows:
           group.MemberClusters: [baskets-0003-001, baskets-0003-002, baskets-0003-003, baskets-0007-001, baskets-0007-002]
   redis:
+    objects:
+      - {apiVersion: v1, kind: Secret, metadata: {name: cache-tokens}, stringData: {first: first-Passw0rd-8c1f, second: second-Passw0rd-77ab}}
     spec: {engine: redis, engineVersion: 6.x, authToken: {name: cache-tokens, key: first}}
     created:
       group.AuthTokenEnabled: true
