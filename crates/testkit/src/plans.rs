@@ -53,12 +53,13 @@ async fn check_phase(stage: &Stage<'_>, case: &Case<'_>, phase: &Phase) -> Resul
     Ok(preview.steps.iter().zip(writes).find_map(wrong))
 }
 
-/// Equal, except where the plan cannot know a value or where what was sent is one of `secrets`.
+/// Equal, except where the plan cannot know a value or where it hides one, as it does `secrets`.
 fn foretells(planned: &Value, sent: &Value, secrets: &[String]) -> bool {
     let agree = |(planned, sent)| foretells(planned, sent, secrets);
     match (planned, sent) {
         (Value::String(text), _) if text.contains(UNKNOWN) => true,
         (Value::String(_), Value::String(text)) if secrets.contains(text) => true,
+        (Value::String(placeholder), Value::String(text)) if placeholder.starts_with("(hidden ") => placeholder != text,
         (Value::Object(planned), Value::Object(sent)) => {
             planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(agree)
         }

@@ -87,9 +87,10 @@ impl<'a> Comparison<'a> {
             spec
         };
         let mut record = self.observed.record.clone();
-        // Of a record that is assumed, only what was read for a route has the model's shape.
+        // Of a record that is assumed, only the ARN and what was read for a route have the model's shape.
         if let Some(members) = record.as_object_mut().filter(|_| self.observed.is_assumed) {
-            members.retain(|name, _| routes.iter().any(|route| route.needs.contains(name)));
+            let is_arn = |name: &str| self.reconciler.kind.arn.as_ref().is_some_and(|arn| arn.as_str() == name);
+            members.retain(|name, _| is_arn(name) || routes.iter().any(|route| route.needs.contains(name)));
         }
         Facts {
             subject: Subject { scope: self.scope, identity: &self.observed.identity },

@@ -84,7 +84,12 @@ impl Reconcile<'_, '_> {
             self.report.steps.push(step.clone());
             let identity = named.or_else(|| self.request().identity_with(|_| Some(UNKNOWN.into()))).unwrap_or_default();
             self.note_sent(&desired, &step);
-            return Ok(Some(assumed_after_create(kind, &desired, &step, identity)));
+            let mut assumed = assumed_after_create(kind, &desired, &step, identity);
+            // Where the name does not give the ARN, the calls that follow take it from the record.
+            if let Some(arn) = kind.unique_id.as_ref().map(|id| &id.read).filter(|id| kind.arn.as_ref() == Some(id)) {
+                arn.set(&mut assumed.record, UNKNOWN.into());
+            }
+            return Ok(Some(assumed));
         }
 
         let sendable = self.with_secrets(&step)?;
