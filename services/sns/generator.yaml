@@ -3,7 +3,6 @@ format: 2
 service: sns
 sdk: 1.128.0
 permissions: [iam:GetRole, iam:PassRole]
-ackOnlyKinds: [PlatformApplication, PlatformEndpoint]
 
 errors:
   notFound: [NotFound]
@@ -140,3 +139,74 @@ kinds:
         omitToClear: [redrivePolicy]
     delete: {operation: Unsubscribe, hook: leave_unconfirmed}
     hooks: {observe: check_listed, operations: [ListSubscriptionsByTopic]}
+
+  PlatformApplication:
+    description: An app's registration with a push service, such as Apple's or Firebase.
+    notes:
+      - "`platformCredential` and `platformPrincipal` are plain text, as in ACK, so whoever can read the object can read them. They show in no log, Event, status or plan. SNS never returns them, so only an edit sends them again, and it sends both."
+      - Deleting an application deletes its endpoints, so one that has any waits until `services.k8s.aws/delete-data` is `"true"`.
+      - Applications have no tags, so after the cluster is lost one has to be adopted again.
+    identity:
+      - name: arn
+        as: [platformApplicationARN]
+        created: platformApplicationARN
+        arn: {resource: [{value: app/}, spec.platform, {value: /}, spec.name]}
+    create: {operation: CreatePlatformApplication}
+    read: {operation: GetPlatformApplicationAttributes}
+    reads:
+      # Taking the reply as one item reads only its first page.
+      devices: {operation: ListEndpointsByPlatformApplication, items: .}
+    list: {operation: ListPlatformApplications, key: platformApplicationARN}
+    spec:
+      name: {read: arn, via: lastSegment, fixed: true}
+      platform: {read: arn, normalise: platform_in_arn, fixed: true}
+      platformCredential: {attribute: PlatformCredential, writeOnly: true, compare: hidden}
+      platformPrincipal: {attribute: PlatformPrincipal, writeOnly: true, compare: hidden}
+      eventDeliveryFailure: {attribute: EventDeliveryFailure, default: ""}
+      eventEndpointCreated: {attribute: EventEndpointCreated, <<: &topic {default: "", ref: {to: Topic, value: arn}}}
+      eventEndpointDeleted: {attribute: EventEndpointDeleted, <<: *topic}
+      eventEndpointUpdated: {attribute: EventEndpointUpdated, <<: *topic}
+      failureFeedbackRoleARN: {attribute: FailureFeedbackRoleArn, <<: *role}
+      successFeedbackRoleARN: {attribute: SuccessFeedbackRoleArn, <<: *role}
+      successFeedbackSampleRate: {attribute: SuccessFeedbackSampleRate, default: "0"}
+    columns: [*arn]
+    update:
+      - {fields: &login [platformCredential, platformPrincipal], set: SetPlatformApplicationAttributes, carry: *login}
+      - set: SetPlatformApplicationAttributes
+        fields:
+          - eventDeliveryFailure
+          - eventEndpointCreated
+          - eventEndpointDeleted
+          - eventEndpointUpdated
+          - failureFeedbackRoleARN
+          - successFeedbackRoleARN
+          - successFeedbackSampleRate
+    delete:
+      operation: DeletePlatformApplication
+      needs: [devices]
+      data: {endpoints: [devices.endpoints.endpointARN, devices.nextToken]}
+
+  PlatformEndpoint:
+    description: A device that a platform application sends notifications to.
+    notes:
+      - SNS answers a create with the endpoint that has the token already. So the application's endpoints are listed first, a hundred to a call, and one that has the token is left alone unless it is adopted.
+      - SNS disables an endpoint whose token the push service rejects. Leave `enabled` unset to let that stand.
+      - Endpoints have no tags, so after the cluster is lost one has to be adopted again. `import` leaves them out.
+    identity: [{name: arn, as: [endpointARN], created: endpointARN}]
+    create: {operation: CreatePlatformEndpoint, unique: true}
+    read: {operation: GetEndpointAttributes}
+    find:
+      - operation: ListEndpointsByPlatformApplication
+        input: {platformApplicationARN: spec.platformApplicationARN}
+        match: [{path: attributes.Token, is: spec.token}]
+        key: endpointARN
+    spec:
+      platformApplicationARN: {read: arn, normalise: application_in_arn, fixed: true, ref: {to: PlatformApplication, value: arn}}
+      token: {read: attributes.Token}
+      customUserData: {attribute: CustomUserData, default: ""}
+      enabled: {attribute: Enabled, default: "true", compare: ignoreCase}
+    status: {endpointARN: arn}
+    columns: [*arn]
+    update:
+      - {fields: [token, customUserData, enabled], set: SetEndpointAttributes, members: {token: attributes.Token}}
+    delete: {operation: DeleteEndpoint}

@@ -3,3 +3,10 @@ kinds:
   Topic:
     fields:
       name: {prefixed: true}
+  PlatformApplication:
+    fields:
+      name: {prefixed: true}
+  # Only by reference, or a tenant's device could join somebody else's application.
+  PlatformEndpoint:
+    fields:
+      platformApplicationARN: {}

@@ -50,7 +50,7 @@ def delete_application(request: Request) -> Json:
 
 @operations.on("CreatePlatformEndpoint")
 def create_endpoint(request: Request) -> Json:
-    """AWS's model: the same token and attributes give the same endpoint. Tokens are per application: localstack#4009."""
+    """AWS's model: the same token and attributes give one endpoint. Tokens are per application: localstack#4009."""
     backend, token = _backend(request), request["Token"]
     application = backend.get_application(request["PlatformApplicationArn"])
     attributes = {"Enabled": "true", "Token": token, "CustomUserData": request.get("CustomUserData", "")}

@@ -17,11 +17,17 @@ struct Sdk(aws_sdk_ecr::Client);
 impl sdk::Adapters for Sdk {
     fn start(&self, operation: &str, input: Value) -> Option<Started> {
         let adapter = match operation {
+            "CreatePullThroughCacheRule" => Self::create_pull_through_cache_rule,
             "CreateRepository" => Self::create_repository,
+            "CreateRepositoryCreationTemplate" => Self::create_repository_creation_template,
             "DeleteLifecyclePolicy" => Self::delete_lifecycle_policy,
+            "DeletePullThroughCacheRule" => Self::delete_pull_through_cache_rule,
             "DeleteRepository" => Self::delete_repository,
+            "DeleteRepositoryCreationTemplate" => Self::delete_repository_creation_template,
             "DeleteRepositoryPolicy" => Self::delete_repository_policy,
+            "DescribePullThroughCacheRules" => Self::describe_pull_through_cache_rules,
             "DescribeRepositories" => Self::describe_repositories,
+            "DescribeRepositoryCreationTemplates" => Self::describe_repository_creation_templates,
             "GetLifecyclePolicy" => Self::get_lifecycle_policy,
             "GetRepositoryPolicy" => Self::get_repository_policy,
             "ListImages" => Self::list_images,
@@ -32,6 +38,8 @@ impl sdk::Adapters for Sdk {
             "SetRepositoryPolicy" => Self::set_repository_policy,
             "TagResource" => Self::tag_resource,
             "UntagResource" => Self::untag_resource,
+            "UpdatePullThroughCacheRule" => Self::update_pull_through_cache_rule,
+            "UpdateRepositoryCreationTemplate" => Self::update_repository_creation_template,
             _ => return None,
         };
         Some(adapter(self, sdk::Members::of(input)))
@@ -39,6 +47,31 @@ impl sdk::Adapters for Sdk {
 }
 
 impl Sdk {
+    fn create_pull_through_cache_rule(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .create_pull_through_cache_rule()
+            .set_ecr_repository_prefix(input.take("ecrRepositoryPrefix"))
+            .set_upstream_registry_url(input.take("upstreamRegistryURL"))
+            .set_registry_id(input.take("registryID"))
+            .set_upstream_registry(input.take("upstreamRegistry"))
+            .set_credential_arn(input.take("credentialARN"))
+            .set_custom_role_arn(input.take("customRoleARN"))
+            .set_upstream_repository_prefix(input.take("upstreamRepositoryPrefix"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("ecrRepositoryPrefix", &reply.ecr_repository_prefix),
+                ("upstreamRegistryURL", &reply.upstream_registry_url),
+                ("createdAt", &reply.created_at),
+                ("registryID", &reply.registry_id),
+                ("upstreamRegistry", &reply.upstream_registry),
+                ("credentialARN", &reply.credential_arn),
+                ("customRoleARN", &reply.custom_role_arn),
+                ("upstreamRepositoryPrefix", &reply.upstream_repository_prefix),
+            ])
+        })
+    }
+
     fn create_repository(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -51,6 +84,28 @@ impl Sdk {
             .set_image_scanning_configuration(input.take("imageScanningConfiguration"))
             .set_encryption_configuration(input.take("encryptionConfiguration"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("repository", &reply.repository)]))
+    }
+
+    fn create_repository_creation_template(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .create_repository_creation_template()
+            .set_prefix(input.take("prefix"))
+            .set_description(input.take("description"))
+            .set_encryption_configuration(input.take("encryptionConfiguration"))
+            .set_resource_tags(input.take("resourceTags"))
+            .set_image_tag_mutability(input.take("imageTagMutability"))
+            .set_image_tag_mutability_exclusion_filters(input.take("imageTagMutabilityExclusionFilters"))
+            .set_repository_policy(input.take("repositoryPolicy"))
+            .set_lifecycle_policy(input.take("lifecyclePolicy"))
+            .set_applied_for(input.take("appliedFor"))
+            .set_custom_role_arn(input.take("customRoleARN"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("registryID", &reply.registry_id),
+                ("repositoryCreationTemplate", &reply.repository_creation_template),
+            ])
+        })
     }
 
     fn delete_lifecycle_policy(&self, mut input: sdk::Members<Self>) -> Started {
@@ -69,6 +124,25 @@ impl Sdk {
         })
     }
 
+    fn delete_pull_through_cache_rule(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .delete_pull_through_cache_rule()
+            .set_ecr_repository_prefix(input.take("ecrRepositoryPrefix"))
+            .set_registry_id(input.take("registryID"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("ecrRepositoryPrefix", &reply.ecr_repository_prefix),
+                ("upstreamRegistryURL", &reply.upstream_registry_url),
+                ("createdAt", &reply.created_at),
+                ("registryID", &reply.registry_id),
+                ("credentialARN", &reply.credential_arn),
+                ("customRoleARN", &reply.custom_role_arn),
+                ("upstreamRepositoryPrefix", &reply.upstream_repository_prefix),
+            ])
+        })
+    }
+
     fn delete_repository(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -77,6 +151,16 @@ impl Sdk {
             .set_repository_name(input.take("repositoryName"))
             .set_force(input.take("force"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("repository", &reply.repository)]))
+    }
+
+    fn delete_repository_creation_template(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self.0.delete_repository_creation_template().set_prefix(input.take("prefix"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("registryID", &reply.registry_id),
+                ("repositoryCreationTemplate", &reply.repository_creation_template),
+            ])
+        })
     }
 
     fn delete_repository_policy(&self, mut input: sdk::Members<Self>) -> Started {
@@ -94,6 +178,22 @@ impl Sdk {
         })
     }
 
+    fn describe_pull_through_cache_rules(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .describe_pull_through_cache_rules()
+            .set_registry_id(input.take("registryID"))
+            .set_ecr_repository_prefixes(input.take("ecrRepositoryPrefixes"))
+            .set_next_token(input.take("nextToken"))
+            .set_max_results(input.take("maxResults"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("pullThroughCacheRules", &reply.pull_through_cache_rules),
+                ("nextToken", &reply.next_token),
+            ])
+        })
+    }
+
     fn describe_repositories(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -104,6 +204,22 @@ impl Sdk {
             .set_max_results(input.take("maxResults"));
         input.send(request.send(), |reply| {
             sdk::object::<Self>(&[("repositories", &reply.repositories), ("nextToken", &reply.next_token)])
+        })
+    }
+
+    fn describe_repository_creation_templates(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .describe_repository_creation_templates()
+            .set_prefixes(input.take("prefixes"))
+            .set_next_token(input.take("nextToken"))
+            .set_max_results(input.take("maxResults"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("registryID", &reply.registry_id),
+                ("repositoryCreationTemplates", &reply.repository_creation_templates),
+                ("nextToken", &reply.next_token),
+            ])
         })
     }
 
@@ -234,19 +350,74 @@ impl Sdk {
             self.0.untag_resource().set_resource_arn(input.take("resourceARN")).set_tag_keys(input.take("tagKeys"));
         input.send(request.send(), |_| sdk::object::<Self>(&[]))
     }
+
+    fn update_pull_through_cache_rule(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .update_pull_through_cache_rule()
+            .set_registry_id(input.take("registryID"))
+            .set_ecr_repository_prefix(input.take("ecrRepositoryPrefix"))
+            .set_credential_arn(input.take("credentialARN"))
+            .set_custom_role_arn(input.take("customRoleARN"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("ecrRepositoryPrefix", &reply.ecr_repository_prefix),
+                ("registryID", &reply.registry_id),
+                ("updatedAt", &reply.updated_at),
+                ("credentialARN", &reply.credential_arn),
+                ("customRoleARN", &reply.custom_role_arn),
+                ("upstreamRepositoryPrefix", &reply.upstream_repository_prefix),
+            ])
+        })
+    }
+
+    fn update_repository_creation_template(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .update_repository_creation_template()
+            .set_prefix(input.take("prefix"))
+            .set_description(input.take("description"))
+            .set_encryption_configuration(input.take("encryptionConfiguration"))
+            .set_resource_tags(input.take("resourceTags"))
+            .set_image_tag_mutability(input.take("imageTagMutability"))
+            .set_image_tag_mutability_exclusion_filters(input.take("imageTagMutabilityExclusionFilters"))
+            .set_repository_policy(input.take("repositoryPolicy"))
+            .set_lifecycle_policy(input.take("lifecyclePolicy"))
+            .set_applied_for(input.take("appliedFor"))
+            .set_custom_role_arn(input.take("customRoleARN"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("registryID", &reply.registry_id),
+                ("repositoryCreationTemplate", &reply.repository_creation_template),
+            ])
+        })
+    }
 }
 
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::EncryptionType);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageStatusFilter);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageTagMutability);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::ImageTagMutabilityExclusionFilterType);
+sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::RctAppliedFor);
 sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::TagStatus);
+sdk::enum_from_json!(Sdk, aws_sdk_ecr::types::UpstreamRegistry);
 
 sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::EncryptionType);
 sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::ImageTagMutability);
 sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::ImageTagMutabilityExclusionFilterType);
+sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::RctAppliedFor);
+sdk::enum_to_json!(Sdk, aws_sdk_ecr::types::UpstreamRegistry);
 
 impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::EncryptionConfiguration {
+    fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
+        let mut input = sdk::Members::<Sdk>::of(value);
+        let builder =
+            Self::builder().set_encryption_type(input.take("encryptionType")).set_kms_key(input.take("kmsKey"));
+        input.finish(builder.build())
+    }
+}
+
+impl sdk::FromJson<Sdk> for aws_sdk_ecr::types::EncryptionConfigurationForRepositoryCreationTemplate {
     fn from_json(value: Value) -> Result<Self, sdk::Invalid> {
         let mut input = sdk::Members::<Sdk>::of(value);
         let builder =
@@ -294,6 +465,12 @@ impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::EncryptionConfiguration {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::EncryptionConfigurationForRepositoryCreationTemplate {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("encryptionType", &self.encryption_type), ("kmsKey", &self.kms_key)])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::ImageIdentifier {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[("imageDigest", &self.image_digest), ("imageTag", &self.image_tag)])
@@ -312,6 +489,22 @@ impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::ImageTagMutabilityExclusionFilter 
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::PullThroughCacheRule {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("ecrRepositoryPrefix", &self.ecr_repository_prefix),
+            ("upstreamRegistryURL", &self.upstream_registry_url),
+            ("createdAt", &self.created_at),
+            ("registryID", &self.registry_id),
+            ("credentialARN", &self.credential_arn),
+            ("customRoleARN", &self.custom_role_arn),
+            ("upstreamRepositoryPrefix", &self.upstream_repository_prefix),
+            ("upstreamRegistry", &self.upstream_registry),
+            ("updatedAt", &self.updated_at),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::Repository {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[
@@ -324,6 +517,25 @@ impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::Repository {
             ("imageTagMutabilityExclusionFilters", &self.image_tag_mutability_exclusion_filters),
             ("imageScanningConfiguration", &self.image_scanning_configuration),
             ("encryptionConfiguration", &self.encryption_configuration),
+        ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_ecr::types::RepositoryCreationTemplate {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("prefix", &self.prefix),
+            ("description", &self.description),
+            ("encryptionConfiguration", &self.encryption_configuration),
+            ("resourceTags", &self.resource_tags),
+            ("imageTagMutability", &self.image_tag_mutability),
+            ("imageTagMutabilityExclusionFilters", &self.image_tag_mutability_exclusion_filters),
+            ("repositoryPolicy", &self.repository_policy),
+            ("lifecyclePolicy", &self.lifecycle_policy),
+            ("appliedFor", &self.applied_for),
+            ("customRoleARN", &self.custom_role_arn),
+            ("createdAt", &self.created_at),
+            ("updatedAt", &self.updated_at),
         ])
     }
 }

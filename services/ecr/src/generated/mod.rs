@@ -9,7 +9,9 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
     version: env!("CARGO_PKG_VERSION"),
     description: include_str!("description.json"),
     crds: &[
+        include_str!("../../chart/crds/ecr.services.k8s.aws_pullthroughcacherules.yaml"),
         include_str!("../../chart/crds/ecr.services.k8s.aws_repositories.yaml"),
+        include_str!("../../chart/crds/ecr.services.k8s.aws_repositorycreationtemplates.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_fieldexports.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_iamroleselectors.yaml"),
     ],

@@ -12,6 +12,14 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    EncryptionConfigurationForRepositoryCreationTemplate {
+        "encryptionType" encryption_type: String,
+        "kmsKey" kms_key: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     GetLifecyclePolicyResponse {
         "registryID" registry_id: String,
         "repositoryName" repository_name: String,

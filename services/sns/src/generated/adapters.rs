@@ -17,16 +17,26 @@ struct Sdk(aws_sdk_sns::Client);
 impl sdk::Adapters for Sdk {
     fn start(&self, operation: &str, input: Value) -> Option<Started> {
         let adapter = match operation {
+            "CreatePlatformApplication" => Self::create_platform_application,
+            "CreatePlatformEndpoint" => Self::create_platform_endpoint,
             "CreateTopic" => Self::create_topic,
+            "DeleteEndpoint" => Self::delete_endpoint,
+            "DeletePlatformApplication" => Self::delete_platform_application,
             "DeleteTopic" => Self::delete_topic,
             "GetDataProtectionPolicy" => Self::get_data_protection_policy,
+            "GetEndpointAttributes" => Self::get_endpoint_attributes,
+            "GetPlatformApplicationAttributes" => Self::get_platform_application_attributes,
             "GetSubscriptionAttributes" => Self::get_subscription_attributes,
             "GetTopicAttributes" => Self::get_topic_attributes,
+            "ListEndpointsByPlatformApplication" => Self::list_endpoints_by_platform_application,
+            "ListPlatformApplications" => Self::list_platform_applications,
             "ListSubscriptions" => Self::list_subscriptions,
             "ListSubscriptionsByTopic" => Self::list_subscriptions_by_topic,
             "ListTagsForResource" => Self::list_tags_for_resource,
             "ListTopics" => Self::list_topics,
             "PutDataProtectionPolicy" => Self::put_data_protection_policy,
+            "SetEndpointAttributes" => Self::set_endpoint_attributes,
+            "SetPlatformApplicationAttributes" => Self::set_platform_application_attributes,
             "SetSubscriptionAttributes" => Self::set_subscription_attributes,
             "SetTopicAttributes" => Self::set_topic_attributes,
             "Subscribe" => Self::subscribe,
@@ -40,6 +50,29 @@ impl sdk::Adapters for Sdk {
 }
 
 impl Sdk {
+    fn create_platform_application(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .create_platform_application()
+            .set_name(input.take("name"))
+            .set_platform(input.take("platform"))
+            .set_attributes(input.take("attributes"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("platformApplicationARN", &reply.platform_application_arn)])
+        })
+    }
+
+    fn create_platform_endpoint(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .create_platform_endpoint()
+            .set_platform_application_arn(input.take("platformApplicationARN"))
+            .set_token(input.take("token"))
+            .set_custom_user_data(input.take("customUserData"))
+            .set_attributes(input.take("attributes"));
+        input.send(request.send(), |reply| sdk::object::<Self>(&[("endpointARN", &reply.endpoint_arn)]))
+    }
+
     fn create_topic(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -49,6 +82,17 @@ impl Sdk {
             .set_tags(input.take("tags"))
             .set_data_protection_policy(input.take("dataProtectionPolicy"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("topicARN", &reply.topic_arn)]))
+    }
+
+    fn delete_endpoint(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self.0.delete_endpoint().set_endpoint_arn(input.take("endpointARN"));
+        input.send(request.send(), |_| sdk::object::<Self>(&[]))
+    }
+
+    fn delete_platform_application(&self, mut input: sdk::Members<Self>) -> Started {
+        let request =
+            self.0.delete_platform_application().set_platform_application_arn(input.take("platformApplicationARN"));
+        input.send(request.send(), |_| sdk::object::<Self>(&[]))
     }
 
     fn delete_topic(&self, mut input: sdk::Members<Self>) -> Started {
@@ -63,6 +107,19 @@ impl Sdk {
         })
     }
 
+    fn get_endpoint_attributes(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self.0.get_endpoint_attributes().set_endpoint_arn(input.take("endpointARN"));
+        input.send(request.send(), |reply| sdk::object::<Self>(&[("attributes", &reply.attributes)]))
+    }
+
+    fn get_platform_application_attributes(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .get_platform_application_attributes()
+            .set_platform_application_arn(input.take("platformApplicationARN"));
+        input.send(request.send(), |reply| sdk::object::<Self>(&[("attributes", &reply.attributes)]))
+    }
+
     fn get_subscription_attributes(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self.0.get_subscription_attributes().set_subscription_arn(input.take("subscriptionARN"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("attributes", &reply.attributes)]))
@@ -71,6 +128,27 @@ impl Sdk {
     fn get_topic_attributes(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self.0.get_topic_attributes().set_topic_arn(input.take("topicARN"));
         input.send(request.send(), |reply| sdk::object::<Self>(&[("attributes", &reply.attributes)]))
+    }
+
+    fn list_endpoints_by_platform_application(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .list_endpoints_by_platform_application()
+            .set_platform_application_arn(input.take("platformApplicationARN"))
+            .set_next_token(input.take("nextToken"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("endpoints", &reply.endpoints), ("nextToken", &reply.next_token)])
+        })
+    }
+
+    fn list_platform_applications(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self.0.list_platform_applications().set_next_token(input.take("nextToken"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("platformApplications", &reply.platform_applications),
+                ("nextToken", &reply.next_token),
+            ])
+        })
     }
 
     fn list_subscriptions(&self, mut input: sdk::Members<Self>) -> Started {
@@ -109,6 +187,24 @@ impl Sdk {
             .put_data_protection_policy()
             .set_resource_arn(input.take("resourceARN"))
             .set_data_protection_policy(input.take("dataProtectionPolicy"));
+        input.send(request.send(), |_| sdk::object::<Self>(&[]))
+    }
+
+    fn set_endpoint_attributes(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .set_endpoint_attributes()
+            .set_endpoint_arn(input.take("endpointARN"))
+            .set_attributes(input.take("attributes"));
+        input.send(request.send(), |_| sdk::object::<Self>(&[]))
+    }
+
+    fn set_platform_application_attributes(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .set_platform_application_attributes()
+            .set_platform_application_arn(input.take("platformApplicationARN"))
+            .set_attributes(input.take("attributes"));
         input.send(request.send(), |_| sdk::object::<Self>(&[]))
     }
 
@@ -166,6 +262,21 @@ impl sdk::FromJson<Sdk> for aws_sdk_sns::types::Tag {
         let mut input = sdk::Members::<Sdk>::of(value);
         let builder = Self::builder().set_key(input.take("key")).set_value(input.take("value"));
         input.finish(builder.build())
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_sns::types::Endpoint {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[("endpointARN", &self.endpoint_arn), ("attributes", &self.attributes)])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_sns::types::PlatformApplication {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("platformApplicationARN", &self.platform_application_arn),
+            ("attributes", &self.attributes),
+        ])
     }
 }
 

@@ -9,6 +9,8 @@ pub const CONTROLLER: tack_runtime::Controller = tack_runtime::Controller {
     version: env!("CARGO_PKG_VERSION"),
     description: include_str!("description.json"),
     crds: &[
+        include_str!("../../chart/crds/sns.services.k8s.aws_platformapplications.yaml"),
+        include_str!("../../chart/crds/sns.services.k8s.aws_platformendpoints.yaml"),
         include_str!("../../chart/crds/sns.services.k8s.aws_subscriptions.yaml"),
         include_str!("../../chart/crds/sns.services.k8s.aws_topics.yaml"),
         include_str!("../../chart/crds/services.k8s.aws_fieldexports.yaml"),

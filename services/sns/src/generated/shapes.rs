@@ -4,8 +4,24 @@
 
 tack_runtime::shape! {
     /// A structure of the model.
+    Endpoint {
+        "endpointARN" endpoint_arn: String,
+        "attributes" attributes: std::collections::BTreeMap<String, String>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     GetDataProtectionPolicyResponse {
         "dataProtectionPolicy" data_protection_policy: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    ListEndpointsByPlatformApplicationResponse {
+        "endpoints" endpoints: Vec<Endpoint>,
+        "nextToken" next_token: String,
     }
 }
 

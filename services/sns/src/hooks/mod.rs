@@ -1,4 +1,5 @@
 //! What SNS's hints cannot declare.
 
+mod platform;
 mod subscription;
 mod topic;

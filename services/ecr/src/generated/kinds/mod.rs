@@ -5,11 +5,49 @@
 use tack_runtime::engine::Hook;
 use tack_runtime::hooks::untyped;
 
+pub mod pull_through_cache_rule;
 pub mod repository;
+pub mod repository_creation_template;
 
-pub(super) const HOOKS: tack_runtime::engine::Hooks = &[(
-    "Repository::rules_by_priority",
-    Hook::Normalise(|value, side, of| {
-        untyped::normalise(value, side, of, <repository::Repository as repository::Hooks>::rules_by_priority)
-    }),
-)];
+pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
+    (
+        "PullThroughCacheRule::own_registry",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(
+                value,
+                side,
+                of,
+                <pull_through_cache_rule::PullThroughCacheRule as pull_through_cache_rule::Hooks>::own_registry,
+            )
+        }),
+    ),
+    (
+        "PullThroughCacheRule::without_slash",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(
+                value,
+                side,
+                of,
+                <pull_through_cache_rule::PullThroughCacheRule as pull_through_cache_rule::Hooks>::without_slash,
+            )
+        }),
+    ),
+    (
+        "Repository::rules_by_priority",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(value, side, of, <repository::Repository as repository::Hooks>::rules_by_priority)
+        }),
+    ),
+    (
+        "RepositoryCreationTemplate::rules_by_priority",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(value, side, of, <repository_creation_template::RepositoryCreationTemplate as repository_creation_template::Hooks>::rules_by_priority)
+        }),
+    ),
+    (
+        "RepositoryCreationTemplate::without_slash",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(value, side, of, <repository_creation_template::RepositoryCreationTemplate as repository_creation_template::Hooks>::without_slash)
+        }),
+    ),
+];

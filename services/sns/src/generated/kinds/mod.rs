@@ -5,10 +5,34 @@
 use tack_runtime::engine::Hook;
 use tack_runtime::hooks::untyped;
 
+pub mod platform_application;
+pub mod platform_endpoint;
 pub mod subscription;
 pub mod topic;
 
 pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
+    (
+        "PlatformApplication::platform_in_arn",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(
+                value,
+                side,
+                of,
+                <platform_application::PlatformApplication as platform_application::Hooks>::platform_in_arn,
+            )
+        }),
+    ),
+    (
+        "PlatformEndpoint::application_in_arn",
+        Hook::Normalise(|value, side, of| {
+            untyped::normalise(
+                value,
+                side,
+                of,
+                <platform_endpoint::PlatformEndpoint as platform_endpoint::Hooks>::application_in_arn,
+            )
+        }),
+    ),
     (
         "Subscription::check_listed",
         Hook::Observe(|reader, id, record| {

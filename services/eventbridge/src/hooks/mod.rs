@@ -1,0 +1,5 @@
+//! What EventBridge's hints cannot declare.
+
+mod archive;
+mod event_bus;
+mod rule;
