@@ -77,6 +77,7 @@ fn a_listing_is_told_its_parent_and_hides_nothing() {
     let expected = [
         ("/list/input/loadBalancerARN", json!("spec.loadBalancerARN")),
         ("/findByOwnerTag", json!("scan")),
+        ("/list/emptyOn/1", json!("LoadBalancerNotFound")),
         ("/create/returnsExisting", json!(true)),
         ("/tags/mayBeDropped", json!(true)),
         ("/spec/attributes", Value::Null),
@@ -125,13 +126,40 @@ fn what_names_and_documentation_tell_is_used() {
     let archive = [("/delete/data/data", json!(["eventCount"])), ("/spec/kmsKeyIdentifier/compare", json!("kmsKey"))];
     assert_infers("events", "Archive", &archive);
     assert_infers("efs", "FileSystem", &[("/spec/throughputMode/default", json!("bursting"))]);
+    let cluster =
+        [("/spec/backupRetentionPeriod/default", Value::Null), ("/spec/deletionProtection/default", Value::Null)];
+    assert_infers("rds", "DBCluster", &cluster);
+    assert_infers("dynamodb", "Table", &[("/delete/data/data", json!(["itemCount"]))]);
     assert_infers("elbv2", "LoadBalancer", &[("/state/reason", json!(["state.reason"]))]);
     assert_infers("amp", "LoggingConfiguration", &[("/read/except/0/logGroupARN", json!([null, "", "{}"]))]);
+    assert_infers("bedrock-agentcore-control", "GatewayTarget", &[("/update/0/carry/0", json!("name"))]);
     assert!(planned("elbv2", "TargetGroup").hints.contains("permissions: [\"ec2:DescribeVpcs\"]"));
     assert!(planned("sagemaker", "Pipeline").hints.contains("Validation*: not find"));
     assert!(planned("transcribe", "Vocabulary").hints.contains("BadRequestException: be found"));
     assert!(planned("iam", "LoginProfile").files[0].1.contains("password: {"));
     assert!(planned("lambda", "LayerVersion").hints.contains("nothing gives `versionNumber`"));
+}
+
+#[test]
+fn a_field_is_read_where_the_record_nests_or_renames_it() {
+    let cluster = [
+        ("/spec/cacheParameterGroupName/read", json!("cacheParameterGroup.cacheParameterGroupName")),
+        ("/spec/securityGroupIDs/read", json!("securityGroups.securityGroupID")),
+        ("/update/0/set/input/applyImmediately", json!(true)),
+    ];
+    assert_infers("elasticache", "CacheCluster", &cluster);
+    assert_infers(
+        "elasticache",
+        "ReplicationGroup",
+        &[("/spec/replicationGroupDescription/read", json!("description"))],
+    );
+    assert_infers("elasticache", "ServerlessCache", &[("/state/failed", json!(["CREATE-FAILED"]))]);
+}
+
+#[test]
+fn the_absence_of_something_else_is_not_the_resources() {
+    assert!(!planned("elasticache", "User").hints.contains("ServiceLinkedRoleNotFound"));
+    assert!(planned("elasticache", "User").hints.contains("notFound: [UserNotFound"));
 }
 
 #[test]

@@ -9,17 +9,18 @@ use super::meaning::Slot;
 const OPENINGS: [&str; 6] =
     ["The default is ", "The default value is ", "Default is ", "Default value is ", "Default: ", "Defaults to "];
 
-/// The default of a switch, a number or an enum. Most that depend on something else take a second mention to say so.
+/// The default of a switch or an enum. Removing the field goes back to it, which could destroy data if it were a
+/// protection, or a number such as a size or a retention.
 pub fn stated_default(slot: &Slot<'_>) -> Option<Value> {
-    let text = stated(&slot.member.documentation)?;
+    let text = stated(&slot.member.documentation).filter(|_| !slot.key().to_lowercase().contains("protect"))?;
     match slot.ty.kind() {
         Type::Boolean => text.to_lowercase().parse::<bool>().ok().map(Value::from),
-        Type::Integer => text.parse::<i64>().ok().map(Value::from),
         Type::String => slot.values().iter().find(|value| *value == text).map(|value| value.as_str().into()),
         _ => None,
     }
 }
 
+/// Most defaults that depend on something else take a second mention to say so.
 fn stated(documentation: &str) -> Option<&str> {
     let mut sentences = documentation.lines().flat_map(|line| line.split(". "));
     let text = sentences.find_map(|it| OPENINGS.iter().find_map(|opening| it.trim().strip_prefix(opening)))?;

@@ -17,6 +17,7 @@ use crate::resolve::{Schema, Ty};
 const OPTIONS: [&str; 6] = ["apply", "bypass", "force", "publish", "skip", "validate"];
 const POLICIES: [&str; 6] =
     ["policy", "policyDocument", "resourcePolicy", "accessPolicy", "accessPolicies", "assumeRolePolicyDocument"];
+const HANDLES: [&str; 3] = ["ARN", "ID", "Name"];
 const SECRETS: [&str; 7] = ["password", "secret", "secretstring", "privatekey", "authtoken", "accesstoken", "apikey"];
 
 pub struct Field<'m> {
@@ -122,9 +123,9 @@ impl<'m> Resource<'m> {
         }
         let held =
             self.places(&slot).into_iter().filter_map(|path| Some((self.record.reach(&Path::new(&path)).ok()?, path)));
-        for (held, path) in held.filter(|(held, _)| !held.crosses_list) {
+        for (held, path) in held.filter(|(held, _)| !held.crosses_list || slot.is_list() && slot.takes_text()) {
             let mut schema = Schema::of(&slot.ty, String::new());
-            if let Some(omit) = trim(&mut schema, &slot.ty, &held.ty, &Path::default()) {
+            if let Some(omit) = trim(&mut schema, &slot.ty, &held.gathered(), &Path::default()) {
                 field.is_encoded = slot.is_text() && self.is_encoded(held.member);
                 (field.read, field.omit, field.ty) = (Some(path), omit, schema.ty());
                 return field;
@@ -151,11 +152,20 @@ impl<'m> Resource<'m> {
             places.extend(self.held(&self.record, key, &slot.meaning(&self.noun)).map(str::to_owned));
         }
         let wraps = |outer: &Slot<'m>| {
-            outer.key() == format!("{key}Summary") || ["config", "configuration", "settings"].contains(&outer.key())
+            outer.key().strip_prefix(key).is_some_and(|rest| matches!(rest, "Summary" | "Response"))
+                || ["config", "configuration", "settings"].contains(&outer.key())
+                || !outer.is_list() && key.strip_prefix(outer.key()).is_some_and(|rest| HANDLES.contains(&rest))
         };
         places.extend(
             slots(&self.record).iter().filter(|outer| wraps(outer)).map(|outer| format!("{}.{key}", outer.key())),
         );
+        // `securityGroupIDs` are the `securityGroupID` of each of the `securityGroups`.
+        if let Some(one) = key.strip_suffix('s').filter(|_| slot.is_list()) {
+            places.extend(HANDLES.iter().filter_map(|it| Some(format!("{}s.{one}", one.strip_suffix(it)?))));
+        }
+        if key.eq_ignore_ascii_case(&format!("{}Description", self.noun.0)) {
+            places.push("description".into());
+        }
         places
     }
 

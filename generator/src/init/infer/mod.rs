@@ -37,7 +37,7 @@ use crate::model::{Model, Operation};
 use crate::naming::kind_name;
 
 /// Members of a record that count what the resource stores.
-const DATA_COUNTS: [&str; 4] = ["eventCount", "itemCount", "numberOfRecoveryPoints", "storedBytes"];
+const DATA_COUNTS: [&str; 3] = ["eventCount", "numberOfRecoveryPoints", "storedBytes"];
 
 /// Everything inferred about one kind.
 pub struct Draft<'m> {
@@ -155,7 +155,11 @@ impl<'m> Draft<'m> {
     /// What the record counts of the data that would go with the resource.
     fn data(&self) -> Map {
         let counts = slots(&self.resource.record).into_iter().filter(|slot| slot.ty.kind() == Type::Integer);
-        let counts = counts.map(|slot| slot.key()).filter(|key| DATA_COUNTS.contains(key));
+        let Resource { schema, published, .. } = self.resource;
+        // Elsewhere, items may be the resource's own settings, or its parent's.
+        let is_store = schema.is_some_and(|schema| published.holds_data(schema));
+        let counts =
+            counts.map(|slot| slot.key()).filter(|key| DATA_COUNTS.contains(key) || is_store && *key == "itemCount");
         Map::default().with("data", counts.collect::<Vec<_>>())
     }
 

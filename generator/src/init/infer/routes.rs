@@ -86,6 +86,7 @@ impl<'m> Resource<'m> {
                 call.rest.into_iter().partition(|slot| fields.iter().any(|field| takes(slot, field)));
             call.rest = rest;
             fill(&mut call, |slot| slot.key() == "overwrite", true.into());
+            let is_hurried = fill(&mut call, |slot| slot.key() == "applyImmediately", true.into());
             let call = self.with_observed(call);
             let slot_of = |field: &Field<'m>| taken.iter().find(|slot| takes(slot, field));
             let is_new = |field: &Field<'m>| {
@@ -96,8 +97,9 @@ impl<'m> Resource<'m> {
                 continue;
             }
             // Slow updates tend to refuse a value that does not change; quick ones, to reset a value that is left out.
-            // A structure that holds the name is replaced whole.
-            let is_whole = call.input.iter().any(|(member, _)| member.contains('.'));
+            // An HTTP PUT replaces the whole, as does a structure that holds the name.
+            let is_whole =
+                call.operation.http_method == "PUT" || call.input.iter().any(|(member, _)| member.contains('.'));
             let carries = taken.len() > 1 && (is_whole || !updates_slowly);
             let is_carried = |field: &&Field<'m>| {
                 slot_of(field).is_some_and(|slot| {
@@ -109,6 +111,9 @@ impl<'m> Resource<'m> {
             let carried: Vec<_> = fields.iter().filter(is_carried).map(|field| field.name.clone()).collect();
             fields.iter_mut().filter(|field| routed.contains(&field.name)).for_each(|field| field.routed = true);
             let mut route = Map::default().with("fields", routed).with("set", call.hints()).with("carry", carried);
+            if is_hurried {
+                route.choice("set", "An edit applies at once, even if that interrupts the resource.");
+            }
             if carries {
                 route.choice("carry", "Unchanged fields are sent too, in case leaving them out resets them. If it does not, drop `carry`.");
             } else if taken.len() > 1 {

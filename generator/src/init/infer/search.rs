@@ -70,7 +70,9 @@ impl<'m> Resource<'m> {
         whole.chain(partial).filter(|(call, _)| lists_all(call)).find_map(|(mut call, needs_spec)| {
             open_filters(&mut call);
             let list = listed(&output(self.model, call.operation))?;
-            let (hints, item) = (call.hints().with("items", list.key()), list.ty.innermost());
+            let without_parent = needs_spec.then(|| self.not_found_codes(call.operation));
+            let hints = call.hints().with("items", list.key()).with_some("emptyOn", without_parent);
+            let item = list.ty.innermost();
             if list.takes_text() {
                 let Meaning { of, handle } = list.meaning(&self.noun);
                 let are_arns = handle == Handle::Any && key.meaning.handle == Handle::Arn && list.says("arns");

@@ -112,8 +112,10 @@ impl<'m> Resource<'m> {
         let acceptors = waiters.flat_map(|waiter| &waiter.acceptors);
         let awaited = acceptors.filter(|it| it.path.as_ref().is_some_and(|path| path.ends_with(&slot.member.name)));
         let documentation = &slot.member.documentation;
-        let documented = documentation.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
-        let documented = documented.filter(|word| word.len() > 4 && *word == word.to_ascii_uppercase());
+        let documented = documentation.split(|c: char| !c.is_ascii_alphabetic() && !['_', '-'].contains(&c));
+        let documented = documented.filter(|word| {
+            word.len() > 4 && word.starts_with(char::is_alphabetic) && *word == word.to_ascii_uppercase()
+        });
         let mut values: BTreeSet<&str> = slot.values().iter().map(String::as_str).collect();
         if values.is_empty() {
             values.extend(awaited.map(|acceptor| acceptor.expected.as_str()).chain(documented));
@@ -206,6 +208,29 @@ impl<'m> Resource<'m> {
         codes
     }
 
+    /// The read's codes for a missing thing. Where one names the resource, those that name something else than a
+    /// parent, such as a role, would make a live resource look gone.
+    fn codes_of_absence(&self) -> Vec<String> {
+        let mut codes = self.not_found_codes(self.read);
+        let subject = |code: &str| {
+            let code = code.to_lowercase();
+            let rest = ["notfound", "doesnotexist"].iter().find_map(|words| code.split_once(words));
+            rest.map(|(subject, _)| subject.to_owned()).unwrap_or_default()
+        };
+        let needed = self.created().into_iter().filter(Slot::is_needed).map(|slot| slot.meaning(&self.noun));
+        let parents: Vec<_> =
+            needed.chain(self.keys.iter().map(|key| key.meaning.clone())).filter_map(|it| it.of).collect();
+        if codes.iter().any(|code| self.noun.is_called(&subject(code))) {
+            codes.retain(|code| {
+                let subject = subject(code);
+                ["", "entity", "resource"].contains(&subject.as_str())
+                    || self.noun.is_called(&subject)
+                    || parents.iter().any(|parent| subject.ends_with(parent) || parent.ends_with(&subject))
+            });
+        }
+        codes
+    }
+
     /// The codes under which only the message may tell a missing resource from a bad request.
     fn vague_codes(&self, has_own_code: bool) -> Vec<String> {
         let mut vague = codes_with(&[self.read], &["invalid", "validation", "badrequest", "clientexception"]);
@@ -228,7 +253,7 @@ impl<'m> Resource<'m> {
 
     /// `writes` are the operations that update the resource.
     pub fn errors(&self, writes: &[&Operation]) -> Map {
-        let mut not_found = self.not_found_codes(self.read);
+        let mut not_found = self.codes_of_absence();
         let is_guessed = not_found.is_empty() && !self.many;
         let has_own_code = !not_found.is_empty();
         let phrases = |code: &String| MISSING.map(|phrase| format!("{code}: {phrase}"));
