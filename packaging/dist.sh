@@ -5,14 +5,8 @@
 #
 # Every program's archive unpacks into the same tack-<version>/, so that kubectl-tack finds the controllers beside it.
 set -eu
+. "$(dirname "$0")/common.sh"
 
-fail() {
-    echo "dist.sh: $*" >&2
-    exit 1
-}
-
-root=$(cd "$(dirname "$0")/.." && pwd)
-profile=release
 out=$root/dist
 while [ $# -gt 0 ]; do
     case $1 in
@@ -26,38 +20,42 @@ mkdir -p -- "$out"
 out=$(cd -- "$out" && pwd)
 cd "$root"
 
-version=$(sed -n '/^\[workspace\.package\]/,/^\[/s/^version = "\(.*\)"$/\1/p' Cargo.toml)
-[ -n "$version" ] || fail "Cargo.toml has no version under [workspace.package]"
 platform=$(rustc -vV | sed -n 's/^host: //p')
 [ -n "$platform" ] || fail "rustc is missing: install it with rustup"
-case $profile in
-dev) programs=${CARGO_TARGET_DIR:-target}/debug ;;
-*) programs=${CARGO_TARGET_DIR:-target}/$profile ;;
-esac
 
 "${CARGO:-cargo}" build --workspace --locked --profile "$profile"
-"$programs/tack-generate" check || fail "generated files are out of date: run make generate"
+"$(built tack-generate)" check || fail "generated files are out of date: run make generate"
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-trap 'exit 1' HUP INT TERM
+make_work_folder
 stage=$work/tack-$version
 mkdir "$work/archives"
 
 # Packs the folder $1 of $work as the archive $2, and removes the folder.
 pack() {
-    for notice in LICENSE NOTICE; do
-        [ ! -f $notice ] || cp $notice "$work/$1/"
-    done
+    cp LICENSE NOTICE "$work/$1/"
     COPYFILE_DISABLE=1 tar -czf "$work/archives/$2" -C "$work" "$1"
     rm -r "${work:?}/$1"
 }
 
+# Stages the named programs, with the notices of what they are built from.
+stage_programs() {
+    mkdir -p "$stage/bin"
+    for program; do
+        cp "$(built "$program")" "$stage/bin/"
+    done
+    python3 packaging/notices.py "$@" >"$stage/THIRD-PARTY-NOTICES.$1"
+}
+
 # Packs the program $1 with whatever else is staged.
 pack_program() {
-    mkdir -p "$stage/bin"
-    cp "$programs/$1" "$stage/bin/"
+    stage_programs "$1"
     pack "tack-$version" "$1-$version-$platform.tar.gz"
+}
+
+# Packs the folder $1 as the chart $2. In a checkout, charts link to what they share.
+pack_chart() {
+    cp -RL "$1" "$work/$2"
+    pack "$2" "$2-$version.tgz"
 }
 
 for hints in services/*/generator.yaml; do
@@ -67,12 +65,23 @@ for hints in services/*/generator.yaml; do
     cp -R "crds/$service" crds/common "$stage/crds/"
     cp "$folder/iam-policy.json" "$stage/iam-policies/$service.json"
     pack_program "tack-$service-controller"
-
-    cp -R "$folder/chart" "$work/$service-chart"
-    pack "$service-chart" "$service-chart-$version.tgz"
+    pack_chart "$folder/chart" "$service-chart"
 done
+pack_chart charts/tack tack
 pack_program tack-generate
 pack_program kubectl-tack
+
+# The plugin runs tack-<service>-controller. These are scripts, because krew refuses an archive that holds links.
+stage_programs tack-controller kubectl-tack
+for hints in services/*/generator.yaml; do
+    service=$(basename "$(dirname "$hints")")
+    cat >"$stage/bin/tack-$service-controller" <<SCRIPT
+#!/bin/sh
+TACK_SERVICE=$service exec "\${0%/*}/tack-controller" "\$@"
+SCRIPT
+    chmod +x "$stage/bin/tack-$service-controller"
+done
+pack "tack-$version" "tack-$version-$platform.tar.gz"
 
 mkdir "$stage"
 cp -R crds packaging/argocd-health.lua packaging/prometheus-alerts.yaml "$stage/"

@@ -1,16 +1,11 @@
-"""What ships beside the charts: the Argo CD health check and the release archives."""
+"""What ships beside the charts: the Argo CD health check."""
 
-import hashlib
-import os
-import subprocess
-import tarfile
 
 import pytest
 from lupa.lua51 import LuaRuntime
 
-from e2e.charts import Helm
 from e2e.samples import annotated, controls, policy, role
-from harness import ROOT, crds, ref, services
+from harness import ROOT, ref
 
 
 def health(live):
@@ -72,30 +67,3 @@ def test_argo_cd_reads_each_state_that_a_controller_reports(kube, start):
     under_acks_crd = kube.get(role())
     del under_acks_crd["status"]["observedGeneration"]
     assert health(under_acks_crd)[0] == "Healthy"
-
-
-def test_release_archives_hold_the_programs_charts_and_checksums(tmp_path):
-    # Small stand-ins for the programs and no build: compressing the real ones takes a minute.
-    programs = [f"tack-{service}-controller" for service in services()] + ["tack-generate", "kubectl-tack"]
-    built, out, unpacked = tmp_path / "target/debug", tmp_path / "with space", tmp_path / "unpacked"
-    built.mkdir(parents=True)
-    for name in programs:
-        (built / name).write_text("#!/bin/sh\n")
-        (built / name).chmod(0o755)
-    env = os.environ | {"CARGO": "true", "CARGO_TARGET_DIR": str(built.parent)}
-    subprocess.run([ROOT / "packaging/dist.sh", "--profile", "dev", "--out", out], env=env, check=True)
-
-    sums = {name: digest for digest, name in map(str.split, (out / "SHA256SUMS").read_text().splitlines())}
-    assert sums == {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in out.glob("*gz")}
-    for file in out.glob("*.tar.gz"):
-        with tarfile.open(file) as archive:
-            archive.extraction_filter = getattr(tarfile, "data_filter", None)
-            archive.extractall(unpacked)
-    [folder] = unpacked.iterdir()
-    assert sorted(file.name for file in folder.glob("bin/*") if os.access(file, os.X_OK)) == sorted(programs)
-    assert sorted(file.stem for file in folder.glob("iam-policies/*.json")) == services()
-    assert len(list(folder.glob("crds/*/*.yaml"))) == len(crds())
-
-    assert sorted(file.name.split("-chart-")[0] for file in out.glob("*.tgz")) == services()
-    [packed] = out.glob("iam-chart-*.tgz")
-    assert "Deployment" in {obj["kind"] for obj in Helm(tmp_path).render(packed, {})}

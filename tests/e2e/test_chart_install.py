@@ -219,9 +219,9 @@ def test_a_release_of_the_first_chart_upgrades_in_place(kube, aws, helm, start, 
     before = helm.deploy("x", Path(__file__).parent / "fixtures/eb02c1e-iam-chart", values)
     after = helm.deploy("x", chart("iam"), values, *options)
     assert after["metadata"]["uid"] == before["metadata"]["uid"]
-    # The image's own entrypoint runs, whichever release built it.
+    # The image of every release has the program there.
     [container] = pod(after)["containers"]
-    assert (container["image"].split(":")[0], "command" in container) == ("registry.test/iam", False)
+    assert (container["image"].split(":")[0], container["command"]) == ("registry.test/iam", ["./bin/controller"])
     run_pod(kube, start, after)
     kube.apply(role())
     kube.ready(role())

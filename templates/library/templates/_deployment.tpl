@@ -43,7 +43,7 @@ spec:
         - name: controller
           image: {{ printf "%s:%s" $repository (include "tack.text" .Values.image.tag | default .Chart.AppVersion) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy | quote }}
-          {{- /* There is no command: an image of several controllers runs the one that TACK_SERVICE names. */}}
+          command: ["./bin/controller"]
           {{- include "tack.settings" . | nindent 10 }}
           ports:
             - name: http
