@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from moto.awslambda.models import EventSourceMapping
-from moto.core.exceptions import RESTError
+from moto.core.exceptions import JsonRESTError
 
 from emulator import schedule
 from emulator.awslambda.store import backend_of, conflict, invalid, latest, not_found
@@ -37,7 +37,7 @@ def _create(request: Request) -> Json:
                 raise conflict(f"An event source mapping with this source and function already exists: {other.uuid}")
         try:
             mapping = backend.create_event_source_mapping(request.input)
-        except RESTError as error:
+        except JsonRESTError as error:
             raise invalid(f"The event source {source} does not exist.") from error
     mapping.kept = {}
     return _begin(request, mapping, "Creating")

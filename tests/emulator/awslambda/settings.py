@@ -1,4 +1,4 @@
-"""What a function, each version and each alias has of its own. moto keeps these for the function alone, or not at all."""
+"""What each function, version and alias has of its own. moto keeps these for the function alone, or not at all."""
 
 import json
 from uuid import uuid4
