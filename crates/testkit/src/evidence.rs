@@ -124,6 +124,8 @@ pub fn holdings(node: &Node, value: &Value) -> BTreeSet<String> {
             let keys = members.iter().filter(|_| !node.key.is_empty()).map(|member| format!(" key {}", key(member)));
             vec![members.iter().map(|member| format!(" member {}", canonical(item, member))).chain(keys).collect()]
         }
+        // A switch that is being turned loses nothing by not showing for a while.
+        (Value::Bool(is_on), _) => vec![vec![format!(" = {is_on}")]],
         _ => vec![vec![String::new(), format!(" = {}", canonical(node, value))]],
     };
     found.into_iter().flatten().collect()

@@ -60,6 +60,7 @@ fn foretells(planned: &Value, sent: &Value, secrets: &[String]) -> bool {
         (Value::String(text), _) if text.contains(UNKNOWN) => true,
         (Value::String(_), Value::String(text)) if secrets.contains(text) => true,
         (Value::String(placeholder), Value::String(text)) if placeholder.starts_with("(hidden ") => placeholder != text,
+        (Value::String(placeholder), Value::String(_)) if placeholder == "(sensitive)" => true,
         (Value::Object(planned), Value::Object(sent)) => {
             planned.keys().eq(sent.keys()) && planned.values().zip(sent.values()).all(agree)
         }
