@@ -31,11 +31,13 @@ def decode(method: str, target: str, headers: Mapping[str, str], body: bytes) ->
         operation, account = _other_operation(service, method, target, headers, body), accounts.account_of(access_key)
         http = (method, target, dict(headers), body)
         return Call(service, operation, {}, account, region, access_key, time.monotonic(), http=http)
-    if protocol == "rest-xml":
+    if protocol == "rest-xml" and service == "s3":
         operation, parameters = rest_xml.route(method, target, dict(headers), body)
         account, http = accounts.account_of(access_key), (method, target, dict(headers), body)
         return Call(service, operation, parameters, account, region, access_key, time.monotonic(), http=http)
-    if protocol == "rest-json":
+    if protocol == "rest-xml":
+        operation, parameters = rest_xml.route_by_path(service, method, target, dict(headers), body)
+    elif protocol == "rest-json":
         operation, parameters = _route(service, method, path, query)
         parameters = _document(body) | parameters
     elif "x-amz-target" in headers:

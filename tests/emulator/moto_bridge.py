@@ -26,6 +26,7 @@ _RESPONSE_CLASSES = {
     "iam": "IamResponse",
     "kms": "KmsResponse",
     "rds": "RDSResponse",
+    "route53": "Route53",
     "secretsmanager": "SecretsManagerResponse",
     "sns": "SNSResponse",
     "sqs": "SQSResponse",

@@ -13,7 +13,7 @@ from emulator.models import PROTOCOLS, error_shapes, operation_model, service_mo
 
 _JSON_TYPES = {
     **dict.fromkeys(("dynamodb", "sqs"), "application/x-amz-json-1.0"),
-    **dict.fromkeys(("acm", "ecr", "kms", "secretsmanager"), "application/x-amz-json-1.1"),
+    **dict.fromkeys(("acm", "ecr", "kms", "logs", "secretsmanager"), "application/x-amz-json-1.1"),
 }
 _XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _XML_CODE = re.compile(rb"<Code>([^<]*)</Code>")
@@ -56,13 +56,13 @@ def result_reply(call: Call, result: Json) -> Reply:
 def error_reply(call: Call, code: str, status: int = 400, message: str = "Injected by a test") -> Reply:
     protocol, request_id = PROTOCOLS.get(call.service, "json"), str(uuid.uuid4())
     fault = "Sender" if status < 500 else "Receiver"
-    if protocol == "rest-xml":
+    if call.service == "s3" and protocol == "rest-xml":
         if call.operation.startswith("Head"):
             # A reply to HEAD has no body. The header is for the call log; SDKs go by the status.
             return Reply(status, {"x-amz-error-code": code})
         detail = f"<Code>{escape(code)}</Code><Message>{_text(message)}</Message><RequestId>{request_id}</RequestId>"
         return _xml_reply(status, request_id, f"<Error>{detail}</Error>")
-    if protocol in ("ec2", "query"):
+    if protocol in ("ec2", "query", "rest-xml"):
         detail = f"<Code>{escape(code)}</Code><Message>{_text(message)}</Message>"
         if protocol == "ec2":
             body = f"<Response><Errors><Error>{detail}</Error></Errors><RequestID>{request_id}</RequestID></Response>"

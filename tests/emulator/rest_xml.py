@@ -1,5 +1,6 @@
-"""Requests to S3, addressed by path: which operation each one is, and its input."""
+"""Requests in XML, with S3's addressed by path: which operation each one is, and its input."""
 
+import re
 from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, unquote
@@ -21,13 +22,35 @@ def route(method: str, target: str, headers: dict[str, str], body: bytes) -> tup
         if needed <= given | headers.keys() and given <= allowed:
             if key:
                 return operation.name, {"Bucket": bucket, "Key": key}
-            parts: Any = {"body": body, "headers": Headers(headers), "url_params": {"Bucket": bucket}, "values": query}
-            try:
-                # Timestamps stay text, since a call's parameters must be JSON.
-                return operation.name, RestXMLParser(operation, timestamp_parser=str).parse(parts)
-            except RequestParserError as error:
-                raise ValueError(str(error)) from error
+            return operation.name, _input(operation, {"Bucket": bucket}, query, headers, body)
     return f"{method} {target}", {}
+
+
+def route_by_path(service: str, method: str, target: str, headers: dict[str, str], body: bytes) -> tuple[str, Json]:
+    """For a service whose paths tell its operations apart. SDKs differ on the last slash."""
+    path, _, text = target.partition("?")
+    for operation, pattern in _paths(service, method):
+        if found := pattern.fullmatch(path.rstrip("/")):
+            labels = {name: unquote(value) for name, value in found.groupdict().items()}
+            return operation.name, _input(operation, labels, MultiDict(parse_qsl(text, True)), headers, body)
+    return f"{method} {target}", {}
+
+
+def _input(operation: Any, labels: dict[str, str], query: Any, headers: dict[str, str], body: bytes) -> Json:
+    parts: Any = {"body": body, "headers": Headers(headers), "url_params": labels, "values": query}
+    try:
+        # Timestamps stay text, since a call's parameters must be JSON.
+        parsed: Json = RestXMLParser(operation, timestamp_parser=str).parse(parts)
+    except RequestParserError as error:
+        raise ValueError(str(error)) from error
+    return parsed
+
+
+@cache
+def _paths(service: str, method: str) -> list[tuple[Any, re.Pattern[str]]]:
+    operations = (operation_model(service, name) for name in service_model(service).operation_names)
+    uris = ((each, each.http["requestUri"].rstrip("/")) for each in operations if each.http["method"] == method)
+    return [(operation, re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", uri))) for operation, uri in uris]
 
 
 @cache

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import jmespath
+import jmespath.functions
 from botocore.exceptions import ClientError
 
 from emulator.models import model_name
@@ -13,6 +14,12 @@ from lifecycle.matching import Object, mismatches, tag_map
 # Instances have a colon for the slash.
 OWN_PREFIXES = ("services.k8s.aws/", "services.k8s.aws:")
 _EXPRESSION = re.compile(r"\$(?:(spec|status|read)|(\w+)/([a-z0-9-]+))\.(.+)")
+
+
+class _Functions(jmespath.functions.Functions):
+    @jmespath.functions.signature({"types": ["string"]})
+    def _func_last_segment(self, text: str) -> str:
+        return text.rpartition("/")[2]
 
 
 class Witness(ABC):
@@ -82,6 +89,6 @@ class Witness(ABC):
             source = self.live[part]
         else:
             source = self.other(kind, name)
-        found = jmespath.search(expression, source)
+        found = jmespath.search(expression, source, jmespath.Options(custom_functions=_Functions()))
         assert found is not None, f"{value} has no value"
         return found
