@@ -82,8 +82,9 @@ shared:
     - &busyNote AWS hides the tags while the resource is busy. Changes of tags, adoption and the delete wait for that to end.
     - &snapshotNote "A snapshot is data, so its delete waits for the annotation `services.k8s.aws/delete-data: \"true\"`. One that has gone is not taken again."
     - &sourceNote The source is needed only to take the snapshot. It can be deleted afterwards, and the snapshot stays Ready.
-    - &motoNote The tests rest on our own extension of moto (`tests/emulator/elasticache`) for states, modifications and AWS's refusals.
-    - &ownNote moto lacks this kind, so the tests rest wholly on our own emulation (`tests/emulator/elasticache`).
+    - &motoNote The tests rest on our own extension of moto (`tests/emulator/elasticache`) for everything but the create.
+    - &joinNote The emulator joins no cluster to a replication group, so only unit tests cover `replicationGroupID` of a cluster, and a group around a cluster that exists.
+    - &ownNote The tests of this kind rest wholly on our own emulation (`tests/emulator/elasticache`).
 
 kinds:
   CacheCluster:
@@ -100,6 +101,7 @@ kinds:
       - AWS takes no snapshot of Memcached, so that delete waits for the annotation. A replica has no data of its own, and needs neither.
       - *busyNote
       - *motoNote
+      - *joinNote
     identity: [{name: cacheClusterID}]
     uniqueID: cacheClusterCreateTime
     create: {operation: CreateCacheCluster}
@@ -228,7 +230,7 @@ kinds:
 
   CacheSubnetGroup:
     description: The subnets in which ElastiCache may place nodes.
-    notes: [The subnets must be in one VPC. A group that a cache uses is not deleted., *motoNote]
+    notes: [The subnets must be in one VPC. A group that a cache uses is not deleted., *ownNote]
     identity: [{name: cacheSubnetGroupName}]
     create: {operation: CreateCacheSubnetGroup}
     read: {operation: DescribeCacheSubnetGroups}
@@ -265,6 +267,7 @@ kinds:
       - A primary that was made as a cluster of its own, as for `primaryClusterID`, stays with its data when the group is deleted.
       - *busyNote
       - *motoNote
+      - *joinNote
     identity: [{name: replicationGroupID}]
     uniqueID: replicationGroupCreateTime
     create: {operation: CreateReplicationGroup}
@@ -451,7 +454,7 @@ kinds:
 
   Snapshot:
     description: A manual snapshot of a cluster or a replication group, or a copy of another snapshot.
-    notes: [*snapshotNote, *sourceNote, *motoNote]
+    notes: [*snapshotNote, *sourceNote, *ownNote]
     identity: [{name: snapshotName}]
     neverRecreate: true
     create: {operation: CreateSnapshot, hook: create, alternatives: [CopySnapshot]}

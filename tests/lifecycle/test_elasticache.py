@@ -1,6 +1,7 @@
 """What is special to ElastiCache's kinds."""
 
 import json
+from dataclasses import replace
 
 from e2e.test_takeover import leave_as_ack
 from harness import crds, eventually
@@ -81,6 +82,22 @@ def test_a_tag_that_is_removed_while_aws_hides_the_tags_still_goes(prepare, stag
     hiding.remove()
     group.settle({})
     assert stage.operations(mark) == ["RemoveTagsFromResource"]
+
+
+def test_a_group_that_failed_is_deleted_though_its_tags_never_show(prepare, stage, aws):
+    def fail(_, proceed):
+        reply = proceed()
+        return replace(reply, body=reply.body.replace(b"<Status>available<", b"<Status>create-failed<"))
+
+    group = prepare("elasticache-ReplicationGroup")
+    aws.on("DescribeReplicationGroups", fail)
+    aws.reject("ListTagsForResource", "InvalidReplicationGroupState", containing="replicationgroup")
+    mark = stage.mark()
+    group.apply()
+    group.reports("baskets is create-failed")
+    group.delete()
+    assert stage.operations(mark) == ["CreateReplicationGroup", "DeleteReplicationGroup"]
+    assert sent(stage, "FinalSnapshotIdentifier") == []
 
 
 def test_a_group_comes_back_from_a_copy_of_its_final_snapshot(prepare, stage, aws):

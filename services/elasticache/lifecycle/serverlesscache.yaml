@@ -1,10 +1,6 @@
 read:
   cache: {call: describe_serverless_caches, with: {ServerlessCacheName: prices}, take: "ServerlessCaches[0]"}
-  tags:
-    call: list_tags_for_resource
-    with: {ResourceName: $status.ackResourceMetadata.arn}
-    take: TagList
-    absent: InvalidServerlessCacheStateFault
+  tags: {call: list_tags_for_resource, with: {ResourceName: $status.ackResourceMetadata.arn}, take: TagList}
 tags: tags
 
 created:

@@ -145,7 +145,8 @@ def _tags(request: Request) -> Json:
     *_, in_arn, name = request["ResourceName"].split(":")
     [kind] = (kind for kind in ALL if kind.in_arn == in_arn)
     resource = kind.find(request, name)
-    if kind in (CLUSTER, GROUP, SERVERLESS) and not kind.is_ready(resource):
+    is_exempt = kind is SERVERLESS and resource["Status"] == "modifying"
+    if kind in (CLUSTER, GROUP, SERVERLESS) and not (kind.is_ready(resource) or is_exempt):
         if kind is CLUSTER:
             raise AwsError("CacheClusterNotFoundFault", f"{name} is either not present or not available.")
         raise kind.wrong_state("Cluster not in available state to perform tagging operations.")

@@ -49,7 +49,7 @@ def changes(request: Request, cluster: Json) -> Json:
 
 def defer(request: Request, cluster: Json, values: Json) -> Json:
     """Makes pending what can wait. Returns what is to be set when the modification ends."""
-    pending = cluster["PendingModifiedValues"] | picked(values, *CAN_WAIT)
+    pending: Json = cluster["PendingModifiedValues"] | picked(values, *CAN_WAIT)
     cluster["PendingModifiedValues"] = pending
     if request.get("ApplyImmediately"):
         return values | pending | {"PendingModifiedValues": {}}

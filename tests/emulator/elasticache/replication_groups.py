@@ -34,7 +34,7 @@ def _create(request: Request) -> Json:
     count = request.get("NumNodeGroups", len(listed) or 1)
     is_sharded = count > 1 or request.get("CacheParameterGroupName", "").endswith(".cluster.on")
     for_moto = request.input | {"NumNodeGroups": count, "ClusterMode": "enabled" if is_sharded else "disabled"}
-    group = GROUP.made_by_moto(replace(request, input=for_moto)) | {
+    group: Json = GROUP.made_by_moto(replace(request, input=for_moto)) | {
         "settings": settings,
         "GlobalReplicationGroupInfo": {},
     }
@@ -94,7 +94,7 @@ def _reshard(request: Request) -> Json:
             raise bad_value("NodeGroupsToRetain must name the node groups that stay.")
     asked = iter(request.get("ReshardingConfiguration", []))
     while len(shards) < count:
-        place = next(asked, {})
+        place: Json = next(asked, {})
         name = place.get("NodeGroupId", f"{max(int(shard['NodeGroupId']) for shard in shards) + 1:04}")
         shard = {"NodeGroupId": name, "Status": "available", "NodeGroupMembers": []}
         shards.append(_resized(request, group, shard, len(shards[0]["NodeGroupMembers"]), place))
@@ -125,9 +125,7 @@ def _allowed(request: Request) -> Json:
 
 @operations.on("DeleteReplicationGroup")
 def _delete(request: Request) -> Json:
-    group = GROUP.find(request)
-    if group["Status"] != "create-failed" or request.get("FinalSnapshotIdentifier"):
-        GROUP.find_ready(request)
+    group = GROUP.find_ready(request)
     snapshots.take_final(request, group["settings"] | group, GROUP)
     return GROUP.delete(request, group, lambda: _show(request, group | {"NodeGroups": []}))
 

@@ -168,9 +168,13 @@ async fn any_member(reader: Reader<'_>, group: &Record) -> Result<Option<CacheCl
 fn state_of(group: &Record, member: &Option<CacheCluster>) -> String {
     let (shards, own) = (group.node_groups.or_empty(), group.status.or_empty());
     let is_whole = nodes(group).count() == group.member_clusters.or_empty().len()
-        && shards.iter().all(|shard| shard.status.or_empty() == AVAILABLE)
-        && member.or_empty().cache_cluster_status.or_empty() == AVAILABLE;
-    if own == AVAILABLE && !is_whole { "waiting for its nodes".into() } else { own.clone() }
+        && shards.iter().all(|shard| shard.status.or_empty() == AVAILABLE);
+    match member.or_empty().cache_cluster_status.as_deref() {
+        _ if own != AVAILABLE => own.clone(),
+        Some(AVAILABLE) if is_whole => own.clone(),
+        Some(AVAILABLE) | None => "waiting for its nodes".into(),
+        Some(state) => format!("waiting for a node that is {state}"),
+    }
 }
 
 /// These only inform, so a group for which AWS has no answer is not held up.
