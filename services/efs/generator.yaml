@@ -141,7 +141,9 @@ kinds:
     state:
       path: lifeCycleState
       ready: [available]
-      impairedIf: [{replicas.status: [ENABLING, DELETING, ERROR, PAUSING, PAUSED]}]
+      impairedIf:
+        - replicas.status: [ENABLING, DELETING, ERROR, PAUSING, PAUSED]
+        - backups.status: [ENABLING, DISABLING]
       failed: [error]
       deleting: [deleting]
       gone: [deleted]
@@ -168,7 +170,7 @@ kinds:
   MountTarget:
     description: A file system's network address in one Availability Zone.
     notes:
-      - It has no tags, and is known by its file system and subnet. One that exists already is left alone, unless it is adopted.
+      - It has no tags, and is known by its file system and subnet. One that exists already is left alone, unless it is adopted. One that appears there while a create is unanswered counts as the object's.
       - Without `securityGroups`, EFS gives it the VPC's default group. Once set, the field cannot be removed or emptied.
       - It is tested wholly on Tack's own extension of moto.
     identity: [{name: mountTargetID, created: mountTargetID}]

@@ -8,8 +8,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from e2e.test_takeover import leave_as_ack
 from emulator import acm
-from harness import Object, condition, eventually
+from harness import condition, eventually, is_ready
 from lifecycle.subject import Subject
 
 MERGE = "application/merge-patch+json"
@@ -38,8 +39,8 @@ def arn_of(certificate: Subject) -> str:
     return str(certificate.live["status"]["ackResourceMetadata"]["arn"])
 
 
-def held(certificate: Subject, secret: Object = TLS) -> dict[str, str]:
-    data = certificate.kube.request("GET", certificate.kube.path(secret)).get("data", {})
+def held(certificate: Subject) -> dict[str, str]:
+    data = certificate.kube.request("GET", certificate.kube.path(TLS)).get("data", {})
     return {key: base64.b64decode(value).decode() for key, value in data.items()}
 
 
@@ -136,3 +137,29 @@ def test_one_that_is_in_use_is_not_deleted_and_names_its_user(prepare, stage, ku
     assert stage.writes(mark) == []
     users.clear()
     kube.gone(certificate.case.example)
+
+
+def test_objects_that_ack_filled_in_are_taken_over_without_a_new_certificate(stage, kube, aws):
+    client, own = aws.client("acm"), signed(1)
+    imported = client.import_certificate(Certificate=own["tls.crt"], PrivateKey=own["tls.key"])["CertificateArn"]
+    requested = client.request_certificate(DomainName="a.test", Options={"Export": "ENABLED"})["CertificateArn"]
+    aws.advance(10)
+    reply = client.export_certificate(CertificateArn=requested, Passphrase=b"open")
+    exported = {"tls.crt": reply["Certificate"] + reply["CertificateChain"], "tls.key": "as ACK encodes it"}
+    kube.apply(TLS | {"stringData": own}, TLS | {"metadata": {"name": "out"}, "stringData": exported})
+    logging = "certificateTransparencyLoggingPreference"
+    specs = {
+        imported: {name: value for name, value in IMPORT.items() if value}
+        | {"keyAlgorithm": "EC-prime256v1", "options": {logging: "DISABLED"}},
+        requested: {"domainName": "a.test", "subjectAlternativeNames": ["a.test"], "keyAlgorithm": "RSA-2048"}
+        | {"domainValidationOptions": [{"domainName": "a.test", "validationDomain": "a.test"}]}
+        | {"options": {logging: "ENABLED"}, "exportTo": {"name": "out", "key": "tls.crt"}},
+    }
+    kind = {"apiVersion": "acm.services.k8s.aws/v1alpha1", "kind": "Certificate"}
+    objects = [kind | {"metadata": {"name": arn[-12:]}, "spec": it} for arn, it in specs.items()]
+    for arn, obj in zip(specs, objects, strict=True):
+        leave_as_ack(kube, obj, arn)
+    stage.run_controllers(objects)
+    for obj in objects:
+        kube.wait(obj, lambda live: "serial" in live["status"] and is_ready(live), "to be taken over")
+    assert set(stage.operations()) == {"AddTagsToCertificate", "ExportCertificate"}

@@ -2,7 +2,9 @@
 
 from moto.efs.models import efs_backends
 
+from e2e.test_takeover import leave_as_ack
 from emulator.accounts import DEFAULT_ACCOUNT, DEFAULT_REGION
+from harness import is_ready
 from lifecycle.subject import Subject
 
 
@@ -34,6 +36,7 @@ def test_settings_that_the_spec_lacks_are_left_alone(prepare, stage, aws):
     efs.update_file_system_protection(**it, ReplicationOverwriteProtection="DISABLED")
     efs.create_replication_configuration(SourceFileSystemId=id_of(system), Destinations=[{"Region": "eu-west-1"}])
     aws.advance(10)
+    system.one_reconcile()
     system.settle({"replicas": [{"Region": "eu-west-1"}]})
     assert stage.writes(mark) == []
 
@@ -81,3 +84,29 @@ def test_a_strangers_mount_target_is_left_alone_and_holds_the_file_system(prepar
     assert stage.writes(mark) == []
     efs.delete_mount_target(MountTargetId=theirs["MountTargetId"])
     kube.gone(system)
+
+
+def test_a_spec_that_ack_filled_in_changes_only_tags(stage, kube, aws):
+    efs = aws.client("efs")
+    made = efs.create_file_system(Backup=True)
+    aws.advance(10)
+    it = {"FileSystemId": made["FileSystemId"]}
+    efs.put_lifecycle_configuration(**it, LifecyclePolicies=[{"TransitionToIA": "AFTER_7_DAYS"}])
+    efs.create_replication_configuration(SourceFileSystemId=it["FileSystemId"], Destinations=[{"Region": "eu-west-1"}])
+    aws.advance(10)
+    spec = {
+        "backup": True,
+        "encrypted": True,
+        "kmsKeyID": made["KmsKeyId"],
+        "performanceMode": "generalPurpose",
+        "throughputMode": "bursting",
+        "backupPolicy": {"status": "ENABLED"},
+        "fileSystemProtection": {"replicationOverwriteProtection": "ENABLED"},
+        "lifecyclePolicies": [{"transitionToIA": "AFTER_7_DAYS", "transitionToArchive": ""}],
+        "replicationConfiguration": [{"region": "eu-west-1", "kmsKeyID": "alias/copies"}],
+    }
+    system = {"apiVersion": "efs.services.k8s.aws/v1alpha1", "kind": "FileSystem", "metadata": {"name": "old"}}
+    leave_as_ack(kube, system | {"spec": spec}, made["FileSystemArn"], fileSystemID=made["FileSystemId"])
+    stage.run_controllers([system])
+    kube.wait(system, lambda live: "sizeInBytes" in live["status"] and is_ready(live), "to be taken over")
+    assert stage.operations() == ["TagResource"]

@@ -32,7 +32,7 @@ edits:
     shows:
       system:
         ThroughputMode: provisioned
-        ProvisionedThroughputInMibps: 8
+        ProvisionedThroughputInMibps: 8.0
         FileSystemProtection: {ReplicationOverwriteProtection: DISABLED}
       backups: DISABLED
       lifecycle: [{TransitionToIA: AFTER_7_DAYS}, {TransitionToPrimaryStorageClass: AFTER_1_ACCESS}]

@@ -128,14 +128,16 @@ mod tests {
             validation_method: Some("DNS".into()),
             ..Default::default()
         };
-        assert_eq!(certificate(spec).create().unwrap()[0].input, expected.into());
+        let Input::RequestCertificate(sent) = certificate(spec).create().unwrap().remove(0).input else {
+            panic!("no request")
+        };
+        assert_eq!(RequestCertificate { tags: None, ..sent }, expected);
         assert!(matches!(certificate(json!({})).create(), Err(PlanError::Refuse(_))));
     }
 
     #[test]
     fn only_an_imported_certificate_is_imported_over() {
-        let secret = |key: &str| json!({"name": "tls", "key": key});
-        let spec = json!({"certificate": secret("public"), "privateKey": secret("private")});
+        let spec = json!({"certificate": "a placeholder", "privateKey": "another"});
         let calls = certificate(spec.clone()).update(json!({"certificateARN": "a", "type": "IMPORTED"})).unwrap();
         assert!(matches!(&calls[0].input, Input::ImportCertificate(it) if it.certificate_arn.or_empty() == "a"));
         let issued = certificate(spec).update(json!({"certificateARN": "a", "type": "AMAZON_ISSUED"}));
