@@ -123,7 +123,8 @@ fn substitute(
 
     for (name, value) in spec.as_object().into_iter().flatten().filter(|(name, _)| names.affect(&object.spec[*name])) {
         let (is_whole, text) = (!unusable.iter().any(|it| it.segments().next() == Some(name)), value.to_string());
-        let is_secret = kind.spec.members.get(name).is_some_and(Node::holds_hidden);
+        let is_secret = kind.spec.members.get(name).is_some_and(Node::holds_hidden)
+            || kind.fields.iter().any(|field| field.sensitive && field.path.segments().next() == Some(name));
         if is_whole && !is_secret && text.len() <= LARGEST_SHOWN && redacted(&text) == text {
             resolved.variables.shown.insert(name.clone(), value.clone());
         }
