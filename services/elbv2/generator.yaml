@@ -173,6 +173,8 @@ kinds:
       - fields: [targets]
         add: {operation: RegisterTargets, input: &targets {<<: *group, targets: items}}
         remove: {operation: DeregisterTargets, input: *targets}
+        # They say how a target is spoken to, and for how long it drains.
+        after: [attributes]
     delete:
       operation: DeleteTargetGroup
       input: *group
@@ -246,7 +248,7 @@ kinds:
     notes:
       - *actions
       - *secret
-      - A rule waits for a `priority` that another holds. To swap two, move one to a free priority first.
+      - A `priority` that another rule holds is reported, and tried again. To swap two, move one to a free priority first.
       - A listener's default rule is no Rule. It is the Listener's `defaultActions`.
       - Each create first reads the tags of the listener's other rules, to find one whose reply was lost.
       - AWS's spelling of actions and conditions is tested on Tack's own extensions of moto.

@@ -12,6 +12,7 @@ kinds:
   "Listener":
     fixed: ["loadBalancerARN"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"defaultActions[].forwardConfig.targetGroups[].targetGroupARN","path":"defaultActions[].forwardConfig.targetGroups[].targetGroupRef","to":"elbv2.services.k8s.aws/TargetGroup"}
       - {"fills":"defaultActions[].targetGroupARN","path":"defaultActions[].targetGroupRef","to":"elbv2.services.k8s.aws/TargetGroup"}
@@ -19,6 +20,7 @@ kinds:
   "LoadBalancer":
     fixed: ["customerOwnedIPv4Pool","name","scheme","type"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"securityGroups[]","path":"securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
       - {"fills":"subnetMappings[].subnetID","path":"subnetMappings[].subnetRef","to":"ec2.services.k8s.aws/Subnet"}
@@ -26,6 +28,7 @@ kinds:
   "Rule":
     fixed: ["listenerARN"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"actions[].forwardConfig.targetGroups[].targetGroupARN","path":"actions[].forwardConfig.targetGroups[].targetGroupRef","to":"elbv2.services.k8s.aws/TargetGroup"}
       - {"fills":"actions[].targetGroupARN","path":"actions[].targetGroupRef","to":"elbv2.services.k8s.aws/TargetGroup"}
@@ -33,6 +36,7 @@ kinds:
   "TargetGroup":
     fixed: ["ipAddressType","name","port","protocol","protocolVersion","targetType","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
 # Other services' kinds that this one refers to.
