@@ -16,8 +16,8 @@ OWN_PREFIXES = ("services.k8s.aws/", "services.k8s.aws:")
 _EXPRESSION = re.compile(r"\$(?:(spec|status|read)|(\w+)/([a-z0-9-]+))\.(.+)")
 
 
-class _Functions(jmespath.functions.Functions):
-    @jmespath.functions.signature({"types": ["string"]})
+class _Functions(jmespath.functions.Functions):  # type: ignore[misc]
+    @jmespath.functions.signature({"types": ["string"]})  # type: ignore[untyped-decorator]
     def _func_last_segment(self, text: str) -> str:
         return text.rpartition("/")[2]
 
