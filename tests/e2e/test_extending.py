@@ -137,10 +137,10 @@ def test_the_guide_leads_from_an_empty_folder_to_a_controller_with_a_hook(kube, 
 
 
 def test_another_service_is_served_by_moto_for_each_account_until_a_reset(aws):
-    logs = aws.client("logs")
-    logs.create_log_group(logGroupName="kept")
-    with pytest.raises(ClientError, match="ResourceAlreadyExistsException"):
-        logs.create_log_group(logGroupName="kept")
-    assert aws.client("logs", account="111111111111").describe_log_groups()["logGroups"] == []
+    kinesis = aws.client("kinesis")
+    kinesis.create_stream(StreamName="kept", ShardCount=1)
+    with pytest.raises(ClientError, match="ResourceInUseException"):
+        kinesis.create_stream(StreamName="kept", ShardCount=1)
+    assert aws.client("kinesis", account="111111111111").list_streams()["StreamNames"] == []
     aws.reset()
-    assert logs.describe_log_groups()["logGroups"] == []
+    assert kinesis.list_streams()["StreamNames"] == []
