@@ -90,11 +90,11 @@ def _list(request: Request) -> Json:
 
 def _store(zone: Any, sets: dict[Key, Json]) -> None:
     """moto counts its own list, whose items lack several members."""
-    zone.sets, zone.rrsets = sets, [RecordSet(each) for each in sets.values()]
+    zone.sets, zone.rrsets = sets, [RecordSet(each) for each in sets.values()]  # type: ignore[abstract]
 
 
 def _checked(sent: Json, zone: Any) -> Json:
-    record = sent | {"Name": spelt(sent["Name"])}
+    record: Json = sent | {"Name": spelt(sent["Name"])}
     if target := record.get("AliasTarget"):
         record["AliasTarget"] = target | {"DNSName": spelt(target["DNSName"])}
     if {member for member in ("AliasTarget", "TTL", "ResourceRecords") if member in record} not in (

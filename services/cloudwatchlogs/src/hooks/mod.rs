@@ -1,0 +1,3 @@
+//! What CloudWatch Logs' hints cannot declare.
+
+mod log_group;
