@@ -9,6 +9,7 @@ WORKERS ?= 3
 PYTEST := "$(VENV)/bin/python" -m pytest -n $(WORKERS) --dist worksteal
 
 # `make test SERVICES="s3 kms"` builds and tests only those services, and builds those that they refer to.
+# `make dev` takes it too.
 SERVICES ?=
 controllers = $(foreach service,$(1),--bin tack-$(service)-controller)
 # Selecting these too gives most dependencies the workspace's features, so that they are not compiled again.
@@ -27,8 +28,9 @@ demo: tools generate ## Create, repair and delete a VPC + IAM + EKS stack on a l
 	cargo build --workspace --locked --bin kubectl-tack $(call controllers,iam ec2 eks)
 	"$(VENV)/bin/python" -m demo
 
-dev: tools generate build ## Run the local stack and every controller until Ctrl-C, for use with kubectl
-	"$(VENV)/bin/python" -m demo.dev
+dev: tools generate ## Run the local stack for kubectl until Ctrl-C, with every controller or those of SERVICES="iam s3"
+	cargo build --workspace --locked $(if $(SERVICES),--bin kubectl-tack $(call controllers,$(SERVICES)))
+	"$(VENV)/bin/python" -m demo.dev $(SERVICES)
 
 test: tools generator ## Check that generated files are current, then run all tests, or those of SERVICES="s3 kms"
 	"$(BIN)/tack-generate" check $(SERVICES)

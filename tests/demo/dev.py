@@ -1,4 +1,4 @@
-"""Runs the local stack with every controller until Ctrl-C."""
+"""Runs the local stack with the controllers of the named services, or of all, until Ctrl-C."""
 
 import shlex
 import sys
@@ -11,14 +11,16 @@ from .shell import write_settings
 
 
 def main() -> None:
-    print(f"Starting etcd, kube-apiserver, an AWS emulator and the controllers for {', '.join(services())}")
-    with local_stack(services(), resync_seconds=30, record_calls=False) as stack:
+    chosen = list(dict.fromkeys(sys.argv[1:])) or services()
+    if unknown := [service for service in chosen if service not in services()]:
+        sys.exit(f"there is no service {unknown[0]}; there are {', '.join(services())}")
+    print(f"Starting etcd, kube-apiserver, an AWS emulator and the controllers for {', '.join(chosen)}")
+    with local_stack(chosen, resync_seconds=30, record_calls=False) as stack:
         settings = write_settings(stack.kube.folder, stack.kube.kubeconfig("admin"), stack.aws.url)
         print(
             "\nIn another terminal:\n\n"
-            f"  . {shlex.quote(str(settings))}\n"
-            "  kubectl apply -f tests/demo/stack.yaml\n"
-            "  kubectl get -f tests/demo/stack.yaml\n\n"
+            f"  . {shlex.quote(str(settings))}\n\n"
+            "Then follow docs/tutorial.md, or apply a file from services/<service>/examples.\n"
             f"Logs are in {stack.kube.folder}. Ctrl-C stops everything and removes that folder.",
             flush=True,
         )
