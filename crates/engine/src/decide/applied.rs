@@ -10,6 +10,11 @@ use crate::desired::Desired;
 use crate::plan::{Comparison, member_ids};
 use crate::state::Applied;
 
+/// The removal of an autoscaled field shows in its digest instead.
+fn is_noted_when_set(field: &Field) -> bool {
+    field.clearable && !field.autoscaled
+}
+
 /// What a create will have applied.
 pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
     let mut applied =
@@ -18,7 +23,7 @@ pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
         let given = desired.given(kind, &field.path);
         // Taking an exclusive field for applied has it cleared once, if the new resource comes with something in it.
         let may_start_set = field.exclusive && (field.initial.is_some() || !kind.create.starts_empty);
-        if given.map_or(may_start_set, |_| field.clearable || may_be_left_behind(kind, field)) {
+        if given.map_or(may_start_set, |_| is_noted_when_set(field) || may_be_left_behind(kind, field)) {
             applied.fields.insert(field.path.clone());
         }
         // What the create does not take counts as edited, so that its route applies it.
@@ -44,7 +49,7 @@ pub(crate) fn update(applied: &mut Applied, comparison: &Comparison<'_>, at_rest
         let is_managed = desired.managed.contains_key(path);
         match given {
             // A value that AWS held all along may be one that ACK copied into the spec.
-            Some(_) if is_managed && (field.clearable || may_be_left_behind(kind, field) && differs()) => {
+            Some(_) if is_managed && (is_noted_when_set(field) || may_be_left_behind(kind, field) && differs()) => {
                 applied.fields.insert(path.clone());
             }
             None if at_rest && !differs() => drop(applied.fields.remove(path)),

@@ -47,7 +47,7 @@ fn leaving(comparison: &Comparison<'_>, path: &Path) -> Vec<Note> {
     }
     let held = comparison.observed(path.as_str());
     let is_cleared = comparison.desired.given(kind, path).is_none() && !is_empty(kind.node(path), held);
-    Vec::from_iter(
-        is_cleared.then(|| removed(&shown_up_to(held, 400), path, comparison.state.applied.fields.contains(path))),
-    )
+    let applied = &comparison.state.applied;
+    let was_ours = applied.fields.contains(path) || applied.autoscaled.contains_key(path);
+    Vec::from_iter(is_cleared.then(|| removed(&shown_up_to(held, 400), path, was_ours)))
 }
