@@ -113,6 +113,7 @@ impl Reconcile<'_, '_> {
                     has_added |= !step.removal;
                     adds_are_unread |= !step.removal;
                     self.note_pending(&step.operation, &reply, Some(planned));
+                    self.note_reply(&reply, planned, observed);
                 }
                 Err(failure)
                     if is_one_of(&failure.error, if step.removal { &errors.missing } else { &errors.duplicate }) =>

@@ -30,6 +30,7 @@ mod spelling;
 mod start;
 mod status;
 mod telltales;
+mod unread;
 mod untagged;
 mod update;
 mod writer;

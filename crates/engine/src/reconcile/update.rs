@@ -8,6 +8,7 @@ use tack_api::names::annotation::PAUSED;
 
 use super::execute::Progress;
 use super::round::clearing_mark;
+use super::unread::status_mark;
 use super::{Flow, Reconcile};
 use crate::decide::applied;
 use crate::decide::consent::spec_digest;
@@ -68,6 +69,7 @@ impl Reconcile<'_, '_> {
                 awaiting_consent.into_iter().chain(round.waits).for_each(|problem| self.report.add(problem));
                 self.report_quotas();
                 self.wait_for_clearings(&desired, &observed);
+                self.wait_for_newer_status(&observed);
                 self.wait_for_pending_values(&desired, &observed);
                 return self.finish(&observed).await;
             }
@@ -246,8 +248,9 @@ impl Reconcile<'_, '_> {
             Phase::Busy => self.memory.prolong_writes(self.writer.cluster.now()),
             Phase::Impaired => self.memory.keep_recent_writes(self.writer.cluster.now(), stands),
             _ => {
-                let clearings: Vec<_> = self.clearings(desired, observed).map(|(_, mark)| mark).collect();
-                self.memory.keep_writes(|written| stands(written) || clearings.iter().any(|mark| mark == written));
+                let clearings = self.clearings(desired, observed).map(|(_, mark)| mark);
+                let marks: Vec<_> = clearings.chain([status_mark(self.reconciler.kind, observed)]).collect();
+                self.memory.keep_writes(|written| stands(written) || marks.iter().any(|mark| mark == written));
             }
         }
         // A hook that plans nothing for a field has found that its write took effect.
