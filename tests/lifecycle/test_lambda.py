@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from harness import eventually
+from lifecycle.cases import case, examples
 
 FUNCTION = {"FunctionName": "thumbnails"}
 LIVE = FUNCTION | {"Qualifier": "live"}
@@ -127,3 +128,36 @@ def test_a_strangers_mapping_is_named_and_left_alone(prepare, aws):
     mapping.delete()
     aws.advance(10)
     assert aws.client("lambda").get_event_source_mapping(UUID=theirs)["State"] == "Enabled"
+
+
+def test_objects_as_ack_leaves_them_are_taken_over_without_a_write(stage, kube):
+    objects = [obj for name, obj in examples().items() if name[0] == "lambda"]
+    stage.create(*case("lambda-Function").needs(), case("sqs-Queue").example, *objects)
+    filled = {
+        "Function": {
+            "architectures": ["x86_64"],
+            "description": "",
+            "ephemeralStorage": {"size": 512},
+            "loggingConfig": {"logFormat": "Text", "logGroup": "/aws/lambda/thumbnails"},
+            "packageType": "Zip",
+            "snapStart": {"applyOn": "None"},
+            "timeout": 3,
+            "tracingConfig": {"mode": "PassThrough"},
+            "vpcConfig": {"securityGroupIDs": [], "subnetIDs": []},
+        },
+        "EventSourceMapping": {"functionResponseTypes": [], "maximumBatchingWindowInSeconds": 0},
+        "CodeSigningConfig": {"codeSigningPolicies": {"untrustedArtifactOnDeployment": "Warn"}},
+        "Version": {"revisionID": "3f8a1c2e-of-the-version"},
+    }
+    stage.controllers.pop("lambda").stop()
+    for obj in objects:
+        stateless = {"metadata": {"annotations": {"services.k8s.aws/state": None}}}
+        kube.patch(obj, {"spec": filled.get(obj["kind"], {})} | stateless)
+        own = dict.fromkeys(("controllerState", "observedGeneration", "lateInitialized", "conditions"))
+        kube.patch(obj, {"status": own}, "status")
+
+    mark = stage.mark()
+    stage.run_controllers(objects)
+    for obj in objects:
+        kube.ready(obj)
+    assert stage.operations(mark) == []

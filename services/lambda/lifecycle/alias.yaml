@@ -66,3 +66,9 @@ variants:
         shows: {alias.RoutingConfig.AdditionalVersionWeights: {"2": 0.1}}
       - spec: {functionVersion: "2", routingConfig: null}
         shows: {alias.FunctionVersion: "2", alias.RoutingConfig.AdditionalVersionWeights: null}
+      - spec: {functionVersion: $LATEST}
+        shows: {alias.FunctionVersion: $LATEST}
+      - before:
+          - {call: delete_function, with: {FunctionName: thumbnails, Qualifier: "1"}}
+          - {call: delete_function, with: {FunctionName: thumbnails, Qualifier: "2"}}
+        spec: {routingConfig: {additionalVersionWeights: {}}}
