@@ -100,7 +100,8 @@ impl Reconcile<'_, '_> {
             unread.clone().count() < planned.paths.len() || planned.route.is_some_and(|route| route.versioned);
         self.state.digests.extend(unread.map(|field| (field.path.clone(), Sent::BeingWritten)));
         let spellings = self.state.spellings.clone();
-        self.note_documents_before_write(&planned.paths, desired, observed);
+        let sent = self.sent_fields(planned);
+        self.note_documents_before_write(&sent, desired, observed);
         let earlier_token = self.state.write_token.clone();
         let with_token = self.with_token(planned, desired);
         if self.state.digests != digests || self.state.spellings != spellings || self.state.write_token != earlier_token
@@ -147,7 +148,7 @@ impl Reconcile<'_, '_> {
         if may_lag {
             self.memory.wrote(&planned.digest, now, true);
         }
-        self.note_documents_accepted(&planned.paths);
+        self.note_documents_accepted(&sent);
         if complete {
             self.memory.mended.extend(self.mismatches(planned, desired, observed));
         }

@@ -1,12 +1,14 @@
 //! Remembers how AWS spells the documents that were written.
 
-use tack_api::description::Path;
+use tack_api::description::{Action, Path};
 
 use super::Reconcile;
 use crate::decide::spelling::{Documents, accept, is_document};
 use crate::desired::Desired;
 use crate::interface::peer::Readiness;
 use crate::observe::observation::Observation;
+use crate::plan::RoutePlan;
+use crate::state::Spelling;
 
 impl Reconcile<'_, '_> {
     fn documents(&self, path: &Path, desired: &Desired, observed: &Observation) -> Option<Documents> {
@@ -21,6 +23,18 @@ impl Reconcile<'_, '_> {
         let record =
             |path: &Path| Some(Documents::new(kind.node(path), desired.given(kind, path)?, &().into()).at_create());
         self.state.spellings = sent.filter_map(|field| Some((field.path.clone(), record(&field.path)?))).collect();
+    }
+
+    /// The fields that a route sends, and so AWS may spell anew: those that differ, and those that it carries along
+    /// unless their spelling is known.
+    pub(super) fn sent_fields(&self, planned: &RoutePlan<'_>) -> Vec<Path> {
+        let Some(Action::Set(setter)) = planned.route.and_then(|route| route.action.as_ref()) else {
+            return planned.paths.clone();
+        };
+        let is_known = |path: &Path| matches!(self.state.spellings.get(path), Some(Spelling::Learned { .. }));
+        let carried = setter.assignments.iter().filter(|it| it.carry).map(|it| &it.field);
+        let unchanged = carried.filter(|path| !planned.paths.contains(path) && !is_known(path));
+        planned.paths.iter().chain(unchanged).cloned().collect()
     }
 
     /// This has to be saved before the write. Afterwards, nothing would show what AWS held before it.
