@@ -129,10 +129,11 @@ kinds:
       - While `targets` is unset, the targets that others add stay. To set it and keep theirs, name it in `services.k8s.aws/shared-fields`.
       - A target is known by its `id`, and is replaced whole. A rule has room for five, so at that limit old ones go before new ones come.
       - Deleting a rule removes all its targets first, also those of others, as AWS requires.
-      - AWS gives a rule no ID or creation time, so one that is deleted and made again without tags, between two reads, passes for the same. Nor can a create be told to fail if the name was taken a moment ago.
+      - AWS gives a rule no ID or creation time, so one that is deleted and made again without tags, between two reads, passes for the same.
+      - A rule that has the name already is left alone. PutRule cannot be made conditional, so one that appears between that read and the create is overwritten. It is then reported, and neither managed nor deleted.
     identity: [{name: eventBusName}, {name: name}]
     arn: arn
-    create: {operation: PutRule}
+    create: {operation: PutRule, returnsExisting: true}
     read: {operation: DescribeRule, input: {eventBusName: id.eventBusName, name: id}, items: "."}
     reads:
       tags: {operation: ListTagsForResource, input: {resourceARN: observed.arn}, items: tags}

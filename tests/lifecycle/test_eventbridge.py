@@ -43,6 +43,20 @@ def test_a_rule_without_a_bus_is_on_the_default_one_and_spares_its_namesakes(pre
     assert events.describe_rule(Name="paid-orders", EventBusName="shop")["EventPattern"] == PATTERN
 
 
+def test_a_rule_that_appears_just_before_the_create_is_not_taken(prepare, stage, aws):
+    def overtaken(_, proceed):
+        events.put_rule(Name="paid-orders", EventBusName="shop", EventPattern=PATTERN)
+        return proceed()
+
+    rule, events = prepare("eventbridge-Rule"), aws.client("events")
+    aws.on("PutRule", overtaken, times=1)
+    mark = stage.mark()
+    rule.apply()
+    rule.reports("does not show as this object's")
+    rule.one_reconcile()
+    assert stage.operations(mark) == ["PutRule"]
+
+
 def test_targets_are_exchanged_at_the_quota_and_those_of_others_stay_in_a_shared_field(prepare, aws):
     rule = prepare("eventbridge-Rule")
     rule.create()

@@ -27,13 +27,13 @@ def test_an_unconfirmed_webhook_keeps_its_password_to_itself_and_can_be_let_go(p
 def test_a_platform_credential_is_sent_with_its_principal_and_shows_nowhere(prepare, stage, aws):
     application = prepare("sns-PlatformApplication", {"platformPrincipal": "client", "platformCredential": "hush-a"})
     application.create()
-    refusal = aws.reject("SetPlatformApplicationAttributes", "InvalidParameter", message="hush-b is not valid")
-    application.patch({"platformCredential": "hush-b"})
+    refusal = aws.reject("SetPlatformApplicationAttributes", "InvalidParameter", message="hush-us-west-2 is not valid")
+    application.patch({"platformCredential": "hush-$(aws.region)"})
     application.reports("(secret) is not valid")
     refusal.remove()
     application.settle({})
-    assert {"client", "hush-b"} <= set(stage.writes()[-1].parameters.values())
-    assert "hush" not in stage.controllers["sns"].log()
+    assert {"client", "hush-us-west-2"} <= set(stage.writes()[-1].parameters.values())
+    assert "hush" not in stage.controllers["sns"].log() + str(application.live["status"])
 
 
 def test_a_strangers_device_is_not_taken_by_its_token_and_holds_the_applications_delete(prepare, stage, kube, aws):
