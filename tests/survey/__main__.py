@@ -55,6 +55,7 @@ def main() -> int:
     options = parser.parse_args()
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
     cloud.forbid_connections()
+    cloud.keep_creation_times()
     # A crash of moto shows in the failure that it causes.
     logging.disable(logging.CRITICAL)
     warnings.simplefilter("ignore")

@@ -1,4 +1,4 @@
-"""Plain moto in this process, called through botocore with the engine's JSON."""
+"""moto in this process, called through botocore with the engine's JSON."""
 
 import base64
 import socket
@@ -16,6 +16,7 @@ from botocore.awsrequest import AWSResponse
 from botocore.config import Config
 from botocore.exceptions import ClientError, ParamValidationError
 from botocore.handlers import json_decode_policies
+from moto.athena.models import AthenaBackend
 from moto.backends import get_backend, list_of_moto_modules
 from moto.core.base_backend import BackendDict
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
@@ -38,6 +39,21 @@ def forbid_connections() -> None:
     for name in ("connect", "connect_ex"):
         setattr(socket.socket, name, refuse)
     socket.getaddrinfo = refuse  # type: ignore[assignment]
+
+
+def keep_creation_times() -> None:
+    """moto gives the time of each read as a work group's `CreationTime`, which makes it another one every second.
+
+    Athena's model describes that member as the time at which the work group was created.
+    """
+    read = AthenaBackend.get_work_group
+
+    def read_with_first_time(backend: AthenaBackend, name: str) -> Json | None:
+        if record := read(backend, name):
+            record["CreationTime"] = vars(backend.work_groups[name]).setdefault("created", record["CreationTime"])
+        return record
+
+    setattr(AthenaBackend, read.__name__, read_with_first_time)
 
 
 def services() -> list[str]:
