@@ -28,10 +28,12 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         let is_unread = |path: &Path| kind.field(path).is_some_and(|field| field.read.is_none());
         let has_moved = |path: &Path| {
-            let texts = reply[path.name()].as_str().zip(path.get(&before.record).and_then(Value::as_str));
-            texts.is_some_and(|(new, old)| new != old)
+            let new = Some(&reply[path.name()]).filter(|new| new.is_string() || new.is_object());
+            new.zip(path.get(&before.record)).is_some_and(|(new, old)| new != old)
         };
-        if kind.state.is_some() && planned.paths.iter().all(is_unread) && lasting(kind).any(has_moved) {
+        let Some(states) = &kind.state else { return };
+        // The state itself comes back to what it was, so a read with the old one may well be from after the write.
+        if planned.paths.iter().all(is_unread) && lasting(kind).filter(|path| **path != states.path).any(has_moved) {
             self.memory.wrote(&status_mark(kind, before), self.writer.cluster.now(), true);
         }
     }
