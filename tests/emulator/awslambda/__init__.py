@@ -5,9 +5,9 @@ from moto.awslambda_simple.models import lambda_simple_backends
 from emulator.awslambda import aliases, functions, layers, mappings, settings, signing, store, versions
 from emulator.calls import Json, gap
 from emulator.moto_bridge import forget
-from emulator.service import Request
+from emulator.service import Operation, Request
 
-_OPERATIONS = {
+_OPERATIONS: dict[str, Operation] = {
     name: operation
     for module in (aliases, functions, layers, mappings, settings, signing, versions)
     for name, operation in module.operations.items()
@@ -31,7 +31,7 @@ def inventory(account: str, region: str) -> list[str]:
         *(version.function_arn for name in names for version in backend.list_versions_by_function(name)),
         *(alias.arn for name in names for alias in backend.list_aliases(name)),
         *(held["url"].url for held in extras.settings.values() if "url" in held),
-        *(mapping.arn for mapping in backend.list_event_source_mappings(None, None)),
+        *(mapping.arn for mapping in backend.list_event_source_mappings("", "")),
         *(each.arn for layer in backend.list_layers() for each in backend.list_layer_versions(layer["LayerName"])),
         *extras.signing_configs,
     ]

@@ -28,7 +28,7 @@ def _create(request: Request) -> Json:
     backend, source, function = backend_of(request), request.get("EventSourceArn"), latest(request).function_arn
     if "Topics" in request.input:
         place = {"RegionName": request.region, "AccountId": request.account, "FunctionArn": function}
-        mapping = _KafkaMapping(request.input | place | {"EventSourceArn": source})
+        mapping: Any = _KafkaMapping(request.input | place | {"EventSourceArn": source})  # type: ignore[abstract]
         backend._event_source_mappings[mapping.uuid] = mapping
     else:
         # The words are those that users report.
