@@ -71,6 +71,17 @@ def test_a_token_rotates_once_and_shows_nowhere(prepare, stage, kube):
     assert FIRST not in shown and SECOND not in shown
 
 
+def test_a_user_is_ready_again_after_a_rotation_that_changes_no_status(prepare, stage, kube):
+    kube.apply(login(FIRST))
+    user = prepare("elasticache-User", {"authenticationMode": None, "passwords": [TOKEN["authToken"]]})
+    user.apply()
+    user.settle({"user.Authentication.PasswordCount": 1})
+    kube.apply(login(SECOND))
+    eventually(lambda: "ModifyUser" in stage.operations(), "the new password")
+    user.edit({"tags": None})
+    assert sent(stage, "AuthenticationMode.Passwords.member.1") == [SECOND]
+
+
 def test_a_tag_that_is_removed_while_aws_hides_the_tags_still_goes(prepare, stage, aws):
     group = prepare("elasticache-ReplicationGroup")
     group.create()

@@ -24,7 +24,8 @@ def _modify(request: Request) -> Json:
         values["Authentication"] = USER.made_by_moto(replace(request, operation="CreateUser", input=trial))[
             "Authentication"
         ]
-    return USER.begin(request, user, "modifying", lambda: user.update(values))
+    # The reply has the new values: ACK's controller takes the expanded access string from it.
+    return USER.begin(request, user, "modifying", lambda: user.update(values)) | values
 
 
 @operations.on("DeleteUser")
