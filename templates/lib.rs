@@ -25,6 +25,7 @@ pub const BUILT_IN: &[(&str, &str)] = built_in![
     "common/services.k8s.aws_iamroleselectors.yaml",
     "controllers/Cargo.toml.tera",
     "controllers/main.rs.tera",
+    "hints/keys.md.tera",
     "library/Chart.yaml.tera",
     "library/prometheus-alerts.yaml",
     "library/templates/_deployment.tpl",

@@ -1,4 +1,4 @@
-//! Says in words where a kind's fields are read from and what an edit does, for `explain` and the reference pages.
+//! Says in words where a kind's fields are read from and what an edit does, for `explain`.
 
 use serde::Serialize;
 use tack_api::description::{Action, Edit, Field, Kind, Path, Route};

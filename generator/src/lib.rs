@@ -5,7 +5,7 @@
 //! 1. [`hints`]: read `generator.yaml`, and check its shape.
 //! 2. [`model`]: load the API model. [`sdk`] removes what the SDK crate lacks.
 //! 3. [`resolve`]: infer what the hints leave open, check them against the model, and describe each kind.
-//! 4. [`render`]: lay the description out as files, in memory.
+//! 4. [`render`]: lay the description out as files, in memory. [`manual`] writes the reference pages among them.
 //! 5. [`output`]: write those files, or compare them with what is there.
 //!
 //! [`project`] runs them for the services in a folder. [`init`] infers a new service's hints, and [`survey`] tries
@@ -21,6 +21,7 @@ pub mod hints;
 pub mod init;
 mod input;
 pub mod like;
+pub mod manual;
 pub mod migrate;
 pub mod model;
 pub mod naming;

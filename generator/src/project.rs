@@ -6,6 +6,7 @@ use std::{fs, io, panic, thread};
 
 use crate::diagnostics::{self, At, Diagnostics};
 use crate::hints::{Document, Hints, LARGEST_HINTS};
+use crate::manual::{Examples, keys};
 use crate::model::{self, Model, ModelSource};
 use crate::output::{self, Change, Files, Links};
 use crate::render::{self, Rendering, Templates};
@@ -110,13 +111,16 @@ impl Project {
             return Err(Error::Other("--model is the model of one service: name it".into()));
         }
         let one = |name: &String| -> Result<(Files, Checked), Error> {
-            let Service { mut hints, model, sdk, checked } = self.load(name, overrides)?;
+            let Service { mut hints, model, sdk, mut checked } = self.load(name, overrides)?;
+            let examples = Examples::read(&self.root.join(self.folder(name)), &checked.service);
+            checked.notes.extend(examples.notes(&self.folder(name)));
             hints.runtime = overrides.runtime.clone().or(hints.runtime);
             let rendering = Rendering {
                 hints: &hints,
                 model: &model,
                 sdk: &sdk,
                 checked: &checked,
+                examples: &examples,
                 project: self,
                 templates,
                 format: true,
@@ -155,6 +159,7 @@ impl Project {
             generated.files.extend(charts.files);
             generated.folders.extend(charts.folders);
             generated.links = charts.links;
+            generated.files.insert(keys::PAGE.into(), keys::page(self, templates)?);
         }
         Ok(generated)
     }

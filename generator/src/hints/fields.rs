@@ -6,21 +6,25 @@ use tack_api::description::{Compare, Transform};
 use super::{PatternHints, Short, hint};
 
 hint! {
-    /// The rules of one field. Its type, its place in the create call and where it is read follow from its name,
-    /// unless they are given here.
+    /// # A field
+    ///
+    /// The rules of one field. Its type, its place in the create call and where it is read follow from its name, unless
+    /// they are given here.
     pub struct FieldHints {
         /// `string`, `boolean`, `integer`, `number`, `timestamp` or a shape of the model, perhaps after `list of` or `map of`.
         pub r#type: Option<String>,
+        /// What `kubectl explain` says of it, in place of AWS's words.
         pub description: Option<String>,
         /// Nested members that the CRD leaves out.
         pub omit: Vec<String>,
+        /// Whether the CRD requires it, in place of what the model says.
         pub required: Option<bool>,
         /// The API server refuses to change it once it is set.
         pub locked: bool,
         /// Gives the field a sibling that refers to an object of this kind, as `Kind` or `service/Kind`.
         pub r#ref: Option<Short<ReferenceHints>>,
 
-        /// Its member in the create call.
+        /// Its member in the create call, if that has another name.
         pub create: Option<String>,
         /// It is applied after the create, although that call has a member of its name.
         pub not_at_create: bool,
@@ -30,7 +34,7 @@ hint! {
         pub yields_to: Option<String>,
         /// It is this key of the map `attributes`, in calls and in the record.
         pub attribute: Option<String>,
-        /// Where the record has it.
+        /// Where the record has it, if not under its name.
         pub read: Option<String>,
         /// List items that are left alone, in AWS and in the spec.
         pub except: Vec<PatternHints>,
@@ -42,7 +46,8 @@ hint! {
         pub encoded: bool,
         /// The field is this part of what AWS returns.
         pub via: Option<Transform>,
-        /// AWS never returns it.
+        /// AWS never returns it, so edits are noticed by digest. If the reply to an edit has a new status, a kind with
+        /// states is not Ready until a read has one too.
         pub write_only: bool,
         /// Its value is a key of a Secret. AWS never returns it, nor a list that it lies in.
         pub secret: bool,
@@ -57,22 +62,33 @@ hint! {
         pub initial: Option<Value>,
         /// If it is unset, a new resource is given the default, or emptied, once.
         pub exclusive: bool,
-        /// Removing the field from a spec leaves AWS as it is.
+        /// It is never reset in AWS, so removing it from a spec is refused unless AWS holds the default.
         pub never_cleared: bool,
         /// False means unmanaged, because AWS cannot undo true.
         pub one_way: bool,
-        /// What AWS chose shows in `status.lateInitialized`.
+        /// AWS chooses it while it is unset, which shows in `status.lateInitialized`. Without a `default`, users may
+        /// remove the field.
         pub late_init: bool,
-        /// AWS's choice cannot be told from the user's, so `import` leaves it out.
+        /// AWS's choice cannot be told from the user's, so `import` leaves it out. Without a `default`, users may
+        /// remove the field. Adoption too leaves out a field that is only `notImported` and that no create takes, such
+        /// as a digest.
         pub not_imported: bool,
-        /// Members that another manager marks as its own. They are never removed or imported.
+        /// Members that another manager marks as its own, as they are after `normalise`. They are never removed or
+        /// imported.
         pub marks: Vec<PatternHints>,
-        /// Others add members too, and do not mark them. Only those that Tack added are removed.
+        /// Others add members too, and do not mark them. So it is always among the `shared-fields`, and only members
+        /// that Tack added are removed. With `notImported`, adoption leaves it out too.
         pub shared: bool,
-        /// Something else moves it, so it is sent only at creation and when it is edited.
+        /// Something else moves it, so it is sent only at creation and when it is edited. Removing it restores a
+        /// `default`. It may be a member of the items of a list with a `key`.
         pub autoscaled: bool,
 
         /// When two values mean the same.
+        ///
+        /// With `hidden`, the value is compared with what was last sent, and the field may also be `writeOnly`. Plans,
+        /// messages and the hooks after `normalise` get a placeholder for it.
+        ///
+        /// With `commaList` the order counts. With `looseDocument` a null may be absent.
         pub compare: Option<Compare>,
         /// The members that identify an item of this list.
         pub key: Vec<String>,
@@ -102,15 +118,19 @@ impl FieldHints {
 }
 
 hint! {
+    /// # The entries of a map
     pub struct EntryHints {
         required {
+            /// The member of an item that is the entry's key.
             pub key: String,
+            /// The member of an item that is the entry's value.
             pub value: String,
         }
     }
 }
 
 hint! {
+    /// # A reference
     pub struct ReferenceHints {
         required {
             /// `Kind`, or `service/Kind`.
@@ -138,17 +158,20 @@ impl From<String> for ReferenceHints {
 }
 
 hint! {
+    /// # A status field
     pub struct StatusHints {
         /// Where the record has it.
         pub read: Option<String>,
         /// Its type, where the record does not tell.
         pub r#type: Option<String>,
+        /// What `kubectl explain` says of it, in place of AWS's words.
         pub description: Option<String>,
         /// AWS returns the text percent-encoded.
         pub encoded: bool,
         /// Nested members that the CRD leaves out.
         pub omit: Vec<String>,
-        /// It changes by itself, so a drift check disregards it.
+        /// It changes by itself, so a drift check disregards it. Such a time, at any depth, is rewritten only once it
+        /// has moved by an hour.
         pub volatile: bool,
         /// It is never filled, and is there for those who expect ACK's schema.
         pub unused: bool,

@@ -18,7 +18,7 @@ const MOST_ENTRIES: usize = 1000;
 const LONGEST_KEY: usize = 1024;
 
 /// Whatever the library counts besides is held by these limits already.
-pub(super) fn options() -> Options {
+pub(crate) fn options() -> Options {
     serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_depth: DEEPEST,

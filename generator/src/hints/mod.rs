@@ -1,4 +1,5 @@
-//! The hints, as `generator.yaml` has them. The comments here are the help that editors show.
+//! The hints, as `generator.yaml` has them. The comments here are the help that editors show, and
+//! `docs/hint-keys.md`. A mapping's heading is the title of its section there.
 //!
 //! Operations are named as AWS names them. Every member, of a spec or of a call, is spelled as a CRD would spell it.
 
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 pub use calls::*;
 pub use fields::*;
 pub use limits::LARGEST_HINTS;
+pub(crate) use limits::options as yaml_options;
 pub use parse::Document;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -41,7 +43,9 @@ macro_rules! hint {
 pub(crate) use hint;
 
 hint! {
-    /// Hints for one AWS service.
+    /// # The service
+    ///
+    /// The top of the file: hints for one AWS service.
     pub struct Hints {
         required {
             /// The version of this format: 2.
@@ -59,7 +63,7 @@ hint! {
         pub sdk: Option<String>,
         /// Outside Tack's workspace, where `tack-runtime` comes from: a path or a git URL.
         pub runtime: Option<String>,
-        /// Further crates that the hooks use, with their versions.
+        /// Further crates that the hooks use. Text alone is the version.
         pub dependencies: BTreeMap<String, Short<DependencyHints>>,
         /// Other spellings for members, keyed by `Shape.Member` or `Member` as the model has them.
         pub rename: BTreeMap<String, String>,
@@ -71,7 +75,7 @@ hint! {
         pub client_hook: Option<String>,
         /// Kinds that ACK's controller has and this one lacks. A flag that names one gives a warning, not an error.
         pub ack_only_kinds: Vec<String>,
-        /// Resources and rate limits are the account's, whichever region is asked.
+        /// Resources and rate limits are the account's, so objects in different regions cannot both own one resource.
         pub global: bool,
         /// What errors mean for every kind.
         pub errors: ErrorHints,
@@ -81,56 +85,69 @@ hint! {
 }
 
 hint! {
-    /// One Kubernetes kind.
+    /// # A kind
+    ///
+    /// One Kubernetes kind, and the AWS resource behind it.
     pub struct KindHints {
         required {
             /// What names a resource. The last key is what `id` stands for.
             pub identity: Vec<KeyHints>,
+            /// The call that makes a resource.
             pub create: CreateHints,
-            /// The read that says whether the resource exists.
+            /// The main read, which says whether the resource exists. Its item is the start of the record.
             pub read: ReadHints,
+            /// The call that deletes a resource, and what has to happen first.
             pub delete: DeleteHints,
-            /// The spec's fields and their rules. A dotted name gives rules to a nested member.
+            /// The spec's top-level fields, each with its rules or with none. A dotted name gives rules to a nested
+            /// member.
             pub spec: BTreeMap<String, Option<FieldHints>>,
         }
-        /// The first line of `kubectl explain`.
+        /// What the kind is, for `kubectl explain` and its reference page.
         pub description: Option<String>,
-        /// What users should know, for the kind's reference page.
+        /// What users should know, for the kind's reference page. Code in backticks and links stay Markdown, and all
+        /// else is text.
         pub notes: Vec<String>,
+        /// The plural in the CRD, if it does not follow from the kind's name.
         pub plural: Option<String>,
+        /// Short names for kubectl.
         pub short_names: Vec<String>,
         /// Columns of `kubectl get`, before Ready, Synced and Age.
         pub columns: Vec<ColumnHints>,
-        /// The status fields, each with its path in the record if that is not its name.
+        /// The status fields. Text alone is the field's path in the record, where that is not its name.
         pub status: BTreeMap<String, Option<Short<StatusHints>>>,
         /// Nested members that a newer model brought and that the CRD is to have, as in `spec.options.newThing`.
         pub accept: Vec<String>,
-        /// Where the record has the ARN.
+        /// Where the record has the ARN, if not in `arn` or `<kind>ARN`.
         pub arn: Option<String>,
-        /// Where the record has an ID or a creation time that a later resource of the same name would not share.
+        /// Where the record has an ID or a creation time that a later resource of the same name would not share. For a
+        /// kind that its spec names, `<kind>ID` or a creation time is found without this.
         #[serde(rename = "uniqueID")]
         pub unique_id: Option<String>,
         /// Extra reads. The record keeps each result under its name.
         pub reads: BTreeMap<String, ReadHints>,
-        /// How every resource is listed, if the main read cannot do that.
+        /// The read that lists every resource, if the main read cannot. If it takes a parent, as `spec.<field>` with a
+        /// `ref`, then `import` goes through all parents, and `findByOwnerTag: scan` looks only under the spec's.
         pub list: Option<ReadHints>,
-        /// How a resource is found by its owner tag, in that list.
+        /// How a resource is found by its owner tag, in the list of all. If the create takes no tags, the kind needs a
+        /// `find` too.
         pub find_by_owner_tag: Option<TagSearch>,
         /// Reads that find a resource by a natural key.
         pub find: Vec<ReadHints>,
         /// Listings that together give every resource's record, for drift checks.
         pub bulk: Vec<ListingHints>,
+        /// How the kind is tagged.
         pub tags: Option<TagHints>,
         /// The routes by which edits are applied, in order.
         pub update: Vec<RouteHints>,
-        /// AWS takes one update at a time.
+        /// AWS takes one update at a time, so the resource is read again after each route.
         pub one_at_a_time: bool,
-        /// How long reads may lag behind a write, if not 30.
+        /// How long reads may lag behind a write before it counts as having had no effect. The default is 30.
         pub lag_seconds: Option<u32>,
-        /// The longest pause between two reads while AWS is at work, if not 15.
+        /// The longest pause between two reads while AWS is at work. The default is 15.
         pub poll_seconds: Option<u32>,
         /// How the outcome of an asynchronous write is learned.
         pub follow: Option<FollowHints>,
+        /// Where the record has the resource's state, and what each state means.
         pub state: Option<StateHints>,
         /// What errors mean, beyond the service's.
         pub errors: ErrorHints,
@@ -138,6 +155,7 @@ hint! {
         pub aws_managed: Vec<PatternHints>,
         /// A resource that has gone is never made again.
         pub never_recreate: bool,
+        /// The hooks that act on the whole resource.
         pub hooks: HookHints,
         /// What `check` needs to hold these hints against CloudFormation's schema.
         pub cloud_formation: CloudFormationHints,
@@ -145,6 +163,7 @@ hint! {
 }
 
 hint! {
+    /// # The check against CloudFormation
     pub struct CloudFormationHints {
         /// The resource type, as in `AWS::IAM::Role`, where it does not follow from the kind's name or its calls.
         pub r#type: Option<String>,
@@ -154,16 +173,20 @@ hint! {
 }
 
 hint! {
+    /// # A difference from CloudFormation
     pub struct DifferenceHints {
         required {
             /// Fields, as in `spec.path`, and IAM actions, which may end in `*`.
             pub r#in: Vec<String>,
+            /// Why the hints are right to differ.
             pub because: String,
         }
     }
 }
 
 hint! {
+    /// # An identity key
+    ///
     /// One part of a resource's identity.
     pub struct KeyHints {
         required {
@@ -176,12 +199,13 @@ hint! {
         pub created: Option<String>,
         /// Further input members that take it.
         pub r#as: Vec<String>,
-        /// How this ARN follows from the spec.
+        /// Derives this key, which is an ARN, from the spec.
         pub arn: Option<ArnHints>,
     }
 }
 
 hint! {
+    /// # A derived ARN
     pub struct ArnHints {
         required {
             /// The parts that follow the account, which are joined as they are.
@@ -193,19 +217,25 @@ hint! {
 }
 
 hint! {
+    /// # The create call
     pub struct CreateHints {
         required {
+            /// The operation that makes the resource.
             pub operation: String,
         }
         /// Members that no field fills.
         pub input: InputHints,
         /// A new resource holds only what was sent, so the rest is planned without a read.
         pub starts_empty: bool,
-        /// AWS never makes a second resource from the same input.
+        /// AWS never makes a second resource from the same input. It is inferred for a kind that its spec names.
         pub unique: bool,
-        /// AWS answers with a like resource that exists, so only the owner tag shows that the call made one.
+        /// AWS answers with a like resource that exists. The reply then counts only once a read shows the owner tag.
         pub returns_existing: bool,
-        /// The input member that makes a repeat harmless, if the model marks none and none is named `clientToken`.
+        /// The input member that takes a client token, if the model marks none and none is named `clientToken`. A value
+        /// that the spec puts there stays.
+        ///
+        /// A token is 32 hex digits. Where the model refuses that, it is a UUID, or else of the nearest length that the
+        /// model allows.
         pub token: Option<String>,
         /// A hook that is handed the call's input, and gives the call to make.
         pub hook: Option<String>,
@@ -217,18 +247,22 @@ hint! {
 }
 
 hint! {
+    /// # The delete call
     pub struct DeleteHints {
         required {
+            /// The operation that deletes the resource.
             pub operation: String,
         }
+        /// Members beyond the identity. A field with `option: true` can fill one.
         pub input: InputHints,
         /// What in AWS stands in the way, by what a message calls it.
         pub blockers: BTreeMap<String, BlockerHints>,
         /// Fields whose edits are applied first, since they can lift a protection.
         pub apply_first: Vec<String>,
-        /// Fields that are emptied first, in order.
+        /// Fields that are emptied first, in order, once nothing blocks the delete.
         pub drain: Vec<String>,
-        /// What the resource stores, by what a message calls it, and where the record counts or lists it.
+        /// What the resource stores, by what a message calls it, and where the record counts or lists it. The delete
+        /// waits while any of these is not empty or zero.
         pub data: BTreeMap<String, Vec<String>>,
         /// A hook that is handed the call, and gives the calls to make. The last is the one that deletes.
         pub hook: Option<String>,
@@ -238,8 +272,12 @@ hint! {
 }
 
 hint! {
+    /// # A blocker
+    ///
+    /// Things in AWS that keep a resource from being deleted.
     pub struct BlockerHints {
         required {
+            /// The read that lists them.
             pub read: ReadHints,
             /// Where an item has its name or ID.
             pub names: Vec<String>,
@@ -247,6 +285,8 @@ hint! {
     }
 }
 
+/// # A search by owner tag
+///
 /// How the owner tag is looked for.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq)]
 #[serde(rename_all = "camelCase")]
@@ -258,35 +298,50 @@ pub enum TagSearch {
 }
 
 hint! {
-    /// What states mean. Any other state is busy. Case is ignored, and `*` stands for any text.
+    /// # The states
+    ///
+    /// What states mean. A state that is not listed is busy. Case is ignored, and `*` stands for any text.
     pub struct StateHints {
         required {
             /// Where the record has the state.
             pub path: String,
+            /// The object is Ready. Edits are applied, and a delete is sent.
             pub ready: Vec<String>,
         }
-        /// Not ready, but it takes updates.
+        /// The object is not Ready, and is polled. Edits are applied, and a delete is sent. Any state in which AWS
+        /// still takes edits belongs here.
         pub impaired: Vec<String>,
-        /// Like `impaired`, but it waits for something that is made from its status, so other objects may use that.
+        /// Like `impaired`, but it waits for something that is made from its status. So the object counts as synced,
+        /// and others may use it.
         pub awaiting: Vec<String>,
         /// Records that are impaired although their state is ready.
         pub impaired_if: Vec<PatternHints>,
-        /// It will not recover, and must be deleted.
+        /// It will not recover, so the object is terminal. Only tags are applied, and a delete is sent.
         pub failed: Vec<String>,
-        /// It will not recover, and there is nothing left to delete.
+        /// It will not recover, and there is nothing left to delete. The object is terminal, no edit is applied, and
+        /// deleting the object lets it go. With `hooks.restore`, the resource is restored instead, and edits follow.
         pub ended: Vec<String>,
+        /// AWS is deleting it. The object is polled, no edit is applied, and a delete waits for the end.
         pub deleting: Vec<String>,
-        /// Deleted, but still listed.
+        /// Deleted, but still listed. The resource is created again, and deleting the object lets it go. A state in
+        /// which a resource has failed and holds nothing, as a NAT gateway can, belongs here.
         pub gone: Vec<String>,
-        /// Where the record has the values that AWS has accepted and is yet to apply.
+        /// Where the record has values that AWS has accepted and is yet to apply. A field that is there under its own
+        /// name counts as holding that value. So it is not sent again, and the object is not Ready until AWS has
+        /// applied it.
         pub pending: Option<String>,
-        /// Where the record says why.
+        /// Where the record says why it is in its state.
         pub reason: Vec<String>,
     }
 }
 
 hint! {
+    /// # The errors
+    ///
     /// Errors, each as `Code` or `Code: part of the message`. In a code, `*` stands for any text.
+    ///
+    /// Every failed call is retried with back-off, whether or not it is listed. An entry that a successful reply lists
+    /// as `unsuccessful` or `failed…` counts as the call's error.
     pub struct ErrorHints {
         /// The resource does not exist.
         pub not_found: Vec<String>,
@@ -294,20 +349,23 @@ hint! {
         pub duplicate: Vec<String>,
         /// A member that was to be removed is gone already.
         pub missing: Vec<String>,
-        /// The resource is changing or in use.
+        /// The resource is changing or in use. If the read of the tags fails so, they are unknown: changes of tags,
+        /// adoption and the delete wait.
         pub busy: Vec<String>,
         /// Not shown as terminal, although it also fits `terminal`.
         pub retry: Vec<String>,
-        /// Shown as terminal, since the spec is likely to be at fault. It is retried all the same.
+        /// Shown in `ACK.Terminal`, since the spec is likely to be at fault.
         pub terminal: Vec<String>,
     }
 }
 
 hint! {
+    /// # A column
     pub struct ColumnHints {
         required {
+            /// The column's heading.
             pub name: String,
-            /// From the object's root, as in `status.state`.
+            /// The field that it shows, from the object's root.
             pub path: String,
         }
         /// Shown only with `-o wide`.
@@ -316,6 +374,8 @@ hint! {
 }
 
 hint! {
+    /// # The hooks of a kind
+    ///
     /// Hooks on the whole resource. Here and elsewhere, a hook's name is a method of the kind's trait `Hooks`.
     pub struct HookHints {
         /// Finds the resources that a spec could stand for.
@@ -340,6 +400,7 @@ hint! {
 }
 
 hint! {
+    /// # An export to a Secret
     pub struct ExportHints {
         required {
             /// The hook that gives the call, and makes the Secret's entries of its reply.
@@ -355,10 +416,13 @@ hint! {
 }
 
 hint! {
+    /// # A dependency
     pub struct DependencyHints {
         required {
+            /// The crate's version, as Cargo takes it.
             pub version: String,
         }
+        /// The crate's features to turn on.
         pub features: Vec<String>,
     }
 }

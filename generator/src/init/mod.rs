@@ -7,7 +7,7 @@ mod like;
 pub mod plan;
 mod sample;
 mod skip;
-mod yaml;
+pub(crate) mod yaml;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

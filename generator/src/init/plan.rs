@@ -11,6 +11,7 @@ use super::yaml::{CHOICE, Map, comment};
 use crate::cloudformation::Published;
 use crate::diagnostics::Diagnostics;
 use crate::hints::{Document, FORMAT, Hints};
+use crate::manual::Examples;
 use crate::model::Model;
 use crate::naming::{kind_name, plural};
 use crate::output::Files;
@@ -102,7 +103,8 @@ impl Plan {
         format: bool,
     ) -> Result<Files, Error> {
         let Some((hints, checked)) = &self.checked else { return Ok(Files::new()) };
-        render::service(&Rendering { hints, model, sdk, checked, project, templates, format })
+        let examples = &Examples::among(&self.files, &checked.service);
+        render::service(&Rendering { hints, model, sdk, checked, examples, project, templates, format })
     }
 }
 

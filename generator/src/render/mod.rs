@@ -15,11 +15,12 @@ use tack_api::description::Service;
 pub use templates::Templates;
 
 use crate::hints::Hints;
+use crate::manual::{self, Examples};
 use crate::model::Model;
 use crate::output::Files;
 use crate::project::{LOCK, Project};
 use crate::resolve::Checked;
-use crate::{Error, explain, hints, sdk};
+use crate::{Error, hints, sdk};
 
 /// The version of what is generated: that of the generator, which is released with the runtime.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -30,6 +31,7 @@ pub struct Rendering<'a> {
     pub model: &'a Model,
     pub sdk: &'a sdk::Crate,
     pub checked: &'a Checked,
+    pub examples: &'a Examples,
     pub project: &'a Project,
     pub templates: &'a Templates,
     /// Run rustfmt.
@@ -86,7 +88,10 @@ pub fn service(rendering: &Rendering<'_>) -> Result<Files, Error> {
     let folder = project.folder(&service.name);
     let mut files: Files = in_crate.into_iter().map(|(path, text)| (folder.join(path), text)).collect();
     files.extend(own.into_iter().map(|(name, text)| (Path::new("crds").join(&service.name).join(name), text)));
-    files.insert(PathBuf::from(format!("docs/kinds/{}.md", service.name)), reference_page(rendering)?);
+    files.insert(
+        PathBuf::from(format!("docs/kinds/{}.md", service.name)),
+        manual::kinds::page(rendering, &title(model))?,
+    );
     Ok(files)
 }
 
@@ -101,11 +106,4 @@ pub fn iam_actions(hints: &Hints, model: &Model, service: &Service, with_writes:
     let called =
         called.map(|(name, _)| hints.actions.get(name).cloned().unwrap_or(format!("{}:{name}", model.signing_name)));
     called.chain(hints.permissions.iter().filter(|_| with_writes).cloned()).collect()
-}
-
-fn reference_page(Rendering { checked, model, templates, .. }: &Rendering<'_>) -> Result<String, Error> {
-    let service = &checked.service;
-    let kinds: Vec<_> = service.kinds.iter().zip(&checked.crds).map(|(kind, crd)| explain::kind(kind, crd)).collect();
-    templates
-        .render("service/reference.md.tera", &json!({"title": title(model), "group": service.group, "kinds": kinds}))
 }
