@@ -2,24 +2,26 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "dynamodb"
 group: "dynamodb.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "backups"
   - "globaltables"
   - "tables"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Backup":
     fixed: ["backupName","tableName"]
     secrets: []
+    writesSecrets: false
     references:
   "GlobalTable":
     fixed: ["globalTableName"]
     secrets: []
+    writesSecrets: false
     references:
   "Table":
     fixed: ["keySchema","localSecondaryIndexes","tableName"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"sseSpecification.kmsMasterKeyID","path":"sseSpecification.kmsMasterKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.

@@ -6,3 +6,5 @@ description: "Tack's controller for AWS EC2"
 type: application
 version: "0.1.0"
 appVersion: "0.1.0"
+dependencies:
+  - {name: tack-library, version: "0.1.0"}

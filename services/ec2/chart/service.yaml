@@ -2,7 +2,6 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "ec2"
 group: "ec2.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "capacityreservations"
   - "dhcpoptions"
@@ -24,35 +23,41 @@ plurals:
   - "vpcendpoints"
   - "vpcendpointserviceconfigurations"
   - "vpcpeeringconnections"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "CapacityReservation":
     fixed: ["availabilityZone","availabilityZoneID","commitmentDuration","deliveryPreference","ebsOptimized","ephemeralStorage","instancePlatform","instanceType","outpostARN","placementGroupARN","startDate","tenancy"]
     secrets: []
+    writesSecrets: false
     references:
   "DHCPOptions":
     fixed: ["dhcpConfigurations"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"vpc[]","path":"vpcRefs[]","to":"ec2.services.k8s.aws/VPC"}
   "EgressOnlyInternetGateway":
     fixed: ["vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
   "ElasticIPAddress":
     fixed: ["address","customerOwnedIPv4Pool","networkBorderGroup","publicIPv4Pool"]
     secrets: []
+    writesSecrets: false
     references:
   "FlowLog":
     fixed: ["deliverLogsPermissionARN","destinationOptions","logDestination","logDestinationType","logFormat","logGroupName","maxAggregationInterval","resourceID","resourceType","trafficType"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"deliverLogsPermissionARN","path":"deliverLogsPermissionRef","to":"iam.services.k8s.aws/Role"}
       - {"fills":"logGroupName","path":"logGroupRef","to":"cloudwatchlogs.services.k8s.aws/LogGroup"}
   "Instance":
     fixed: ["blockDeviceMappings","elasticGPUSpecification","elasticInferenceAccelerators","enclaveOptions","hibernationOptions","imageID","instanceMarketOptions","ipv6AddressCount","ipv6Addresses","keyName","launchTemplate","licenseSpecifications","networkInterfaces","placement.availabilityZone","placement.hostResourceGroupARN","placement.spreadDomain","privateIPAddress","securityGroups","subnetID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"launchTemplate.launchTemplateID","path":"launchTemplate.launchTemplateRef","to":"ec2.services.k8s.aws/LaunchTemplate"}
       - {"fills":"securityGroupIDs[]","path":"securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
@@ -60,20 +65,24 @@ kinds:
   "InternetGateway":
     fixed: []
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"routeTables[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
       - {"fills":"vpc","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
   "LaunchTemplate":
     fixed: ["name"]
     secrets: []
+    writesSecrets: false
     references:
   "ManagedPrefixList":
     fixed: ["addressFamily"]
     secrets: []
+    writesSecrets: false
     references:
   "NATGateway":
     fixed: ["allocationID","availabilityMode","availabilityZoneAddresses","connectivityType","subnetID","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"allocationID","path":"allocationRef","to":"ec2.services.k8s.aws/ElasticIPAddress"}
       - {"fills":"subnetID","path":"subnetRef","to":"ec2.services.k8s.aws/Subnet"}
@@ -81,12 +90,14 @@ kinds:
   "NetworkACL":
     fixed: ["vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"associations[].subnetID","path":"associations[].subnetRef","to":"ec2.services.k8s.aws/Subnet"}
       - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
   "RouteTable":
     fixed: ["vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"routes[].egressOnlyInternetGatewayID","path":"routes[].egressOnlyInternetGatewayRef","to":"ec2.services.k8s.aws/EgressOnlyInternetGateway"}
       - {"fills":"routes[].gatewayID","path":"routes[].gatewayRef","to":"ec2.services.k8s.aws/InternetGateway"}
@@ -98,6 +109,7 @@ kinds:
   "SecurityGroup":
     fixed: ["description","name","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"egressRules[].userIDGroupPairs[].groupID","path":"egressRules[].userIDGroupPairs[].groupRef","to":"ec2.services.k8s.aws/SecurityGroup"}
       - {"fills":"egressRules[].userIDGroupPairs[].vpcID","path":"egressRules[].userIDGroupPairs[].vpcRef","to":"ec2.services.k8s.aws/VPC"}
@@ -107,16 +119,19 @@ kinds:
   "Subnet":
     fixed: ["availabilityZone","availabilityZoneID","cidrBlock","ipv6Native","outpostARN","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"routeTables[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
       - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}
   "TransitGateway":
     fixed: ["options.multicastSupport"]
     secrets: []
+    writesSecrets: false
     references:
   "TransitGatewayVPCAttachment":
     fixed: ["transitGatewayID","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"subnetIDs[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
       - {"fills":"transitGatewayID","path":"transitGatewayRef","to":"ec2.services.k8s.aws/TransitGateway"}
@@ -124,10 +139,12 @@ kinds:
   "VPC":
     fixed: ["ipv4IPAMPoolID","ipv4NetmaskLength"]
     secrets: []
+    writesSecrets: false
     references:
   "VPCEndpoint":
     fixed: ["dnsOptions.privateDNSPreference","dnsOptions.privateDNSSpecifiedDomains","serviceName","serviceNetworkARN","serviceRegion","vpcEndpointType","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"routeTableIDs[]","path":"routeTableRefs[]","to":"ec2.services.k8s.aws/RouteTable"}
       - {"fills":"securityGroupIDs[]","path":"securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
@@ -137,12 +154,14 @@ kinds:
   "VPCEndpointServiceConfiguration":
     fixed: []
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"gatewayLoadBalancerARNs[]","path":"gatewayLoadBalancerRefs[]","to":"elbv2.services.k8s.aws/LoadBalancer"}
       - {"fills":"networkLoadBalancerARNs[]","path":"networkLoadBalancerRefs[]","to":"elbv2.services.k8s.aws/LoadBalancer"}
   "VPCPeeringConnection":
     fixed: ["peerOwnerID","peerRegion","peerVPCID","vpcID"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"peerVPCID","path":"peerVPCRef","to":"ec2.services.k8s.aws/VPC"}
       - {"fills":"vpcID","path":"vpcRef","to":"ec2.services.k8s.aws/VPC"}

@@ -2,18 +2,40 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "ecr"
 group: "ecr.services.k8s.aws"
-readsSecrets: false
 plurals:
+  - "pullthroughcacherules"
   - "repositories"
-# For the guard rails.
+  - "repositorycreationtemplates"
+# For the guard rails, and the rights to Secrets.
 kinds:
+  "PullThroughCacheRule":
+    fixed: ["ecrRepositoryPrefix","registryID","upstreamRegistry","upstreamRegistryURL","upstreamRepositoryPrefix"]
+    secrets: []
+    writesSecrets: false
+    references:
+      - {"fills":"credentialARN","path":"credentialRef","to":"secretsmanager.services.k8s.aws/Secret"}
+      - {"fills":"customRoleARN","path":"customRoleRef","to":"iam.services.k8s.aws/Role"}
   "Repository":
     fixed: ["encryptionConfiguration","name","registryID"]
     secrets: []
+    writesSecrets: false
     references:
+      - {"fills":"encryptionConfiguration.kmsKey","path":"encryptionConfiguration.kmsKeyRef","to":"kms.services.k8s.aws/Key"}
+  "RepositoryCreationTemplate":
+    fixed: ["prefix"]
+    secrets: []
+    writesSecrets: false
+    references:
+      - {"fills":"customRoleARN","path":"customRoleRef","to":"iam.services.k8s.aws/Role"}
       - {"fills":"encryptionConfiguration.kmsKey","path":"encryptionConfiguration.kmsKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.
 targets:
+  - group: "iam.services.k8s.aws"
+    plurals:
+      - "roles"
   - group: "kms.services.k8s.aws"
     plurals:
       - "keys"
+  - group: "secretsmanager.services.k8s.aws"
+    plurals:
+      - "secrets"

@@ -2,7 +2,6 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "eks"
 group: "eks.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "accessentries"
   - "addons"
@@ -12,16 +11,18 @@ plurals:
   - "identityproviderconfigs"
   - "nodegroups"
   - "podidentityassociations"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "AccessEntry":
     fixed: ["clusterName","principalARN","type"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
   "Addon":
     fixed: ["clusterName","name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
       - {"fills":"podIdentityAssociations[].roleARN","path":"podIdentityAssociations[].roleRef","to":"iam.services.k8s.aws/Role"}
@@ -29,12 +30,14 @@ kinds:
   "Capability":
     fixed: ["clusterName","configuration.argoCD.awsIDC","configuration.argoCD.namespace","name","type"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
       - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
   "Cluster":
     fixed: ["accessConfig.bootstrapClusterCreatorAdminPermissions","bootstrapSelfManagedAddons","kubernetesNetworkConfig.ipFamily","kubernetesNetworkConfig.serviceIPv4CIDR","name","outpostConfig","roleARN"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"encryptionConfig[].provider.keyARN","path":"encryptionConfig[].provider.keyRef","to":"kms.services.k8s.aws/Key"}
       - {"fills":"resourcesVPCConfig.securityGroupIDs[]","path":"resourcesVPCConfig.securityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
@@ -43,6 +46,7 @@ kinds:
   "FargateProfile":
     fixed: ["clusterName","name","podExecutionRoleARN","selectors","subnets"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
       - {"fills":"podExecutionRoleARN","path":"podExecutionRoleRef","to":"iam.services.k8s.aws/Role"}
@@ -50,11 +54,13 @@ kinds:
   "IdentityProviderConfig":
     fixed: ["clusterName","oidc.clientID","oidc.groupsClaim","oidc.groupsPrefix","oidc.identityProviderConfigName","oidc.issuerURL","oidc.requiredClaims","oidc.usernameClaim","oidc.usernamePrefix"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
   "Nodegroup":
     fixed: ["amiType","capacityType","clusterName","diskSize","instanceTypes","launchTemplate.id","launchTemplate.name","name","nodeRole","remoteAccess","subnets"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
       - {"fills":"nodeRole","path":"nodeRoleRef","to":"iam.services.k8s.aws/Role"}
@@ -63,6 +69,7 @@ kinds:
   "PodIdentityAssociation":
     fixed: ["clusterName","namespace","serviceAccount"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"clusterName","path":"clusterRef","to":"eks.services.k8s.aws/Cluster"}
       - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}

@@ -2,7 +2,6 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "iam"
 group: "iam.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "groups"
   - "instanceprofiles"
@@ -11,39 +10,46 @@ plurals:
   - "roles"
   - "servicelinkedroles"
   - "users"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Group":
     fixed: ["name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}
   "InstanceProfile":
     fixed: ["name","path"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"role","path":"roleRef","to":"iam.services.k8s.aws/Role"}
   "OpenIDConnectProvider":
     fixed: ["url"]
     secrets: []
+    writesSecrets: false
     references:
   "Policy":
     fixed: ["description","name","path"]
     secrets: []
+    writesSecrets: false
     references:
   "Role":
     fixed: ["name","path"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"permissionsBoundary","path":"permissionsBoundaryRef","to":"iam.services.k8s.aws/Policy"}
       - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}
   "ServiceLinkedRole":
     fixed: ["awsServiceName","customSuffix"]
     secrets: []
+    writesSecrets: false
     references:
   "User":
     fixed: ["name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"permissionsBoundary","path":"permissionsBoundaryRef","to":"iam.services.k8s.aws/Policy"}
       - {"fills":"policies[]","path":"policyRefs[]","to":"iam.services.k8s.aws/Policy"}

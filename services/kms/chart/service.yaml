@@ -2,26 +2,28 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "kms"
 group: "kms.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "aliases"
   - "grants"
   - "keys"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Alias":
     fixed: ["name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"targetKeyID","path":"targetKeyRef","to":"kms.services.k8s.aws/Key"}
   "Grant":
     fixed: ["constraints","granteePrincipal","keyID","name","operations","retiringPrincipal"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"keyID","path":"keyRef","to":"kms.services.k8s.aws/Key"}
   "Key":
     fixed: ["customKeyStoreID","keySpec","keyUsage","multiRegion","origin"]
     secrets: []
+    writesSecrets: false
     references:
 # Other services' kinds that this one refers to.
 targets:

@@ -2,7 +2,6 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "rds"
 group: "rds.services.k8s.aws"
-readsSecrets: true
 plurals:
   - "dbclusters"
   - "dbclusterendpoints"
@@ -14,11 +13,12 @@ plurals:
   - "dbsnapshots"
   - "dbsubnetgroups"
   - "globalclusters"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "DBCluster":
     fixed: ["availabilityZones","characterSetName","databaseName","dbClusterIdentifier","dbSubnetGroupName","dbSystemID","engine","engineMode","globalClusterIdentifier","kmsKeyID","masterUsername","publiclyAccessible","replicationSourceIdentifier","restoreToTime","restoreType","snapshotIdentifier","sourceDBClusterIdentifier","storageEncrypted","useLatestRestorableTime"]
     secrets: ["masterUserPassword"]
+    writesSecrets: false
     references:
       - {"fills":"dbClusterParameterGroupName","path":"dbClusterParameterGroupRef","to":"rds.services.k8s.aws/DBClusterParameterGroup"}
       - {"fills":"dbSubnetGroupName","path":"dbSubnetGroupRef","to":"rds.services.k8s.aws/DBSubnetGroup"}
@@ -30,20 +30,24 @@ kinds:
   "DBClusterEndpoint":
     fixed: ["dbClusterEndpointIdentifier","dbClusterIdentifier"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"dbClusterIdentifier","path":"dbClusterIdentifierRef","to":"rds.services.k8s.aws/DBCluster"}
   "DBClusterParameterGroup":
     fixed: ["description","family","name"]
     secrets: []
+    writesSecrets: false
     references:
   "DBClusterSnapshot":
     fixed: ["dbClusterIdentifier","dbClusterSnapshotIdentifier"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"dbClusterIdentifier","path":"dbClusterIdentifierRef","to":"rds.services.k8s.aws/DBCluster"}
   "DBInstance":
     fixed: ["availabilityZone","backupTarget","characterSetName","customIAMInstanceProfile","dbClusterIdentifier","dbClusterSnapshotIdentifier","dbInstanceIdentifier","dbName","dbSnapshotIdentifier","engine","kmsKeyID","masterUsername","ncharCharacterSetName","sourceDBInstanceIdentifier","storageEncrypted","timezone"]
     secrets: ["masterUserPassword"]
+    writesSecrets: false
     references:
       - {"fills":"dbClusterIdentifier","path":"dbClusterRef","to":"rds.services.k8s.aws/DBCluster"}
       - {"fills":"dbParameterGroupName","path":"dbParameterGroupRef","to":"rds.services.k8s.aws/DBParameterGroup"}
@@ -56,10 +60,12 @@ kinds:
   "DBParameterGroup":
     fixed: ["description","family","name"]
     secrets: []
+    writesSecrets: false
     references:
   "DBProxy":
     fixed: ["engineFamily","name","vpcSubnetIDs"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"roleARN","path":"roleRef","to":"iam.services.k8s.aws/Role"}
       - {"fills":"vpcSecurityGroupIDs[]","path":"vpcSecurityGroupRefs[]","to":"ec2.services.k8s.aws/SecurityGroup"}
@@ -67,16 +73,19 @@ kinds:
   "DBSnapshot":
     fixed: ["dbInstanceIdentifier","dbSnapshotIdentifier"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"dbInstanceIdentifier","path":"dbInstanceIdentifierRef","to":"rds.services.k8s.aws/DBInstance"}
   "DBSubnetGroup":
     fixed: ["name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"subnetIDs[]","path":"subnetRefs[]","to":"ec2.services.k8s.aws/Subnet"}
   "GlobalCluster":
     fixed: ["databaseName","engine","globalClusterIdentifier","sourceDBClusterIdentifier","storageEncrypted"]
     secrets: []
+    writesSecrets: false
     references:
 # Other services' kinds that this one refers to.
 targets:

@@ -2,14 +2,14 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "s3"
 group: "s3.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "buckets"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Bucket":
     fixed: ["createBucketConfiguration.bucket","createBucketConfiguration.location","createBucketConfiguration.locationConstraint","name","namespace"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"replication.role","path":"replication.roleRef","to":"iam.services.k8s.aws/Role"}
 # Other services' kinds that this one refers to.

@@ -2,14 +2,14 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "secretsmanager"
 group: "secretsmanager.services.k8s.aws"
-readsSecrets: true
 plurals:
   - "secrets"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Secret":
     fixed: ["name"]
     secrets: ["secretString"]
+    writesSecrets: false
     references:
       - {"fills":"kmsKeyID","path":"kmsKeyRef","to":"kms.services.k8s.aws/Key"}
 # Other services' kinds that this one refers to.

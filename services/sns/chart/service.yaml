@@ -2,21 +2,40 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "sns"
 group: "sns.services.k8s.aws"
-readsSecrets: false
 plurals:
+  - "platformapplications"
+  - "platformendpoints"
   - "subscriptions"
   - "topics"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
+  "PlatformApplication":
+    fixed: ["name","platform"]
+    secrets: []
+    writesSecrets: false
+    references:
+      - {"fills":"eventEndpointCreated","path":"eventEndpointCreatedRef","to":"sns.services.k8s.aws/Topic"}
+      - {"fills":"eventEndpointDeleted","path":"eventEndpointDeletedRef","to":"sns.services.k8s.aws/Topic"}
+      - {"fills":"eventEndpointUpdated","path":"eventEndpointUpdatedRef","to":"sns.services.k8s.aws/Topic"}
+      - {"fills":"failureFeedbackRoleARN","path":"failureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+      - {"fills":"successFeedbackRoleARN","path":"successFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
+  "PlatformEndpoint":
+    fixed: ["platformApplicationARN"]
+    secrets: []
+    writesSecrets: false
+    references:
+      - {"fills":"platformApplicationARN","path":"platformApplicationRef","to":"sns.services.k8s.aws/PlatformApplication"}
   "Subscription":
     fixed: ["endpoint","protocol","topicARN"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"subscriptionRoleARN","path":"subscriptionRoleRef","to":"iam.services.k8s.aws/Role"}
       - {"fills":"topicARN","path":"topicRef","to":"sns.services.k8s.aws/Topic"}
   "Topic":
     fixed: ["fifoTopic","name"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"applicationFailureFeedbackRoleARN","path":"applicationFailureFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}
       - {"fills":"applicationSuccessFeedbackRoleARN","path":"applicationSuccessFeedbackRoleRef","to":"iam.services.k8s.aws/Role"}

@@ -2,14 +2,14 @@
 # What the templates know of this service. These are not values: an upgrade must never carry old ones over.
 name: "sqs"
 group: "sqs.services.k8s.aws"
-readsSecrets: false
 plurals:
   - "queues"
-# For the guard rails.
+# For the guard rails, and the rights to Secrets.
 kinds:
   "Queue":
     fixed: ["fifoQueue","queueName"]
     secrets: []
+    writesSecrets: false
     references:
       - {"fills":"kmsMasterKeyID","path":"kmsMasterKeyRef","to":"kms.services.k8s.aws/Key"}
       - {"fills":"policy","path":"policyRef","to":"iam.services.k8s.aws/Policy"}
