@@ -1,6 +1,5 @@
 """What ships beside the charts: the Argo CD health check."""
 
-
 import pytest
 from lupa.lua51 import LuaRuntime
 

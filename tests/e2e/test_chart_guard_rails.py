@@ -317,7 +317,9 @@ def test_every_example_is_judged_without_an_error(tenant, service):
     tenant.install(service, allowedKinds=everything)
     examples = [obj for file in ROOT.glob(f"services/{service}/examples/*.yaml") for obj in load_yaml(file)]
     refusals = [tenant.refusal(obj) for obj in examples if obj["apiVersion"].startswith(f"{service}.")]
-    assert any(refusals), "no example's name was refused"
+    # Certificates, file systems and zones have no name that a prefix could apply to.
+    if "prefixed" in (chart(service) / "tenant-rules.yaml").read_text():
+        assert any(refusals), "no example's name was refused"
     assert [text for text in refusals if text and not re.search(r"denied request: spec\.\S+ must", text)] == []
 
 

@@ -6,3 +6,5 @@ kinds:
       certificateARN: {}
       # A private authority signs any name, without validation.
       certificateAuthorityARN: {}
+      # A domain that the account has validated once needs no new proof, so this would hand out a key for it.
+      exportTo: {}

@@ -41,15 +41,15 @@ impl<'m> Draft<'m> {
         let place = |slot: &Slot<'m>| {
             let is_alike = |ty| slot.ty.misfit(ty).is_none() && ty.misfit(&slot.ty).is_none();
             let held = slots(&reply).into_iter().find(|held| held.key() == slot.key());
-            let is_plain = !is_lock(slot.key())
-                && !is_account(slot.key())
-                && !slot.member.deprecated
-                && !["RevisionID", "VersionNumber"].iter().any(|ending| slot.key().ends_with(ending))
+            let is_special = is_lock(slot.key())
+                || is_account(slot.key())
+                || slot.member.deprecated
+                || ["RevisionID", "VersionNumber"].iter().any(|ending| slot.key().ends_with(ending))
                 // AWS answers with every attribute, so a list of some would never look applied.
-                && !(slot.is_list() && slot.key() == "attributes")
-                && !slot.ty.shape().is_some_and(|shape| shape.sensitive);
+                || (slot.is_list() && slot.key() == "attributes")
+                || slot.ty.shape().is_some_and(|shape| shape.sensitive);
             match &held {
-                _ if !is_plain || !self.is_free(slot.key()) => None,
+                _ if is_special || !self.is_free(slot.key()) => None,
                 Some(held) => is_alike(&held.ty).then(|| format!("{name}.{}", slot.key())),
                 None => (!slot.ty.members().is_empty() && is_alike(&reply)).then(|| name.clone()),
             }

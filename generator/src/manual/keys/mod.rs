@@ -70,7 +70,7 @@ fn section(schema: &Schema<'_>, uses: &Uses<'_>, name: &str) -> Value {
 
 /// As in `update[].carry`. A key that can stand in several places goes by its own name.
 fn full_name(schema: &Schema<'_>, section: &str, key: &str) -> String {
-    match &schema.holders(section)[..] {
+    match schema.holders(section) {
         [only] if ![SERVICE, KIND].contains(&section) => {
             format!("{}{}.{key}", full_name(schema, only.section, only.key), only.steps)
         }

@@ -49,7 +49,9 @@ fn name_groups_once(action: &mut Action, side: Side) -> Result<(), Refusal> {
             [only] if *only.target_group_arn.or_empty() == arn => {}
             _ if side == Side::Aws => {}
             _ => {
-                return Err(Refusal(format!("forwards to {arn}, but its forwardConfig names other groups; remove one")));
+                return Err(Refusal(format!(
+                    "forwards to {arn}, but its forwardConfig names other groups; remove one"
+                )));
             }
         }
     }
