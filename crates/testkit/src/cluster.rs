@@ -194,7 +194,7 @@ impl Cluster for ClusterView<'_> {
 
     fn secret<'a>(&'a self, _: &'a str, name: &'a str, key: &'a str) -> BoxFuture<'a, Result<Secret, Unanswered>> {
         let value = self.store.lock().secrets.get(&(name.into(), key.into())).cloned();
-        let value = value.map(|value| Secret { uid: format!("uid-of-{name}"), value });
+        let value = value.map(|value| Secret { uid: format!("uid-of-{name}"), value, is_tls: key.starts_with("tls.") });
         Box::pin(async move { value.ok_or_else(|| Unanswered(format!("Secret {name} has no key {key}"))) })
     }
 

@@ -1,7 +1,7 @@
 //! Cuts the spec into fields, and finds each one's place in the create call and in the record.
 
 use serde_json::Value;
-use tack_api::description::{Edit, Field, FieldRead, Kind, Path, Target, Type};
+use tack_api::description::{Edit, Field, FieldRead, Kind, Part, Path, Target, Type};
 
 use super::Draft;
 use super::schema::Schema;
@@ -101,6 +101,7 @@ impl Draft<'_> {
             marks: self.patterns(&rules.marks, &self.member_type(path), &at.at("marks")),
             autoscaled: rules.autoscaled,
             autoscaled_members: self.autoscaled_members(path, schema),
+            parts: self.parts(path, schema),
             normalise: self.hook_name(&rules.normalise),
             keep: self.hook_name(&rules.keep),
         };
@@ -117,6 +118,22 @@ impl Draft<'_> {
             self.diagnostics.error(&self.field_at(field).key(), message);
         }
         members
+    }
+
+    fn parts(&self, field: &Path, schema: &Schema) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for (name, rules) in self.hints.spec.iter() {
+            let rules = rules.as_ref().filter(|it| it.fixed || it.never_cleared || it.default.is_some());
+            let path = Path::new(name).below(field).filter(|it| !it.is_empty());
+            let Some((path, rules)) = path.zip(rules) else { continue };
+            let default = rules.default.clone().filter(|_| !rules.never_cleared);
+            if schema.key.is_empty() || default.is_some() && !schema.innermost().is_plain_path(&path) {
+                let message = format!("`{path}` must lie in the items of a list that has a `key`");
+                self.diagnostics.error(&self.field_at(field).key(), message);
+            }
+            parts.push(Part { path, fixed: rules.fixed, default });
+        }
+        parts
     }
 
     /// Where the record has the pending value of what it has at `source`, if it can have one.

@@ -176,10 +176,10 @@ impl<'a> Draft<'a> {
             *text = Schema { required: text.required, ..secret_schema(&text.description) };
         }
         (schema.required, schema.locked) = (rules.required.unwrap_or(schema.required), rules.locked);
-        if in_list
-            && (FieldHints { secret: false, autoscaled: false, ..rules.clone() }.is_about_a_field() || rules.locked)
-        {
-            let help = "inside a list or map, only `compare`, `key`, `secret`, `autoscaled`, `ref`, `omit`, `type`, `required` and `description` apply";
+        let others = FieldHints { secret: false, autoscaled: false, ..rules.clone() };
+        let others = FieldHints { fixed: false, default: None, never_cleared: false, ..others };
+        if in_list && (others.is_about_a_field() || rules.locked) {
+            let help = "inside a list or map, only `compare`, `key`, `secret`, `autoscaled`, `fixed`, `default`, `neverCleared`, `ref`, `omit`, `type`, `required` and `description` apply";
             diagnostics.advise(&at.key(), format!("`{path}` has rules that have no effect"), help);
         }
         let (fits, holder) = match rules.compare {

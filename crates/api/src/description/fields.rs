@@ -167,6 +167,8 @@ described! {
         pub autoscaled: bool,
         /// Members of each of its items that are autoscaled.
         pub autoscaled_members: Vec<Path>,
+        /// Members of each of its items whose edits no comparison with AWS would show.
+        pub parts: Vec<Part>,
         /// The hook that puts both sides into one form.
         pub normalise: Option<String>,
         /// The hook that adds the members that are AWS's own to those of the spec.
@@ -220,5 +222,17 @@ described! {
         pub group: String,
         pub kind: String,
         pub plural: String,
+    }
+}
+
+described! {
+    /// A member of a list's items, of which Tack remembers what it applied.
+    pub struct Part {
+        /// Within an item.
+        pub path: Path,
+        /// It cannot be changed once the item exists.
+        pub fixed: bool,
+        /// What its removal from the spec restores. Without one, the removal is refused.
+        pub default: Option<Value>,
     }
 }

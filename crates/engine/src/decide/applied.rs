@@ -17,8 +17,12 @@ fn is_noted_when_set(field: &Field) -> bool {
 
 /// What a create will have applied.
 pub(crate) fn at_create(kind: &Kind, desired: &Desired) -> Applied {
-    let mut applied =
-        Applied { tags: desired.own_tags.clone(), autoscaled: desired.autoscaled.clone(), ..Applied::default() };
+    let mut applied = Applied {
+        tags: desired.own_tags.clone(),
+        autoscaled: desired.autoscaled.clone(),
+        parts: desired.parts.clone(),
+        ..Applied::default()
+    };
     for field in &kind.fields {
         let given = desired.given(kind, &field.path);
         // Taking an exclusive field for applied has it cleared once, if the new resource comes with something in it.
@@ -61,6 +65,8 @@ pub(crate) fn update(applied: &mut Applied, comparison: &Comparison<'_>, at_rest
             applied.members.extend((!members.is_empty()).then(|| (path.clone(), members)));
         }
         let is_within = |name: &Path| name.below(path).is_some();
+        applied.parts.retain(|name, _| !is_within(name));
+        applied.parts.extend(desired.parts.clone().into_iter().filter(|(name, _)| is_within(name)));
         applied.autoscaled.retain(|name, _| !is_within(name) || desired.autoscaled.contains_key(name));
         for (name, digest) in desired.autoscaled.iter().filter(|(name, _)| is_within(name)) {
             if !(applied.autoscaled.contains_key(name) && differs()) {

@@ -6,6 +6,7 @@ pub mod hidden;
 pub mod identity;
 pub mod limits;
 mod members;
+mod parts;
 pub mod references;
 pub mod secrets;
 pub mod tags;
@@ -66,6 +67,8 @@ pub(crate) struct Desired {
     pub held: BTreeMap<Path, Vec<Value>>,
     /// Digests of the autoscaled fields as the spec has them.
     pub autoscaled: Digests,
+    /// Digests of the parts of items, as they are to be remembered.
+    pub parts: Digests,
     /// The fields that name Secrets. In `spec` they hold placeholders.
     pub secrets: BTreeMap<Path, SecretField>,
 }
@@ -102,6 +105,7 @@ impl Request<'_> {
         }
         self.put_in_secrets(&mut desired);
         self.hide_passwords(&mut desired);
+        self.review_parts(&mut desired, observed);
         let adjust = self.reconciler.hook(&kind.hooks.adjust).map(|hook| (hook, desired.spec.clone()));
         self.leave_to_autoscalers(&mut desired, observed);
         if let Some((Hook::Adjust(adjust), written)) = &adjust {
@@ -142,12 +146,22 @@ impl Request<'_> {
             || variables::is_held(self.reconciler.kind, &self.resolved.spec, &blocked.field, value, observed)
     }
 
+    /// What the spec says of a field. Giving a structure that holds only lists as `{}` says that each is empty.
+    pub fn written(&self, field: &Path) -> Option<&Value> {
+        static NONE: Value = Value::Array(Vec::new());
+        let (kind, spec, holder) = (self.reconciler.kind, &self.resolved.spec, field.parent());
+        let is_emptied = || {
+            let mut beside = kind.fields.iter().filter(|other| other.path.below(&holder).is_some());
+            !holder.is_empty()
+                && holder.get(spec).and_then(Value::as_object).is_some_and(Map::is_empty)
+                && beside.all(|other| other.clearable && kind.node(&other.path).r#type == Type::List)
+        };
+        field.get(spec).or_else(|| is_emptied().then_some(&NONE))
+    }
+
     /// The field's value in the form in which it is sent and compared.
     fn usable(&self, field: &Field, observed: Option<&Observation>) -> Result<Value, Refusal> {
-        let Some(written) = field.path.get(&self.resolved.spec) else {
-            let is_none = is_in_empty_structure(self.reconciler.kind, field, &self.resolved.spec);
-            return Ok(if is_none { Value::Array(Vec::new()) } else { Value::Null });
-        };
+        let Some(written) = self.written(&field.path) else { return Ok(Value::Null) };
         let node = self.reconciler.kind.node(&field.path);
         if let Some(problem) = malformed(node, written) {
             return Err(problem);
@@ -265,15 +279,6 @@ impl Desired {
         let given = self.given(kind, &field.path).filter(|value| *value != default)?;
         Some(digest(&canonical(kind.node(&field.path), given).to_string()))
     }
-}
-
-/// Whether the field lies in a structure that holds only lists, and that the spec gives as `{}`, which means none.
-fn is_in_empty_structure(kind: &Kind, field: &Field, spec: &Value) -> bool {
-    let holder = field.path.parent();
-    let mut beside = kind.fields.iter().filter(|other| other.path.below(&holder).is_some());
-    !holder.is_empty()
-        && holder.get(spec).and_then(Value::as_object).is_some_and(Map::is_empty)
-        && beside.all(|other| other.clearable && kind.node(&other.path).r#type == Type::List)
 }
 
 /// Whether the resource already holds the value of a reference whose target is not ready, or was made from it.

@@ -94,7 +94,7 @@ impl Secrets {
 
     /// Stands for a value. With the Secret's UID in it, it is of no use for guessing to whoever cannot read the Secret.
     fn stamp(&self, key: &SecretKey) -> Option<String> {
-        let Secret { uid, value } = self.0.get(key)?.as_ref().ok()?;
+        let Secret { uid, value, .. } = self.0.get(key)?.as_ref().ok()?;
         Some(digest(&format!("{uid}\n{value}")))
     }
 
@@ -110,7 +110,12 @@ impl Secrets {
             Value::Object(members) => members.values_mut().try_for_each(|value| self.reveal(value)),
             Value::Array(items) => items.iter_mut().try_for_each(|value| self.reveal(value)),
             Value::String(text) => {
-                if let Some((_, secret)) = self.0.iter().find(|(key, _)| self.placeholder(key) == *text) {
+                if let Some((key, secret)) = self.0.iter().find(|(key, _)| self.placeholder(key) == *text) {
+                    // A certificate goes as a blob. As text, its key could be copied to where others can read it.
+                    if secret.as_ref().is_ok_and(|it| it.is_tls) {
+                        let SecretKey { namespace, name, .. } = key;
+                        return Err(Unanswered(format!("only opaque secrets can be used: {namespace}/{name}")));
+                    }
                     *text = secret.clone()?.value;
                 } else if let Some((_, secret)) = self.0.iter().find(|(key, _)| blob(&self.placeholder(key)) == *text) {
                     *text = blob(&secret.clone()?.value);

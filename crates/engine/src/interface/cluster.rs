@@ -30,7 +30,7 @@ pub trait Cluster: Send + Sync {
     /// Records an Event. Failing to is not an error of the reconcile.
     fn publish<'a>(&'a self, object: &'a Object, event: Event) -> BoxFuture<'a, ()>;
 
-    /// One key of an opaque Secret, or why it cannot be had.
+    /// One key of an opaque or a TLS Secret, or why it cannot be had.
     /// Where Secrets can be watched, the asking object gets another reconcile when the answer changes.
     fn secret<'a>(
         &'a self,
@@ -192,6 +192,8 @@ pub struct WholeSecret {
 /// One key of a Secret.
 #[derive(Clone)]
 pub struct Secret {
+    /// Its type is `kubernetes.io/tls`.
+    pub is_tls: bool,
     /// The Secret's UID, which salts what is stored about the value.
     pub uid: String,
     pub value: String,

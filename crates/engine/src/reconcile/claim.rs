@@ -55,7 +55,7 @@ impl Reconcile<'_, '_> {
     /// Starts the state of a resource that was there before it.
     async fn make_first_contact(&mut self, observed: Observation, adopts: bool) -> Flow<Observation> {
         let (kind, spec) = (self.reconciler.kind, &self.writer.object.spec);
-        let observed = self.reader().widen(observed, |path| self.is_in_spec(path)).await?;
+        let observed = self.reader().widen(observed, |path| self.request().written(path).is_some()).await?;
         // Our own tag does not show that consent was ever given: the state may have gone with a replace, or with the
         // cluster. Under ACK's CRDs, the conditions are all that a replace leaves of it.
         self.state.first_contact = match self.controls.adoption {

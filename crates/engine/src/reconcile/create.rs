@@ -1,6 +1,5 @@
 //! Creates a resource exactly once: the intent is recorded before the call, and the identity right after it.
 
-use crate::decide::absence::{doubt_lasts, rests_on_token};
 use serde_json::Value;
 use tack_api::description::{Edit, Field, Path};
 use tack_api::names::annotation::PAUSED;
@@ -8,6 +7,7 @@ use tack_api::names::annotation::PAUSED;
 use super::update::overlaps;
 use super::{Flow, PreviewAction, Reconcile, UNKNOWN};
 use crate::Identity;
+use crate::decide::absence::{doubt_lasts, rests_on_token};
 use crate::decide::applied;
 use crate::desired::Desired;
 use crate::desired::references::field_filled_by;
@@ -43,6 +43,15 @@ impl Reconcile<'_, '_> {
         refusals
     }
 
+    /// The wait for the resource of a create whose outcome is unknown.
+    pub(super) fn doubt(&self, intent: &Intent) -> Problem {
+        let operation = &self.reconciler.kind.create.call.operation;
+        let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();
+        Problem::Busy(format!(
+            "the outcome of {operation} is unknown; looking for the resource for {seconds} seconds before trying again"
+        ))
+    }
+
     /// Gives the new resource, or nothing if AWS refused it.
     pub(super) async fn create(&mut self) -> Flow<Option<Observation>> {
         let (kind, desired) = (self.reconciler.kind, self.desired(None));
@@ -54,13 +63,11 @@ impl Reconcile<'_, '_> {
             return Err(Problem::Held(format!("paused by annotation {PAUSED}, so the resource is not created")).into());
         }
         let named = self.request().named_identity(&desired);
-        let operation = &kind.create.call.operation;
         let has_token = self.reconciler.service.has_create_token(kind);
         let in_doubt = self.state.intent.clone().filter(|it| self.is_in_doubt(it) || has_token && rests_on_token(kind));
         if let Some(intent) = in_doubt.as_ref().filter(|it| it.identity != named || !(has_token || kind.create.unique))
         {
-            let seconds = doubt_lasts(intent.answered, self.reconciler.settings.create_settle).as_secs();
-            return Err(Problem::Busy(format!("the outcome of {operation} is unknown; looking for the resource for {seconds} seconds before trying again")).into());
+            return Err(self.doubt(intent).into());
         }
         let token =
             in_doubt.as_ref().map_or_else(|| format!("{:032x}", fastrand::u128(..)), |intent| intent.token.clone());
@@ -93,16 +100,15 @@ impl Reconcile<'_, '_> {
         }
 
         let sendable = self.with_secrets(&step)?;
-        let before = self.list_before_create().await?;
-        let untagged = match &in_doubt {
-            Some(intent) => intent.untagged.clone(),
-            None => self.untagged_so_far().await?,
+        let before = match &in_doubt {
+            Some(intent) => intent.before.clone(),
+            None => self.list_before_create(&desired).await?,
         };
         // If saving the intent seems to fail, it may be stored though the call is never sent.
         self.memory.unsent = in_doubt.is_none().then(|| token.clone());
-        let carried = self.telltales(&desired, &step, in_doubt.as_ref());
+        let (carried, sought) = (self.telltales(&desired, &step, in_doubt.as_ref()), self.sought_by(&desired));
         self.state.intent =
-            Some(Intent { at: self.now(), token, carried, identity: named.clone(), answered: false, untagged, before });
+            Some(Intent { at: self.now(), token, carried, identity: named.clone(), answered: false, before, sought });
         match in_doubt {
             None => self.note_sent(&desired, &step),
             // AWS will hold what either attempt sent, and the spec may have changed between them.
@@ -137,7 +143,7 @@ impl Reconcile<'_, '_> {
         let Some(identity) = assigned.or(named) else {
             return Err(Problem::Failed(format!("{} succeeded, but its reply holds no ID", step.operation)).into());
         };
-        if self.was_listed_before(&identity) {
+        if kind.hooks.lookalikes.is_some() && self.was_listed_before(&identity) {
             let (operation, name) = (&step.operation, name_of(&identity));
             let message = format!("{operation} made nothing new, and answered with {name}; to manage that, adopt it");
             self.report.add(Problem::Rejected(message));

@@ -1,8 +1,7 @@
 //! Finds an object's resource, and decides whether it is the object's to change.
 
-use tack_api::description::Search;
-
-use tack_api::description::Key;
+use serde_json::Value;
+use tack_api::description::{Key, Search};
 
 use super::{EarlyExit, Flow, Reconcile, UNKNOWN};
 use crate::Identity;
@@ -15,7 +14,6 @@ use crate::observe::observation::{Observation, Phase, name_of};
 use crate::report::Problem;
 use crate::state::Intent;
 use crate::values::bind::Bindings;
-use crate::values::text::fill_in;
 
 pub(super) enum Located {
     Owned(Box<Observation>),
@@ -130,7 +128,10 @@ impl Reconcile<'_, '_> {
         if !deleting {
             self.reserve_name(&desired)?;
         }
-        let mut found = self.candidates(named.clone(), desired).await?;
+        let mut found = self.made_before_edit(&desired).await?;
+        if found.is_empty() {
+            found = self.candidates(named.clone(), &desired).await?;
+        }
         if found.iter().any(|observed| observed.owner() == Some(&self.owner)) {
             found.retain(|observed| observed.owner() == Some(&self.owner));
         }
@@ -150,7 +151,7 @@ impl Reconcile<'_, '_> {
             if asked && !self.reconciler.kind.create.unique && !self.state.is_bound() {
                 self.confirm_absence(&name)?;
             }
-            self.look_for_untagged().await?;
+            self.look_for_untagged(&self.spec_for_searches(&desired)).await?;
             return Ok(Located::Nothing);
         };
         self.rule_out_stranger(&observed).await?;
@@ -182,33 +183,39 @@ impl Reconcile<'_, '_> {
     }
 
     /// The live resources that the object could stand for.
-    async fn candidates(&self, asked: Option<Identity>, desired: Desired) -> Flow<Vec<Observation>> {
-        let (kind, reader) = (self.reconciler.kind, self.reader());
-        let intended = self.state.intent.as_ref().and_then(|intent| intent.identity.clone());
-        let mut identities: Vec<_> = intended.into_iter().chain(asked.clone()).collect();
+    async fn candidates(&self, asked: Option<Identity>, desired: &Desired) -> Flow<Vec<Observation>> {
         let only_asked =
             asked.is_some() && (self.controls.adoption == Some(Adoption::Adopt) || self.controls.read_only);
-        let named = self.request().named_identity(&desired);
-        // A target that is not ready, or is being deleted, still says where to look.
-        let mut spec = desired.spec.clone();
-        fill_in(&mut spec, &self.resolved.spec);
-        self.put_in_token(&mut spec, &desired);
-        if !only_asked {
-            identities.extend(named);
+        let intended = self.state.intent.as_ref().and_then(|intent| intent.identity.clone());
+        let named = self.request().named_identity(desired).filter(|_| !only_asked);
+        let identities = intended.into_iter().chain(asked).chain(named).collect();
+        self.find(identities, (!only_asked).then(|| self.spec_for_searches(desired)), desired).await
+    }
+
+    /// The first of `identities` that exists, or else what hooks and searches find for `spec`.
+    pub(super) async fn find(
+        &self,
+        mut identities: Vec<Identity>,
+        mut spec: Option<Value>,
+        desired: &Desired,
+    ) -> Flow<Vec<Observation>> {
+        let (kind, reader) = (self.reconciler.kind, self.reader());
+        if let Some(spec) = &mut spec {
+            self.put_in_token(spec);
             if let Some(Hook::Identify(identify)) = self.reconciler.hook(&kind.hooks.identify) {
                 let token = self.state.intent.as_ref().map(|intent| intent.token.as_str());
-                identities.extend(identify(reader, Sought { spec: &spec, owner: &self.owner, token }).await?);
+                identities.extend(identify(reader, Sought { spec, owner: &self.owner, token }).await?);
             }
         }
         identities.dedup();
         let is_real = |identity: &&Identity| !identity.values().any(|value| value.contains(UNKNOWN));
-        let counts = |it: &Observation| !it.phase.is_deleted() || self.may_restore(&desired, it);
+        let counts = |it: &Observation| !it.phase.is_deleted() || self.may_restore(desired, it);
         for identity in identities.iter().filter(is_real) {
             if let Some(observed) = reader.observe(identity).await?.filter(counts) {
                 return Ok(vec![observed]);
             }
         }
-        let Some(known) = self.known_keys(&spec).filter(|_| !only_asked) else { return Ok(Vec::new()) };
+        let Some((known, spec)) = spec.and_then(|it| Some((self.known_keys(&it)?, it))) else { return Ok(Vec::new()) };
         let bindings = Bindings { owner: &self.owner, spec: &spec, ..Bindings::new(self.session.scope(), &known) };
         let is_known = |search: &&Search| !bindings.input(&search.read.call).to_string().contains(UNKNOWN);
         let searches = kind.searches.iter().filter(is_known).map(|search| reader.search(search, bindings));
@@ -222,7 +229,7 @@ impl Reconcile<'_, '_> {
     }
 
     /// The keys that the spec gives, which a search is told. Nothing while one of them is unknown.
-    pub(super) fn known_keys(&self, spec: &serde_json::Value) -> Option<Identity> {
+    pub(super) fn known_keys(&self, spec: &Value) -> Option<Identity> {
         let known = |key: &Key| {
             let value = self.request().key_value(key, key.field.as_ref()?.texts(spec).next())?;
             (!value.contains(UNKNOWN)).then(|| (key.name.clone(), value))
@@ -231,12 +238,12 @@ impl Reconcile<'_, '_> {
     }
 
     /// Where the token of a create in doubt stood in for a field, the resource can be found by that field.
-    fn put_in_token(&self, spec: &mut serde_json::Value, desired: &Desired) {
+    fn put_in_token(&self, spec: &mut Value) {
         let kind = self.reconciler.kind;
         let Some(operation) = self.reconciler.operation(&kind.create.call.operation) else { return };
         let Some((member, intent)) = operation.token.as_ref().zip(self.state.intent.as_ref()) else { return };
         let field = kind.fields.iter().find(|field| field.create.as_ref().is_some_and(|it| it.member == *member));
-        if let Some(field) = field.filter(|field| desired.given(kind, &field.path).is_none()) {
+        if let Some(field) = field.filter(|field| field.path.texts(spec).all(str::is_empty)) {
             field.path.set(spec, operation.fit_token(&intent.token).into());
         }
     }
@@ -254,7 +261,7 @@ impl Reconcile<'_, '_> {
         }
         let name = known.as_ref().map_or_else(|| "nothing identifies it".into(), name_of);
         let adopts = self.controls.adoption == Some(Adoption::Adopt);
-        let mut found = self.candidates(known, desired).await?;
+        let mut found = self.candidates(known, &desired).await?;
         let Some(observed) = found.pop().filter(|_| found.is_empty()) else {
             return Err(Problem::Failed(format!(
                 "{} resource not found: {name}",

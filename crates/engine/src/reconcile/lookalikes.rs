@@ -8,23 +8,25 @@ use serde_json::Value;
 
 use super::{Flow, Reconcile};
 use crate::Identity;
+use crate::desired::Desired;
 use crate::hooks::{Hook, Sought};
 use crate::observe::observation::{Observation, name_of};
 use crate::report::Note;
 use crate::values::bind::Bindings;
 use crate::values::text::digest;
 
-/// It is short, since a list can have thousands.
-fn mark(identity: &Identity) -> String {
-    digest(&name_of(identity)).chars().take(8).collect()
+/// Stands for a resource in an intent. It is short, since a list can have thousands.
+pub(super) fn mark(identity: &Identity) -> String {
+    digest(&name_of(identity)).chars().take(10).collect()
 }
 
 impl Reconcile<'_, '_> {
-    /// The marks of all that AWS lists, and of the keys that it is listed under.
-    pub(super) async fn list_before_create(&mut self) -> Flow<BTreeSet<String>> {
+    /// The marks of what a create cannot have made. For lookalikes, that is all that AWS lists, and the keys that it
+    /// is listed under.
+    pub(super) async fn list_before_create(&mut self, desired: &Desired) -> Flow<BTreeSet<String>> {
         let kind = self.reconciler.kind;
         let Some(list) = kind.list.as_ref().filter(|_| kind.hooks.lookalikes.is_some()) else {
-            return Ok(BTreeSet::new());
+            return self.untagged_so_far(&self.spec_for_searches(desired)).await;
         };
         let named = kind.identity.iter().filter_map(|key| {
             let written = key.field.as_ref()?.texts(&self.resolved.spec).next();
@@ -52,7 +54,6 @@ impl Reconcile<'_, '_> {
 
     /// What a create of unknown outcome may have made: like the spec, new since then, and no other object's.
     pub(super) async fn new_lookalikes(&self, parents: &Identity, spec: &Value) -> Flow<Vec<Observation>> {
-        // After an edit of the keys, the list says nothing of what is new.
         let hook = self.reconciler.hook(&self.reconciler.kind.hooks.lookalikes);
         let (Some(Hook::Identify(lookalikes)), true) = (hook, self.was_listed_before(parents)) else {
             return Ok(Vec::new());

@@ -26,6 +26,7 @@ mod restart;
 mod restore;
 mod retain;
 mod round;
+mod sought;
 mod spelling;
 mod start;
 mod status;

@@ -16,7 +16,7 @@ fn lasting(kind: &Kind) -> impl Iterator<Item = &Path> {
     kind.status_fields.iter().filter(|(name, _)| !kind.volatile.contains(name)).map(|(_, path)| path)
 }
 
-/// Stands, among the writes that are remembered, for the status that one is to end.
+/// A digest of the status. It is remembered as a write, which lags for as long as reads show that status.
 pub(super) fn status_mark(kind: &Kind, observed: &Observation) -> String {
     let values: Value = lasting(kind).map(|path| path.get(&observed.record).cloned()).collect();
     digest(&format!("status={values}"))

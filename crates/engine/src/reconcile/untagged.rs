@@ -5,21 +5,18 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
 use tack_api::names::{OWNER_TAG, OWNER_TAG_WITHOUT_SLASH};
 
+use super::lookalikes::mark;
 use super::{Flow, Reconcile};
 use crate::observe::observation::Observation;
 use crate::report::Problem;
 use crate::values::bind::Bindings;
-use crate::values::text::{digest, fill_in, listed};
+use crate::values::text::listed;
 
 /// The state has to fit an annotation. A resource beyond these counts as new, which errs towards waiting.
 const MOST_REMEMBERED: usize = 1000;
-const MARK_LENGTH: usize = 10;
-
-fn mark_of(observed: &Observation) -> String {
-    digest(&observed.name()).chars().take(MARK_LENGTH).collect()
-}
 
 fn is_untagged(observed: &Observation) -> bool {
     observed.tags.keys().all(|key| key.starts_with("aws:"))
@@ -27,16 +24,16 @@ fn is_untagged(observed: &Observation) -> bool {
 
 impl Reconcile<'_, '_> {
     /// What an intent keeps of the resources that its create cannot have made.
-    pub(super) async fn untagged_so_far(&self) -> Flow<BTreeSet<String>> {
-        Ok(self.scan_for_untagged().await?.iter().take(MOST_REMEMBERED).map(mark_of).collect())
+    pub(super) async fn untagged_so_far(&self, spec: &Value) -> Flow<BTreeSet<String>> {
+        Ok(self.scan_for_untagged(spec).await?.iter().take(MOST_REMEMBERED).map(|it| mark(&it.identity)).collect())
     }
 
     /// Stops if the search by owner tag may have missed what the create in doubt made.
-    pub(super) async fn look_for_untagged(&self) -> Flow<()> {
+    pub(super) async fn look_for_untagged(&self, spec: &Value) -> Flow<()> {
         if self.state.intent.is_none() {
             return Ok(());
         }
-        let found = self.scan_for_untagged().await?;
+        let found = self.scan_for_untagged(spec).await?;
         if let Some(ours) = found.iter().find(|it| !is_untagged(it)) {
             return Err(Problem::Busy(format!("{} has only just shown its owner tag", ours.name())).into());
         }
@@ -48,7 +45,7 @@ impl Reconcile<'_, '_> {
         let kind = self.reconciler.kind;
         let tags = kind.tags.as_ref().filter(|tags| tags.may_be_dropped);
         let Some((tags, intent)) = tags.zip(self.state.intent.as_ref()) else { return Ok(()) };
-        let new = found.iter().filter(|it| is_untagged(it) && !intent.untagged.contains(&mark_of(it)));
+        let new = found.iter().filter(|it| is_untagged(it) && !self.was_listed_before(&it.identity));
         let names: Vec<_> = new.map(|it| it.name()).collect();
         if names.is_empty() {
             return Ok(());
@@ -64,18 +61,17 @@ impl Reconcile<'_, '_> {
         Err(Problem::Failed(format!("{unknown}; {advice}")).into())
     }
 
-    /// What the search by owner tag lists, and has no tags or our own. Nothing, where a create keeps its tags.
-    async fn scan_for_untagged(&self) -> Flow<Vec<Observation>> {
+    /// The resources in the listing of the search by owner tag that have no tags, or have ours. None, where a create
+    /// keeps its tags.
+    async fn scan_for_untagged(&self, spec: &Value) -> Flow<Vec<Observation>> {
         let kind = self.reconciler.kind;
         let may_drop = kind.tags.as_ref().is_some_and(|tags| tags.may_be_dropped);
         let Some(mut search) = kind.searches.iter().find(|it| it.owned_only && may_drop).cloned() else {
             return Ok(Vec::new());
         };
         search.read.matches.retain(|test| test.tag.is_none());
-        let mut spec = self.desired(None).spec;
-        fill_in(&mut spec, &self.resolved.spec);
-        let Some(known) = self.known_keys(&spec) else { return Ok(Vec::new()) };
-        let bindings = Bindings { spec: &spec, ..Bindings::new(self.session.scope(), &known) };
+        let Some(known) = self.known_keys(spec) else { return Ok(Vec::new()) };
+        let bindings = Bindings { spec, ..Bindings::new(self.session.scope(), &known) };
         let owner = self.owner.as_str();
         let is_wanted = |it: &Observation| is_untagged(it) || it.owner() == Some(owner);
         Ok(self.reader().search_for(&search, bindings, is_wanted).await?)

@@ -38,7 +38,8 @@ impl Reconcile<'_, '_> {
                 observed = self.observe_again(&observed).await?;
             }
             if !observed.is_assumed {
-                let is_used = |path: &Path| self.is_in_spec(path) || self.state.applied.fields.contains(path);
+                let is_used =
+                    |path: &Path| self.request().written(path).is_some() || self.state.applied.fields.contains(path);
                 observed = self.reader().widen(observed, is_used).await?;
                 self.note(&observed);
             }
@@ -79,12 +80,6 @@ impl Reconcile<'_, '_> {
         }
         self.note(&observed);
         Err(Problem::Busy("more changes are to be applied".into()).into())
-    }
-
-    /// Whether the spec speaks of a field, as it also does by giving the structure around it as `{}`.
-    pub(super) fn is_in_spec(&self, field: &Path) -> bool {
-        let (spec, holder) = (&self.resolved.spec, field.parent());
-        field.get(spec).is_some() || !holder.is_empty() && holder.get(spec) == Some(&json!({}))
     }
 
     /// The unmanaged fields that have a clearing call, each with the mark of what it holds.

@@ -23,6 +23,9 @@ pub(crate) struct Applied {
     /// For each autoscaled field, a digest of the value that was last applied.
     #[serde(skip_serializing_if = "is_default")]
     pub autoscaled: Digests,
+    /// The same for each [part](tack_api::description::Part) of each item.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: Digests,
     /// The resource was this object's before any of this was recorded, so the spec counts as applied.
     #[serde(skip_serializing_if = "is_default")]
     pub unrecorded: bool,

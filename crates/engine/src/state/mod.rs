@@ -105,12 +105,13 @@ pub(crate) struct Intent {
     /// Where no tag can tell whose a resource is, digests of the fields that the call carried.
     #[serde(default, skip_serializing_if = "is_default")]
     pub carried: Digests,
-    /// For a kind with lookalikes, a short digest of each resource that AWS listed before the call.
+    /// Short digests of resources that the call cannot have made: the lookalikes that AWS listed before it, or where
+    /// it may drop its tags, those that had none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub before: BTreeSet<String>,
-    /// Where a create may drop its tags, digests of the resources that had none before it.
+    /// The fields by which its resource is searched for, as they were when it was sent.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub untagged: BTreeSet<String>,
+    pub sought: BTreeMap<Path, Value>,
 }
 
 /// The resources that were made for this object and went by themselves.

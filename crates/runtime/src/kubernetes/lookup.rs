@@ -73,7 +73,7 @@ impl ApiServer {
         }
     }
 
-    /// One key of an opaque Secret. The error never holds any of its data.
+    /// One key of an opaque or a TLS Secret. The error never holds any of its data.
     pub(crate) async fn secret(
         &self,
         namespace: &str,
@@ -86,14 +86,15 @@ impl ApiServer {
         }
         let secrets = Api::<Secret>::namespaced(self.0.client.clone(), namespace);
         let secret = self.read(|| secrets.get(name)).await.map_err(|error| missing(&error.message))?;
-        if secret.type_.is_some_and(|found| found != "Opaque") {
+        let is_tls = secret.type_.as_deref() == Some("kubernetes.io/tls");
+        if !is_tls && secret.type_.is_some_and(|found| found != "Opaque") {
             return Err(Unanswered(format!("only opaque secrets can be used: {namespace}/{name}")));
         }
         let bytes =
             secret.data.unwrap_or_default().remove(key).ok_or_else(|| missing(&format!("it has no key {key:?}")))?;
         let value = String::from_utf8(bytes.0)
             .map_err(|_| Unanswered(format!("key {key:?} of Secret {namespace}/{name} is not UTF-8 text")))?;
-        Ok(tack_engine::Secret { uid: secret.metadata.uid.unwrap_or_default(), value })
+        Ok(tack_engine::Secret { uid: secret.metadata.uid.unwrap_or_default(), value, is_tls })
     }
 
     /// A Secret of any type.
