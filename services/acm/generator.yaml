@@ -2,6 +2,7 @@
 format: 2
 service: acm
 sdk: "1.126.0"
+clientHook: configure
 dependencies:
   getrandom: "0.4"
   # ACM derives the key that wraps an exported one with HMAC-SHA1.
@@ -17,7 +18,7 @@ kinds:
     notes:
       - A certificate is requested with DNS validation. Until it is issued, `Ready` is false and names the records to publish, which are also in `status.domainValidations`. `ACK.ResourceSynced` is true meanwhile, so a variable or a FieldExport can take them from there.
       - One that failed, timed out or was revoked stays as it is. Replace the object to request another.
-      - If `certificate` is set, it is imported with `privateKey` and `certificateChain`, from Secrets of type `Opaque`. A new value in any of them is imported once, under the same ARN. So are the values of an object that adopts a certificate, but not of one that ACK made.
+      - If `certificate` is set, it is imported with `privateKey` and `certificateChain`, from Secrets of type `Opaque` or `kubernetes.io/tls`. Certificates that follow the first in `certificate`, as in the `tls.crt` of cert-manager, go into the chain. A new value in any of them is imported once, under the same ARN. So are the values of an object that adopts a certificate, but not of one that ACK made.
       - "`certificateARN` names a certificate to import over. That takes adoption policy `adopt-or-create`, unless it is the object's already."
       - "`exportTo` names a Secret that must exist. The certificate and its chain go under `key`, and the private key under `tls.key`, again after each renewal. The Secret stays when the object goes. A public certificate can be exported only if it was requested so, for which AWS charges."
       - "Tack marks that Secret with the annotation `services.k8s.aws/exported-by: Certificate/<namespace>/<name>`. Without the mark, it writes only if those keys are empty or hold this certificate."

@@ -42,9 +42,9 @@ kinds:
       - Global indexes are created and deleted one at a time, the new ones first. The key and the projection of an index cannot be changed. Add an index of another name instead.
       - Each read or write capacity is sent at creation and when it is edited, so what an autoscaler sets stays. Capacities count only while `billingMode` is `PROVISIONED`, and `onDemandThroughput` only while it is not.
       - A switch to `PROVISIONED` needs the capacities of the table and of each index. Removing `billingMode` never switches the table.
-      - A limit or an override that is removed from an index or a replica stays as it is. A limit of -1 means none.
+      - A limit of -1 means none, and so does removing one. Removing a key or an override from a replica is refused while the replica has it.
       - A new `streamViewType` ends the stream and starts another. A new attribute for `timeToLive` switches expiry off, and AWS may take an hour to allow it again. `plan` warns of both.
-      - A replica's `kmsMasterKeyID` that is an alias counts only when the replica is created. To change the key, give its ID or ARN.
+      - A new replica's `kmsMasterKeyID` may be an alias. To change the key, give its ID or ARN. An edit to an alias is refused.
       - AWS makes a replica with the caller's rights, so `iam-policy.json` allows reading and writing items. Without `tableReplicas`, those actions can be taken out.
       - Slow states, the limits of UpdateTable, replicas and Contributor Insights are tested on Tack's own extensions of moto.
     identity: [{name: tableName}]
@@ -67,6 +67,8 @@ kinds:
       globalSecondaryIndexes: {key: [indexName], default: [], omit: [warmThroughput]}
       globalSecondaryIndexes.provisionedThroughput.readCapacityUnits: *capacity
       globalSecondaryIndexes.provisionedThroughput.writeCapacityUnits: *capacity
+      globalSecondaryIndexes.onDemandThroughput.maxReadRequestUnits: {default: -1}
+      globalSecondaryIndexes.onDemandThroughput.maxWriteRequestUnits: {default: -1}
       billingMode: {read: billingModeSummary.billingMode, default: PROVISIONED, neverCleared: true, lateInit: true}
       provisionedThroughput:
       provisionedThroughput.readCapacityUnits: *capacity
@@ -108,7 +110,11 @@ kinds:
         key: [regionName]
         default: []
         omit: [onDemandThroughputOverride, globalSecondaryIndexes.onDemandThroughputOverride]
-      tableReplicas.kmsMasterKeyID: {compare: kmsKey}
+      tableReplicas.kmsMasterKeyID: {compare: kmsKey, neverCleared: true}
+      tableReplicas.tableClassOverride: {neverCleared: true}
+      tableReplicas.provisionedThroughputOverride: {neverCleared: true}
+      tableReplicas.globalSecondaryIndexes: {key: [indexName]}
+      tableReplicas.globalSecondaryIndexes.provisionedThroughputOverride: {neverCleared: true}
     status:
       archivalSummary:
       creationDateTime:

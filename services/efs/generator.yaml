@@ -66,7 +66,7 @@ kinds:
       - A delete waits for the mount targets, and while the file system is a replica. It ends the file system's own replication, whose destination stays. Access points go with it.
       - Replicating to a `fileSystemID` overwrites that file system, and `plan` warns of it. EFS allows it only while the destination's `replicationOverwriteProtection` is `DISABLED`.
       - "`DISABLED` is sent when it is written into the spec, and its drift is not repaired. EFS protects a replica again when its replication ends, and lifting that again could overwrite what was written after a failover. To lift it again, set `ENABLED` first."
-      - Without a `fileSystemID`, EFS makes a destination, which Tack neither manages nor deletes. Its `kmsKeyID` and `availabilityZoneName` count only then, since EFS does not show them to the source. To change them, remove the replication and add it again.
+      - Without a `fileSystemID`, EFS makes a destination, which Tack neither manages nor deletes. Its `kmsKeyID` and `availabilityZoneName` count only then, and EFS does not show them to the source. An edit of either is refused. To change them, remove the replication and add it again.
       - Another destination or role ends the replication before the new one begins.
       - Removing `backupPolicy` is refused while backups are on. Set its `status` to `DISABLED`.
       - "EFS encrypts every new file system, even with `encrypted: false`."
@@ -113,9 +113,10 @@ kinds:
         type: list of DestinationToCreate
         description: The one file system that this one is replicated to.
         read: destinations
+        key: [region]
         normalise: with_region
-      replicationConfiguration.availabilityZoneName: {compare: unchecked}
-      replicationConfiguration.kmsKeyID: {compare: unchecked, ref: {to: kms/Key, value: arn}}
+      replicationConfiguration.availabilityZoneName: {fixed: true, compare: unchecked}
+      replicationConfiguration.kmsKeyID: {fixed: true, compare: unchecked, ref: {to: kms/Key, value: arn}}
       replicationConfiguration.fileSystemID: {ref: FileSystem}
       replicationConfiguration.roleARN: {ref: iam/Role}
     status:

@@ -22,7 +22,7 @@ kinds:
   Archive:
     description: An archive of the events on a bus, from which they can be replayed.
     notes:
-      - An archive that holds events is not deleted until `services.k8s.aws/delete-data` is `"true"`. AWS can take a day to count new events, so until then an archive may pass for empty.
+      - An archive that holds events is not deleted until `services.k8s.aws/delete-data` is `"true"`. AWS can take a day to count new events, so without it even an empty one waits for a day after the object's deletion. Events that arrive during that day may go uncounted.
       - Lowering `retentionDays` discards older events, which `plan` warns of. Removing it keeps events for ever.
       - Archives have no tags, so after the cluster is lost one has to be adopted again.
       - An edit keeps a KMS key that was set by other means. The controller then needs to be allowed to use that key.
@@ -32,7 +32,7 @@ kinds:
     create: {operation: CreateArchive}
     read: {operation: DescribeArchive, input: {archiveName: id}, items: "."}
     list: {operation: ListArchives, items: archives, key: archiveName}
-    delete: {operation: DeleteArchive, input: {archiveName: id}, data: {events: [eventCount, sizeBytes]}}
+    delete: {operation: DeleteArchive, input: {archiveName: id}, data: {events: [eventCount, sizeBytes]}, hook: wait_for_count}
     spec:
       name: {create: archiveName, read: archiveName, locked: true}
       eventSourceARN: {fixed: true, locked: true, ref: {to: EventBus, value: arn}}

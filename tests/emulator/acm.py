@@ -59,6 +59,9 @@ def _import(request: Request) -> Json:
     # AWS's model: no tags can be applied by a re-import, which is only for a certificate that was imported.
     if earlier and ("Tags" in request.input or earlier.type != "IMPORTED"):
         raise AwsError("ValidationException", "Only an imported certificate can be imported again, and without tags.")
+    # As reported in hashicorp/terraform-provider-aws#19400.
+    if request["Certificate"].count(b"-----BEGIN CERTIFICATE-----") > 1:
+        raise AwsError("ValidationException", "The certificate field contains more than one certificate.")
     parts = request["Certificate"], request["PrivateKey"], request.get("CertificateChain")
     made = bundle(_backend(request).import_certificate(*parts, request.get("CertificateArn"), request.get("Tags")))
     if earlier:

@@ -163,3 +163,13 @@ def test_objects_that_ack_filled_in_are_taken_over_without_a_new_certificate(sta
     for obj in objects:
         kube.wait(obj, lambda live: "serial" in live["status"] and is_ready(live), "to be taken over")
     assert set(stage.operations()) == {"AddTagsToCertificate", "ExportCertificate"}
+
+
+def test_a_tls_secret_is_imported_with_the_issuers_that_follow_its_certificate(prepare, stage, kube):
+    certificate, own, issuer = prepare("acm-Certificate"), signed(1), signed(2)["tls.crt"]
+    kube.apply(TLS | {"type": "kubernetes.io/tls", "stringData": own | {"tls.crt": own["tls.crt"] + issuer}})
+    certificate.apply(IMPORT)
+    certificate.settle({"certificate": {"Type": "IMPORTED", "Serial": "1"}})
+    (call,) = stage.writes()
+    sent = [base64.b64decode(call.parameters[name]).decode() for name in ("Certificate", "CertificateChain")]
+    assert sent == [own["tls.crt"], issuer]

@@ -140,3 +140,21 @@ def test_a_global_table_gains_and_loses_regions_and_deletes_no_table(prepare, st
         [action for each in call.parameters["ReplicaUpdates"] for action in each] for call in accepted(stage, mark)
     ]
     assert changes == [["Create"], ["Create"], ["Delete"], ["Delete", "Delete"]]
+
+
+def test_what_leaves_an_index_is_lifted_and_what_leaves_a_replica_is_refused(prepare, stage):
+    def limit(units):
+        return {"table.GlobalSecondaryIndexes": [{"OnDemandThroughput": {"MaxReadRequestUnits": units}}]}
+
+    def replica(**members):
+        return {"tableReplicas": [{"regionName": "eu-west-1"} | members]}
+
+    limited = indexed_by("day", onDemandThroughput={"maxReadRequestUnits": 50})
+    table = prepare("dynamodb-Table", BARE | limited | replica(tableClassOverride="STANDARD_INFREQUENT_ACCESS"))
+    table.create()
+    table.settle(limit(50))
+    table.edit(indexed_by("day"), limit(-1))
+    mark = stage.mark()
+    table.patch(replica())
+    table.reports("ACK.Terminal=True", "tableClassOverride cannot be cleared")
+    assert stage.writes(mark) == []

@@ -110,3 +110,16 @@ def test_a_spec_that_ack_filled_in_changes_only_tags(stage, kube, aws):
     stage.run_controllers([system])
     kube.wait(system, lambda live: "sizeInBytes" in live["status"] and is_ready(live), "to be taken over")
     assert stage.operations() == ["TagResource"]
+
+
+def test_an_edit_of_a_destinations_zone_is_refused_until_it_is_undone(prepare, stage):
+    def copied_to(zone):
+        return {"replicationConfiguration": [{"region": "us-east-1", "availabilityZoneName": zone}]}
+
+    system = prepare("efs-FileSystem", copied_to("us-east-1a"))
+    system.create()
+    mark = stage.mark()
+    system.patch(copied_to("us-east-1b"))
+    system.reports("ACK.Terminal=True", "availabilityZoneName cannot be changed")
+    system.edit(copied_to("us-east-1a"), {})
+    assert stage.writes(mark) == []

@@ -107,9 +107,21 @@ def test_an_archive_keeps_its_key_through_an_edit_and_its_events_through_a_delet
     events.update_archive(ArchiveName="shop-history", KmsKeyIdentifier="alias/events")
     archive.edit({"retentionDays": 60}, {"archive.KmsKeyIdentifier": "alias/events"})
     events.put_events(Entries=[{"EventBusName": "shop", "Source": "shop", "DetailType": "order", "Detail": "{}"}])
+    archive.annotate({"services.k8s.aws/delete-data": None})
     kube.delete(archive.case.example)
     archive.reports("holds events")
     assert "DeleteArchive" not in stage.operations()
     archive.annotate({"services.k8s.aws/delete-data": "true"})
     kube.gone(archive.case.example)
     assert events.list_archives()["Archives"] == []
+
+
+def test_an_archive_that_shows_no_events_waits_for_them_to_be_counted(prepare, stage, kube):
+    archive = prepare("eventbridge-Archive")
+    archive.create()
+    archive.annotate({"services.k8s.aws/delete-data": None})
+    kube.delete(archive.case.example)
+    archive.reports("a day to count events", "delete-data")
+    assert "DeleteArchive" not in stage.operations()
+    archive.annotate({"services.k8s.aws/delete-data": "true"})
+    kube.gone(archive.case.example)

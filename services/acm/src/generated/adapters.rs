@@ -8,8 +8,9 @@
 use tack_runtime::sdk::{self, Client, SdkConfig, Started, Value};
 
 /// Makes a client for one account and region.
-pub fn connect(config: &SdkConfig, _: sdk::ClientOptions) -> Box<dyn Client> {
-    Box::new(Sdk(aws_sdk_acm::Client::new(config)))
+pub fn connect(config: &SdkConfig, options: sdk::ClientOptions) -> Box<dyn Client> {
+    let config = crate::hooks::configure(aws_sdk_acm::config::Builder::from(config), options);
+    Box::new(Sdk(aws_sdk_acm::Client::from_conf(config.build())))
 }
 
 struct Sdk(aws_sdk_acm::Client);

@@ -11,9 +11,11 @@ use crate::shapes::{
 
 /// The replicas as a spec would list them. AWS may list the table itself among them.
 pub fn beyond(region: &str, table: &Record) -> Vec<Replica> {
+    let is_override =
+        |class: &String| class != table.table_class_summary.or_empty().table_class.as_deref().unwrap_or("STANDARD");
     let as_listed = |replica: &ReplicaDescription| Replica {
         region_name: replica.region_name.clone(),
-        table_class_override: replica.replica_table_class_summary.or_empty().table_class.clone(),
+        table_class_override: replica.replica_table_class_summary.or_empty().table_class.clone().filter(is_override),
         ..convert(replica).unwrap_or_default()
     };
     table.replicas.or_empty().iter().filter(|replica| replica.region_name.or_empty() != region).map(as_listed).collect()

@@ -9,6 +9,9 @@ pub struct Archive;
 
 /// The hooks that the hints name.
 pub trait Hooks {
+    /// The calls that delete the resource, from the one that the hints plan. The last is the delete itself.
+    fn wait_for_count(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
+
     /// The calls that change `description`, `eventPattern`, `retentionDays`, from those that the hints plan.
     fn warn_of_expiry(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 }
@@ -64,13 +67,28 @@ impl From<Field> for &'static str {
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(crate = "tack_runtime::serde", tag = "operation", content = "input")]
 pub enum Input {
+    #[serde(rename = "DeleteArchive")]
+    DeleteArchive(DeleteArchive),
     #[serde(rename = "UpdateArchive")]
     UpdateArchive(UpdateArchive),
+}
+
+impl From<DeleteArchive> for Input {
+    fn from(input: DeleteArchive) -> Self {
+        Self::DeleteArchive(input)
+    }
 }
 
 impl From<UpdateArchive> for Input {
     fn from(input: UpdateArchive) -> Self {
         Self::UpdateArchive(input)
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of DeleteArchive.
+    DeleteArchive {
+        "archiveName" archive_name: String,
     }
 }
 

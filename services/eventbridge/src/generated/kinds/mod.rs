@@ -11,6 +11,10 @@ pub mod rule;
 
 pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
     (
+        "Archive::wait_for_count",
+        Hook::Plan(|facts, steps| untyped::plan(facts, steps, <archive::Archive as archive::Hooks>::wait_for_count)),
+    ),
+    (
         "Archive::warn_of_expiry",
         Hook::Plan(|facts, steps| untyped::plan(facts, steps, <archive::Archive as archive::Hooks>::warn_of_expiry)),
     ),
