@@ -112,9 +112,10 @@ impl Request<'_> {
             let (annotations, observed) = (&self.object.metadata.annotations, observed.map(|it| &it.spec));
             let adjusted = adjust(Adjustment { spec: &mut desired.spec, written, observed, annotations });
             desired.refusals.extend(adjusted.err().map(|refusal| refusal.0));
-            // A spec that does not set a list has no say over the members of others.
+            // A spec that does not set a list has no say over the members of others, unless it stands for none.
+            let has_members = |value: &Value| value.as_array().is_some_and(|members| !members.is_empty());
             let is_implied =
-                |path: &&Path| path.get(written).is_none() && path.get(&desired.spec).is_some_and(Value::is_array);
+                |path: &&Path| path.get(written).is_none() && path.get(&desired.spec).is_some_and(has_members);
             let implied: Vec<_> = kind.fields.iter().map(|field| &field.path).filter(is_implied).cloned().collect();
             desired.shared.extend(implied);
         }

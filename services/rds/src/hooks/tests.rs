@@ -164,3 +164,10 @@ fn the_older_list_counts_as_overrides() {
     let sent = json!([{"parameterName": "jit", "parameterValue": "0", "applyMethod": "immediate"}]);
     assert_eq!(only(group.update(held)).1["parameters"], sent);
 }
+
+#[test]
+fn default_processor_features_replace_those_that_others_set() {
+    let held = instance(json!({"processorFeatures": [{"name": "threadsPerCore", "value": "1"}]}));
+    let db = object::<DbInstance>(json!({"useDefaultProcessorFeatures": true}));
+    assert_eq!(only(db.update(held)).1["useDefaultProcessorFeatures"], true);
+}
