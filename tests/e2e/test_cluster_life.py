@@ -88,9 +88,7 @@ def test_controller_is_ready_only_once_its_kinds_are_listed(kube, start):
     eventually(lambda: controller.probe("readyz"), "/readyz")
 
 
-def test_kind_that_only_ack_has_gives_a_warning(start):
-    controller = start("sns", reconcile_resources="PlatformEndpoint,Topic")
+def test_the_kinds_that_acks_chart_names_are_all_served(start):
+    controller = start("sns", reconcile_resources="PlatformApplication,PlatformEndpoint,Subscription,Topic")
     eventually(lambda: controller.probe("readyz"), "/readyz")
-    assert [line["kind"] for line in controller.log_records() if "Tack lacks" in line["message"]] == [
-        "PlatformEndpoint"
-    ]
+    assert [line for line in controller.log_records() if line["level"] != "INFO"] == []
