@@ -106,6 +106,8 @@ kinds:
     uniqueID: cacheClusterCreateTime
     create: {operation: CreateCacheCluster}
     read: {operation: DescribeCacheClusters, input: {showCacheNodeInfo: true}}
+    # A replication group makes, changes and deletes its members.
+    awsManaged: [{replicationGroupID: "*"}]
     reads:
       tags: *readTags
     pollSeconds: 30

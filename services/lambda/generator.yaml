@@ -366,7 +366,6 @@ kinds:
     notes:
       - A URL has no tags. One that exists already is never changed, unless it is adopted. One that is made again has another address.
       - Callers also need a permission, even with `authType` `NONE`. This kind adds none.
-      - "`import` does not find URLs. Adopt one by its `functionName` and `qualifier`."
       - The URLs of aliases, and the removal of `cors`, are tested on Tack's own extensions of moto.
     identity: [{name: functionName}, {name: qualifier}]
     uniqueID: functionURL
@@ -387,6 +386,7 @@ kinds:
     update:
       - {fields: [authType, cors], set: UpdateFunctionUrlConfig, hook: with_whole_cors}
     delete: {operation: DeleteFunctionUrlConfig}
+    hooks: {list: list, operations: [ListFunctions, ListFunctionUrlConfigs]}
 
   EventSourceMapping:
     description: Has Lambda read a queue or a stream, and invoke a function with what it finds.
@@ -498,9 +498,10 @@ kinds:
     delete: {operation: DeleteLayerVersion, input: {versionNumber: observed.version}, hook: delete}
     hooks:
       lookalikes: lookalikes
+      list: list
       observe: observe
       provides: {layerARN: string}
-      operations: [ListLayerVersions, GetLayerVersion]
+      operations: [ListLayers, ListLayerVersions, GetLayerVersion]
 
   CodeSigningConfig:
     description: Says whose signature the code of a Lambda function must have.

@@ -34,7 +34,7 @@ kinds:
       kmsKeyID: {compare: kmsKey, default: alias/aws/secretsmanager, omitDefault: true, ref: {to: kms/Key, value: status.keyID}}
       secretString: {secret: true}
       replicaRegions: {create: addReplicaRegions, read: replicas, key: [region], keep: retry_failed}
-      replicaRegions.kmsKeyID: {compare: kmsKey}
+      replicaRegions.kmsKeyID: {compare: kmsKey, neverCleared: true}
       forceOverwriteReplicaSecret: {option: true}
     status:
       id: arn

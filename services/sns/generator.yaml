@@ -191,10 +191,14 @@ kinds:
     notes:
       - SNS answers a create with the endpoint that has the token already. So the application's endpoints are listed first, a hundred to a call, and one that has the token is left alone unless it is adopted.
       - SNS disables an endpoint whose token the push service rejects. Leave `enabled` unset to let that stand.
-      - Endpoints have no tags, so after the cluster is lost one has to be adopted again. `import` leaves them out.
+      - Endpoints have no tags, so after the cluster is lost one has to be adopted again. `import` writes one manifest for each device.
     identity: [{name: arn, as: [endpointARN], created: endpointARN}]
     create: {operation: CreatePlatformEndpoint, unique: true}
     read: {operation: GetEndpointAttributes}
+    list:
+      operation: ListEndpointsByPlatformApplication
+      input: {platformApplicationARN: spec.platformApplicationARN}
+      key: endpointARN
     find:
       - operation: ListEndpointsByPlatformApplication
         input: {platformApplicationARN: spec.platformApplicationARN}

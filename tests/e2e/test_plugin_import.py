@@ -1,16 +1,18 @@
 """kubectl tack import."""
 
+import io
 import json
 import re
+import zipfile
 from collections import Counter
 
 import pytest
 
 from e2e.plugin import Plugin
-from e2e.samples import OWNER_TAG, PREFIX, TRUST, annotated
+from e2e.samples import OWNER_TAG, PREFIX, TRUST, annotated, document
 from harness import ROOT, kinds, load_yaml, ref, services, title
 
-TAGGING = re.compile("Tag[A-Z].*|CreateTags|AddTagsToResource|PutBucketTagging")
+TAGGING = re.compile("Tag[A-Z].*|CreateTags|AddTags(To[A-Z].*)?|ChangeTagsForResource|PutBucketTagging")
 
 
 @pytest.fixture
@@ -198,3 +200,25 @@ def test_what_other_controllers_run_is_skipped_and_all_that_is_left_out_is_named
     topic = aws.client("sns").create_topic(Name="news")["TopicArn"]
     aws.client("sns").subscribe(TopicArn=topic, Protocol="email", Endpoint="ops@example.com")
     assert re.search(f"Skipped Subscription PendingConfirmation: .*{topic}", tack("import", "--service", "sns").err)
+
+
+def test_every_version_of_a_layer_and_the_url_of_an_alias_are_found(tack, aws):
+    trust = document(Action="sts:AssumeRole", Principal={"Service": "lambda.amazonaws.com"})
+    role = aws.client("iam").create_role(RoleName="resize", AssumeRolePolicyDocument=trust)["Role"]["Arn"]
+    aws.advance(60)
+    client, package = aws.client("lambda"), io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        archive.writestr("main.py", "")
+    code = {"ZipFile": package.getvalue()}
+    for layer in ("fonts", "fonts", "icons"):
+        client.publish_layer_version(LayerName=layer, Content=code)
+    client.create_function(FunctionName="resize", Role=role, Runtime="python3.13", Handler="main.run", Code=code)
+    aws.advance(60)
+    client.create_alias(FunctionName="resize", Name="live", FunctionVersion="$LATEST")
+    for target in ({}, {"Qualifier": "live"}):
+        client.create_function_url_config(FunctionName="resize", AuthType="AWS_IAM", **target)
+
+    imported = tack("import", "--kind", "layerversion,functionurlconfig").manifests.values()
+    names = [obj["spec"].get("layerName") or obj["spec"].get("qualifier", "") for obj in imported]
+    assert sorted(names) == ["", "fonts", "fonts", "icons", "live"]
+    assert tack.plan(*imported, flags=("--hide-unchanged",)).out == "No changes: 5 to adopt.\n"

@@ -93,14 +93,19 @@ def _routes(service: str) -> list[tuple[str, re.Pattern[str], Any]]:
         operation = operation_model(service, name)
         pattern = re.sub(r"\{(\w+)\+?\}", r"(?P<\1>[^/]+)", operation.http["requestUri"].partition("?")[0])
         routes.append((operation.http["method"], re.compile(pattern), operation))
-    # A literal segment wins over a label in the same place.
-    return sorted(routes, key=lambda route: route[1].groups)
+    # A literal segment wins over a label in the same place, and a URI that fixes part of the query over a bare one.
+    return sorted(routes, key=lambda route: (route[1].groups, not _fixed_query(route[2])))
+
+
+def _fixed_query(operation: Any) -> set[str]:
+    return set(parse_qs(operation.http["requestUri"].partition("?")[2], True))
 
 
 def _route(service: str, method: str, path: str, query: str) -> tuple[str, Json]:
+    given = parse_qs(query, True)
     for route_method, pattern, operation in _routes(service):
-        if route_method == method and (labels := pattern.fullmatch(path)):
-            return operation.name, _bound_members(operation.input_shape, labels, parse_qs(query, True))
+        if route_method == method and (labels := pattern.fullmatch(path)) and _fixed_query(operation) <= set(given):
+            return operation.name, _bound_members(operation.input_shape, labels, given)
     return f"{method} {path}", {}
 
 

@@ -1,5 +1,7 @@
 """What is special to a secret in Secrets Manager."""
 
+import pytest
+
 from harness import eventually
 
 NAME = "shop/payment-token"
@@ -68,3 +70,14 @@ def test_a_replica_that_failed_is_reported_and_tried_again(prepare, stage, aws):
     secret.reports("AccessDeniedException")
     denial.remove()
     secret.settle({"secret.ReplicationStatus": [{"Status": "InSync"}]})
+
+
+@pytest.mark.parametrize("key", ["alias/first", "arn:aws:kms:eu-west-1:123456789012:key/first"], ids=["alias", "arn"])
+def test_an_edit_of_a_replicas_key_to_another_alias_is_refused(prepare, stage, key):
+    secret = prepare("secretsmanager-Secret")
+    secret.apply({"replicaRegions": [{"region": "eu-west-1", "kmsKeyID": key}]})
+    secret.settle({"secret.ReplicationStatus": [{"KmsKeyId": key}]})
+    mark = stage.mark()
+    secret.patch({"replicaRegions": [{"region": "eu-west-1", "kmsKeyID": "alias/second"}]})
+    secret.reports("ACK.Terminal=True", "spec.replicaRegions", "cannot be changed")
+    assert stage.writes(mark) == []

@@ -82,7 +82,9 @@ impl<'a> Reconciler<'a> {
     fn normalise(&self, field: &Field, value: &Value, side: Side, subject: Subject<'_>) -> Result<Value, Refusal> {
         let node = self.kind.node(&field.path);
         let tidied = compare::tidy(node, value);
-        match self.hook(&field.normalise) {
+        // A hook could cut the mark off a value that a plan does not know yet, which would then be read from AWS.
+        let is_unknown = tidied.as_str().is_some_and(|text| text.starts_with(UNKNOWN));
+        match self.hook(&field.normalise).filter(|_| !is_unknown) {
             Some(Hook::Normalise(hook)) if !tidied.is_null() => Ok(compare::tidy(node, &hook(tidied, side, subject)?)),
             _ => Ok(tidied),
         }

@@ -290,7 +290,7 @@ impl<'a> Stage<'a> {
         let session = Session::new(self.aws.direct.clone(), scope());
         let reconciler = self.aws.reconciler(case.kind);
         let parent = |key: &Key| Some((key.name.clone(), self.written(case, key.field.as_ref()?)?));
-        let parents = reconciler.parent_keys().iter().filter_map(parent).collect();
+        let parents = case.kind.parent_keys().iter().filter_map(parent).collect();
         let listed = reconciler.discover(&session, &parents).await;
         listed.map_or(Value::Null, |listed| listed.iter().map(|_| case.kind.kind.as_str()).collect())
     }

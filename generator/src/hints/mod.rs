@@ -382,6 +382,8 @@ hint! {
         pub identify: Option<String>,
         /// Finds the resources that a create from a spec could have made, where nothing marks the object's own.
         pub lookalikes: Option<String>,
+        /// Finds every resource for `import`, where `list` cannot. It is handed an empty spec.
+        pub list: Option<String>,
         /// Gives the one identity of a resource that users can name in several ways.
         pub qualify: Option<String>,
         /// Adds to the record.

@@ -103,10 +103,11 @@ impl Draft<'_> {
             let message = "`lookalikes` is for a kind with a `list`, without tags, and whose ID AWS assigns";
             self.diagnostics.error(&at.at("lookalikes").key(), message);
         }
-        let names = [&hints.identify, &hints.lookalikes, &hints.observe, &hints.adjust, &hints.restore];
-        let [identify, lookalikes, observe, adjust, restore] = names.map(|name| self.hook_name(name));
+        let names = [&hints.identify, &hints.lookalikes, &hints.list, &hints.observe, &hints.adjust, &hints.restore];
+        let [identify, lookalikes, list, observe, adjust, restore] = names.map(|name| self.hook_name(name));
         let export = hints.export.as_ref().map(|export| self.export(export, &at.at("export")));
-        KindHooks { identify, qualify: self.hook_name(&hints.qualify), lookalikes, observe, adjust, restore, export }
+        let qualify = self.hook_name(&hints.qualify);
+        KindHooks { identify, qualify, lookalikes, list, observe, adjust, restore, export }
     }
 
     fn export(&self, hints: &ExportHints, at: &At) -> Export {
@@ -174,6 +175,7 @@ impl Draft<'_> {
         let (hints, at) = (self.hints, &self.at);
         add(&hints.hooks.identify, Role::Identify, Vec::new(), at.at("hooks").at("identify"));
         add(&hints.hooks.lookalikes, Role::Identify, Vec::new(), at.at("hooks").at("lookalikes"));
+        add(&hints.hooks.list, Role::Identify, Vec::new(), at.at("hooks").at("list"));
         add(&hints.hooks.qualify, Role::Qualify, Vec::new(), at.at("hooks").at("qualify"));
         add(&hints.hooks.observe, Role::Observe, Vec::new(), at.at("hooks").at("observe"));
         add(&hints.hooks.adjust, Role::Adjust, Vec::new(), at.at("hooks").at("adjust"));

@@ -5,6 +5,7 @@ from moto.awslambda.models import FunctionUrlConfig
 from emulator.awslambda.store import (
     backend_of,
     conflict,
+    extras,
     forget_settings,
     latest,
     not_found,
@@ -69,3 +70,15 @@ def _url(request: Request) -> Json:
     if request.operation.startswith("Delete"):
         del settings_of(request)["url"]
     return dict(url.to_dict()) | {"FunctionArn": qualified_arn(request), "Cors": url.config.get("Cors") or None}
+
+
+@operations.on("ListFunctionUrlConfigs")
+def _list_urls(request: Request) -> Json:
+    """moto lacks it. The API reference shows each URL with the ARN of its function or alias."""
+    function = latest(request).function_arn
+    urls = [
+        dict(held["url"].to_dict()) | {"FunctionArn": arn}
+        for arn, held in extras(request).settings.items()
+        if "url" in held and f"{arn}:".startswith(f"{function}:")
+    ]
+    return {"FunctionUrlConfigs": urls}

@@ -19,6 +19,11 @@ def _get(request: Request) -> Json:
     )
 
 
+@operations.on("ListLayers")
+def _list_layers(request: Request) -> Json:
+    return {"Layers": backend_of(request).list_layers()}
+
+
 @operations.on("ListLayerVersions")
 def _list(request: Request) -> Json:
     versions = backend_of(request).list_layer_versions(request["LayerName"])

@@ -8,6 +8,7 @@
 mod calls;
 mod fields;
 mod lifecycle;
+mod listing;
 mod path;
 mod routes;
 
@@ -180,6 +181,7 @@ described! {
         pub identify: Option<String>,
         pub qualify: Option<String>,
         pub lookalikes: Option<String>,
+        pub list: Option<String>,
         pub observe: Option<String>,
         pub adjust: Option<String>,
         pub restore: Option<String>,
@@ -252,10 +254,10 @@ impl Kind {
 
     /// The names of all its hooks.
     pub fn hook_names(&self) -> impl Iterator<Item = &String> {
-        let KindHooks { identify, qualify, lookalikes, observe, adjust, restore, export } = &self.hooks;
+        let KindHooks { identify, qualify, lookalikes, list, observe, adjust, restore, export } = &self.hooks;
         let of_fields = self.fields.iter().flat_map(|field| [&field.normalise, &field.keep]);
         let of_routes = self.routes.iter().map(|route| &route.hook);
-        [identify, qualify, lookalikes, observe, adjust, restore, &self.create.hook, &self.delete.hook]
+        [identify, qualify, lookalikes, list, observe, adjust, restore, &self.create.hook, &self.delete.hook]
             .into_iter()
             .chain(of_fields)
             .chain(of_routes)

@@ -42,9 +42,10 @@ impl Resource {
 pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<ExitCode> {
     let wanted = filter::wanted_kinds(catalog, &args)?;
     let is_asked_for = |served: &Served| !args.kind.is_empty() && wanted.contains(served);
+    let why_unlistable = |served: &Served| served.controller.service.why_unlistable(served.kind);
     let (kinds, unlistable): (Vec<_>, Vec<_>) = filter::kinds_to_list(catalog, &wanted, &args)?
         .into_iter()
-        .partition(|served| served.kind.list.is_some() || is_asked_for(served));
+        .partition(|served| why_unlistable(served).is_none() || is_asked_for(served));
     if kinds.is_empty() {
         return Err(Error::Usage(
             "none of these kinds can be imported: they cannot be listed, or have no tags for --tag".into(),
@@ -56,7 +57,8 @@ pub async fn run(catalog: Catalog, common: &Common, args: ImportArgs) -> Result<
     let (mut resources, skipped): (Vec<_>, Vec<_>) = selected.into_iter().partition(is_taken);
     left_out::skipped(&skipped);
     for served in unlistable.iter().filter(|served| wanted.contains(served)) {
-        output::warn(&format!("no {} is imported, because its controller cannot list that kind", served.kind.kind));
+        let (kind, reason) = (&served.kind.kind, why_unlistable(served).unwrap_or_default());
+        output::warn(&format!("no {kind} is imported, because its controller cannot list that kind: {reason}"));
     }
     let not_listed = wanted.iter().filter(|served| !kinds.contains(served) && !unlistable.contains(served));
     left_out::kinds(&wanted, &Vec::from_iter(not_listed.copied()), &args);

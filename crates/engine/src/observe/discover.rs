@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
-use serde_json::Value;
-use tack_api::description::{Key, Pattern, Read, Search, Source};
+use serde_json::{Map, Value};
+use tack_api::description::{Pattern, Read, Search, Source};
 
 use crate::desired::variables;
+use crate::hooks::{Hook, Sought};
 use crate::observe::export::{left_out, observed_spec};
 use crate::observe::observation::{Observation, Phase};
 use crate::observe::read::{CONCURRENT_READS, CallFailure, Reader};
@@ -32,60 +33,71 @@ pub struct Discovered {
 /// Why the resources of a kind could not all be listed.
 #[derive(Debug, thiserror::Error)]
 pub enum DiscoverError {
-    /// With the kind's name.
-    #[error("the hints give no way to list every {0}")]
+    /// With the reason.
+    #[error("{0}")]
     NoListing(String),
-    /// With the name of the identity key.
-    #[error("listing it takes a {0}, which no other kind of this service gives")]
-    NoParent(String),
     /// A read failed.
     #[error(transparent)]
     Call(#[from] CallFailure),
 }
 
 impl<'a> Reconciler<'a> {
-    /// The keys that [`discover`](Self::discover) must be given, such as a cluster's name. A parent that is no part of
-    /// the identity goes by its field's path.
-    pub fn parent_keys(&self) -> Vec<Key> {
-        let input = self.kind.list.iter().flat_map(|list| &list.read.call.input);
-        let needed =
-            |key: &&Key| input.clone().any(|(_, source)| matches!(source, Source::Id(name) if *name == key.name));
-        let fields = input.clone().filter_map(|(_, source)| match source {
-            Source::Spec(path) => Some(Key { name: path.to_string(), field: Some(path.clone()), ..Key::default() }),
-            _ => None,
-        });
-        self.kind.identity.iter().filter(needed).cloned().chain(fields).collect()
+    /// Every resource of the kind, or an error: never a part of them. `parents` has the kind's parent keys.
+    pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
+        let reader = Reader { reconciler: *self, session };
+        let mut discovered = match (self.hook(&self.kind.hooks.list), &self.kind.list) {
+            (Some(Hook::Identify(list)), _) => {
+                let spec = Value::Object(Map::new());
+                let identities = list(reader, Sought { spec: &spec, owner: "", token: None }).await?;
+                self.describe_all(reader, identities.iter().map(|identity| reader.observe(identity)).collect()).await?
+            }
+            (_, Some(list)) => self.discover_by(list, reader, parents).await?,
+            _ => return Err(DiscoverError::NoListing(self.service.why_unlistable(self.kind).unwrap_or_default())),
+        };
+        discovered.sort_by(|left, right| left.identity.cmp(&right.identity));
+        Ok(discovered)
     }
 
-    /// Every resource of the kind, or an error: never a part of them.
-    pub async fn discover(&self, session: &Session, parents: &Identity) -> Result<Vec<Discovered>, DiscoverError> {
-        let list = self.kind.list.as_ref().ok_or_else(|| DiscoverError::NoListing(self.kind.kind.clone()))?;
+    async fn discover_by(
+        &self,
+        list: &Search,
+        reader: Reader<'_>,
+        parents: &Identity,
+    ) -> Result<Vec<Discovered>, CallFailure> {
         let mut spec = Value::Null;
-        for key in self.parent_keys() {
+        for key in self.kind.parent_keys() {
             if let Some((field, value)) = key.field.zip(parents.get(&key.name)) {
                 field.set(&mut spec, value.as_str().into());
             }
         }
-        let reader = Reader { reconciler: *self, session };
-        let bindings = Bindings { spec: &spec, ..Bindings::new(session.scope(), parents) };
+        let bindings = Bindings { spec: &spec, ..Bindings::new(reader.scope(), parents) };
         let (mut listed, mut discovered) = (Vec::new(), Vec::new());
         for item in reader.items(&Read { except: Vec::new(), ..list.read.clone() }, bindings).await? {
             match list.read.except.iter().find(|pattern| bindings.fit(pattern, &item)) {
                 Some(pattern) => discovered.push(excepted(list, pattern, Bindings { item: &item, ..bindings })),
-                None => listed.push(item),
+                None => listed.push(reader.observe_listed(list, item, bindings)),
             }
         }
-        for chunk in listed.chunks(CONCURRENT_READS) {
-            let reads =
-                chunk.iter().map(async |item| match reader.observe_listed(list, item.clone(), bindings).await? {
-                    Some(observed) => reader.widen(observed, |_| true).await.map(Some),
-                    None => Ok(None),
-                });
-            let observed = try_join_all(reads).await?;
-            let live = observed.into_iter().flatten().filter(|observed| observed.phase != Phase::Gone);
-            discovered.extend(live.map(|observed| self.describe(session, observed)));
+        discovered.extend(self.describe_all(reader, listed).await?);
+        Ok(discovered)
+    }
+
+    /// Makes `reads`, some at a time, and describes what still exists.
+    async fn describe_all(
+        &self,
+        reader: Reader<'_>,
+        mut reads: Vec<impl Future<Output = Result<Option<Observation>, CallFailure>>>,
+    ) -> Result<Vec<Discovered>, CallFailure> {
+        let mut discovered = Vec::new();
+        while !reads.is_empty() {
+            let chunk = reads.split_off(reads.len().saturating_sub(CONCURRENT_READS));
+            let whole = chunk.into_iter().map(async |read| match read.await? {
+                Some(observed) => reader.widen(observed, |_| true).await.map(Some),
+                None => Ok(None),
+            });
+            let live = try_join_all(whole).await?.into_iter().flatten().filter(|it| it.phase != Phase::Gone);
+            discovered.extend(live.map(|observed| self.describe(reader.session, observed)));
         }
-        discovered.sort_by(|left, right| left.identity.cmp(&right.identity));
         Ok(discovered)
     }
 

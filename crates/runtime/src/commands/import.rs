@@ -16,8 +16,6 @@ use crate::config::{Flags, values};
 
 /// How many parents' children are listed at once.
 const PARENTS_AT_ONCE: usize = 8;
-/// Stops hints that make a kind its own ancestor.
-const DEEPEST_NESTING: usize = 8;
 
 pub async fn run(
     controller: Controller,
@@ -31,9 +29,14 @@ pub async fn run(
     let session = &*sessions.session(&own).await?;
     let list = async |kind: &'static Kind| {
         let reconciler = Reconciler { service, kind, hooks: controller.hooks, settings: &config.settings };
-        (kind, everything(reconciler, session, 0).await)
+        match service.why_unlistable(kind) {
+            Some(reason) => (kind, Err(DiscoverError::NoListing(reason))),
+            None => (kind, everything(reconciler, session).await),
+        }
     };
-    let is_wanted = |kind: &&Kind| if names.is_empty() { kind.list.is_some() } else { names.contains(&kind.kind) };
+    let is_wanted = |kind: &&Kind| {
+        if names.is_empty() { service.why_unlistable(kind).is_none() } else { names.contains(&kind.kind) }
+    };
     let mut listings: FuturesUnordered<_> = service.kinds.iter().filter(is_wanted).map(list).collect();
     let mut code = ExitCode::SUCCESS;
     while let Some((kind, found)) = listings.next().await {
@@ -48,11 +51,11 @@ pub async fn run(
     Ok(code)
 }
 
-/// Every resource of a kind, under every parent.
-async fn everything(reconciler: Reconciler<'_>, session: &Session, depth: usize) -> Result<Vec<Found>, DiscoverError> {
+/// Every resource of a kind that can be listed, under every parent.
+async fn everything(reconciler: Reconciler<'_>, session: &Session) -> Result<Vec<Found>, DiscoverError> {
     let (mut parents, mut of_others) = (vec![Identity::new()], Vec::new());
-    for key in reconciler.parent_keys() {
-        let found = Box::pin(parents_by(&key, reconciler, session, depth)).await?;
+    for key in reconciler.kind.parent_keys() {
+        let found = Box::pin(parents_by(&key, reconciler, session)).await?;
         // People add node groups to a cluster that CloudFormation made, so this is only for resources that have no
         // name but an ID.
         if let Some(field) = key.field.as_ref().filter(|_| reconciler.kind.identity.iter().all(|it| it.field.is_none()))
@@ -87,17 +90,8 @@ async fn parents_by(
     key: &Key,
     reconciler: Reconciler<'_>,
     session: &Session,
-    depth: usize,
 ) -> Result<Vec<(String, Found)>, DiscoverError> {
-    let Reconciler { service, kind, .. } = reconciler;
-    let parent = kind.references.iter().find_map(|reference| {
-        let fills_key = key.field == Some(reference.path.parent().join(&reference.fills));
-        let target = service.kinds.iter().find(|kind| kind.kind == reference.target.kind)?;
-        (fills_key && reference.target.group == service.group).then_some((target, &reference.value))
-    });
-    let Some((kind, value)) = parent.filter(|_| depth < DEEPEST_NESTING) else {
-        return Err(DiscoverError::NoParent(key.name.clone()));
-    };
-    let found = everything(Reconciler { kind, ..reconciler }, session, depth + 1).await?;
+    let Some((kind, value)) = reconciler.service.parent_by(reconciler.kind, key) else { return Ok(Vec::new()) };
+    let found = everything(Reconciler { kind, ..reconciler }, session).await?;
     Ok(found.into_iter().filter_map(|parent| Some((parent.value(value)?.to_owned(), parent))).collect())
 }

@@ -48,8 +48,10 @@ impl sdk::Adapters for Sdk {
             "ListAliases" => Self::list_aliases,
             "ListCodeSigningConfigs" => Self::list_code_signing_configs,
             "ListEventSourceMappings" => Self::list_event_source_mappings,
+            "ListFunctionUrlConfigs" => Self::list_function_url_configs,
             "ListFunctions" => Self::list_functions,
             "ListLayerVersions" => Self::list_layer_versions,
+            "ListLayers" => Self::list_layers,
             "ListTags" => Self::list_tags,
             "ListVersionsByFunction" => Self::list_versions_by_function,
             "PublishLayerVersion" => Self::publish_layer_version,
@@ -674,6 +676,21 @@ impl Sdk {
         })
     }
 
+    fn list_function_url_configs(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .list_function_url_configs()
+            .set_function_name(input.take("functionName"))
+            .set_marker(input.take("marker"))
+            .set_max_items(input.take("maxItems"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[
+                ("functionURLConfigs", &reply.function_url_configs),
+                ("nextMarker", &reply.next_marker),
+            ])
+        })
+    }
+
     fn list_functions(&self, mut input: sdk::Members<Self>) -> Started {
         let request = self
             .0
@@ -698,6 +715,20 @@ impl Sdk {
             .set_max_items(input.take("maxItems"));
         input.send(request.send(), |reply| {
             sdk::object::<Self>(&[("nextMarker", &reply.next_marker), ("layerVersions", &reply.layer_versions)])
+        })
+    }
+
+    fn list_layers(&self, mut input: sdk::Members<Self>) -> Started {
+        let request = self
+            .0
+            .list_layers()
+            .set_compatible_architecture(input.take("compatibleArchitecture"))
+            .set_compatible_runtime(input.take("compatibleRuntime"))
+            .set_marker(input.take("marker"))
+            .set_max_items(input.take("maxItems"))
+            .set_states(input.take("states"));
+        input.send(request.send(), |reply| {
+            sdk::object::<Self>(&[("nextMarker", &reply.next_marker), ("layers", &reply.layers)])
         })
     }
 
@@ -1163,6 +1194,7 @@ sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::InvokeMode);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::KafkaEventSourceMappingConsumptionMode);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::KafkaSchemaRegistryAuthType);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::KafkaSchemaValidationAttribute);
+sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::LayerStateFilter);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::LogFormat);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::PackageType);
 sdk::enum_from_json!(Sdk, aws_sdk_lambda::types::Runtime);
@@ -1191,6 +1223,7 @@ sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::KafkaSchemaRegistryAuthType);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::KafkaSchemaValidationAttribute);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::LastUpdateStatus);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::LastUpdateStatusReasonCode);
+sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::LayerState);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::LogFormat);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::PackageType);
 sdk::enum_to_json!(Sdk, aws_sdk_lambda::types::ProvisionedConcurrencyStatusEnum);
@@ -1864,6 +1897,20 @@ impl sdk::ToJson<Sdk> for aws_sdk_lambda::types::FunctionRuntimeConfig {
     }
 }
 
+impl sdk::ToJson<Sdk> for aws_sdk_lambda::types::FunctionUrlConfig {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("functionURL", &self.function_url),
+            ("functionARN", &self.function_arn),
+            ("creationTime", &self.creation_time),
+            ("lastModifiedTime", &self.last_modified_time),
+            ("cors", &self.cors),
+            ("authType", &self.auth_type),
+            ("invokeMode", &self.invoke_mode),
+        ])
+    }
+}
+
 impl sdk::ToJson<Sdk> for aws_sdk_lambda::types::ImageConfig {
     fn to_json(&self) -> Value {
         sdk::object::<Sdk>(&[
@@ -1953,6 +2000,18 @@ impl sdk::ToJson<Sdk> for aws_sdk_lambda::types::LayerVersionsListItem {
             ("compatibleArchitectures", &self.compatible_architectures),
             ("compatibleRuntimes", &self.compatible_runtimes),
             ("licenseInfo", &self.license_info),
+        ])
+    }
+}
+
+impl sdk::ToJson<Sdk> for aws_sdk_lambda::types::LayersListItem {
+    fn to_json(&self) -> Value {
+        sdk::object::<Sdk>(&[
+            ("layerName", &self.layer_name),
+            ("layerARN", &self.layer_arn),
+            ("description", &self.description),
+            ("state", &self.state),
+            ("latestMatchingVersion", &self.latest_matching_version),
         ])
     }
 }

@@ -266,6 +266,19 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    FunctionUrlConfig {
+        "functionURL" function_url: String,
+        "functionARN" function_arn: String,
+        "creationTime" creation_time: String,
+        "lastModifiedTime" last_modified_time: String,
+        "cors" cors: Cors,
+        "authType" auth_type: String,
+        "invokeMode" invoke_mode: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     GetFunctionCodeSigningConfigResponse {
         "codeSigningConfigARN" code_signing_config_arn: String,
         "functionName" function_name: String,
@@ -421,9 +434,44 @@ tack_runtime::shape! {
 
 tack_runtime::shape! {
     /// A structure of the model.
+    LayersListItem {
+        "layerName" layer_name: String,
+        "layerARN" layer_arn: String,
+        "description" description: String,
+        "state" state: String,
+        "latestMatchingVersion" latest_matching_version: LayerVersionsListItem,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    ListFunctionUrlConfigsResponse {
+        "functionURLConfigs" function_url_configs: Vec<FunctionUrlConfig>,
+        "nextMarker" next_marker: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    ListFunctionsResponse {
+        "nextMarker" next_marker: String,
+        "functions" functions: Vec<FunctionConfiguration>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
     ListLayerVersionsResponse {
         "nextMarker" next_marker: String,
         "layerVersions" layer_versions: Vec<LayerVersionsListItem>,
+    }
+}
+
+tack_runtime::shape! {
+    /// A structure of the model.
+    ListLayersResponse {
+        "nextMarker" next_marker: String,
+        "layers" layers: Vec<LayersListItem>,
     }
 }
 

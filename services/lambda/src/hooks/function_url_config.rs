@@ -1,6 +1,6 @@
-//! An update replaces the whole of a URL's CORS settings.
+//! A URL is known by its function and alias. An update replaces the whole of its CORS settings.
 
-use tack_runtime::hooks::{OrEmpty, Refusal, Side};
+use tack_runtime::hooks::{CallFailure, OrEmpty, Reader, Refusal, Side};
 
 use super::names;
 use crate::kinds::function_url_config::*;
@@ -8,6 +8,21 @@ use crate::kinds::function_url_config::*;
 impl Hooks for FunctionUrlConfig {
     fn function_name(name: String, _: Side, of: &Subject<'_>) -> Result<String, Refusal> {
         Ok(names::local("function", &name, of.scope))
+    }
+
+    /// Only the ARN in a listed URL tells its alias.
+    async fn list(reader: Reader<'_>, _: Spec) -> Result<Vec<Id>, CallFailure> {
+        let (functions, mut found) = (reader.pages(ListFunctions::default()).await?, Vec::new());
+        for function in functions.iter().flat_map(|page| page.functions.or_empty()) {
+            let name = &function.function_name;
+            let pages =
+                reader.pages(ListFunctionUrlConfigs { function_name: name.clone(), ..Default::default() }).await?;
+            for url in pages.iter().flat_map(|page| page.function_url_configs.or_empty()) {
+                let qualifier = url.function_arn.or_empty().split(':').nth(7).unwrap_or_default();
+                found.push(Id { function_name: name.or_empty().clone(), qualifier: qualifier.into() });
+            }
+        }
+        Ok(found)
     }
 
     /// Defaults are left out, since only an empty structure switches CORS off.

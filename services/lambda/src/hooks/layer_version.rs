@@ -33,6 +33,19 @@ impl Hooks for LayerVersion {
         Ok(found)
     }
 
+    /// A layer is no kind, so nothing else gives the names under which versions are listed.
+    async fn list(reader: Reader<'_>, _: Spec) -> Result<Vec<Id>, CallFailure> {
+        let mut found = Vec::new();
+        for layer in reader.pages(ListLayers::default()).await?.iter().flat_map(|page| page.layers.or_empty()) {
+            let name = &layer.layer_name;
+            let pages = reader.pages(ListLayerVersions { layer_name: name.clone(), ..Default::default() }).await?;
+            let versions = pages.iter().flat_map(|page| page.layer_versions.or_empty());
+            let arns = versions.filter_map(|version| version.layer_version_arn.clone());
+            found.extend(arns.map(|arn| Id { layer_name: name.or_empty().clone(), arn }));
+        }
+        Ok(found)
+    }
+
     async fn observe(_: Reader<'_>, id: Id, _: Record) -> Result<Option<Provided>, CallFailure> {
         Ok(Some(Provided { layer_arn: id.arn.rsplit_once(':').map(|(layer, _)| layer.into()) }))
     }

@@ -12,6 +12,9 @@ pub trait Hooks {
     /// Puts `functionName` into the form that is compared and sent. In a list, it must treat each item on its own.
     fn function_name(value: String, side: hooks::Side, subject: &Subject<'_>) -> Result<String, hooks::Refusal>;
 
+    /// The resources that a spec could stand for.
+    fn list(reader: hooks::Reader<'_>, spec: Spec) -> impl Future<Output = Result<Vec<Id>, hooks::CallFailure>> + Send;
+
     /// The calls that change `authType`, `cors`, from those that the hints plan.
     fn with_whole_cors(resource: &Resource<'_>, calls: Vec<Call>) -> Planned;
 }
@@ -87,6 +90,16 @@ impl From<UpdateFunctionUrlConfig> for Input {
     }
 }
 
+impl hooks::Read for ListFunctionUrlConfigs {
+    const OPERATION: &'static str = "ListFunctionUrlConfigs";
+    type Reply = crate::shapes::ListFunctionUrlConfigsResponse;
+}
+
+impl hooks::Read for ListFunctions {
+    const OPERATION: &'static str = "ListFunctions";
+    type Reply = crate::shapes::ListFunctionsResponse;
+}
+
 tack_runtime::shape! {
     /// The input of UpdateFunctionUrlConfig.
     UpdateFunctionUrlConfig {
@@ -95,6 +108,25 @@ tack_runtime::shape! {
         "authType" auth_type: String,
         "cors" cors: crate::shapes::Cors,
         "invokeMode" invoke_mode: String,
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of ListFunctionUrlConfigs.
+    ListFunctionUrlConfigs {
+        "functionName" function_name: String,
+        "marker" marker: String,
+        "maxItems" max_items: i64,
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of ListFunctions.
+    ListFunctions {
+        "masterRegion" master_region: String,
+        "functionVersion" function_version: String,
+        "marker" marker: String,
+        "maxItems" max_items: i64,
     }
 }
 

@@ -16,6 +16,9 @@ pub trait Hooks {
     fn layer_name(value: String, side: hooks::Side, subject: &Subject<'_>) -> Result<String, hooks::Refusal>;
 
     /// The resources that a spec could stand for.
+    fn list(reader: hooks::Reader<'_>, spec: Spec) -> impl Future<Output = Result<Vec<Id>, hooks::CallFailure>> + Send;
+
+    /// The resources that a spec could stand for.
     fn lookalikes(
         reader: hooks::Reader<'_>,
         spec: Spec,
@@ -104,6 +107,11 @@ impl hooks::Read for ListLayerVersions {
     type Reply = crate::shapes::ListLayerVersionsResponse;
 }
 
+impl hooks::Read for ListLayers {
+    const OPERATION: &'static str = "ListLayers";
+    type Reply = crate::shapes::ListLayersResponse;
+}
+
 tack_runtime::shape! {
     /// The input of DeleteLayerVersion.
     DeleteLayerVersion {
@@ -128,6 +136,17 @@ tack_runtime::shape! {
         "layerName" layer_name: String,
         "marker" marker: String,
         "maxItems" max_items: i64,
+    }
+}
+
+tack_runtime::shape! {
+    /// The input of ListLayers.
+    ListLayers {
+        "compatibleArchitecture" compatible_architecture: String,
+        "compatibleRuntime" compatible_runtime: String,
+        "marker" marker: String,
+        "maxItems" max_items: i64,
+        "states" states: Vec<String>,
     }
 }
 

@@ -118,6 +118,16 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         }),
     ),
     (
+        "FunctionURLConfig::list",
+        Hook::Identify(|reader, spec| {
+            untyped::identify::<function_url_config::FunctionUrlConfig, _>(
+                reader,
+                spec,
+                <function_url_config::FunctionUrlConfig as function_url_config::Hooks>::list,
+            )
+        }),
+    ),
+    (
         "FunctionURLConfig::with_whole_cors",
         Hook::Plan(|facts, steps| {
             untyped::plan(
@@ -137,6 +147,16 @@ pub(super) const HOOKS: tack_runtime::engine::Hooks = &[
         "LayerVersion::layer_name",
         Hook::Normalise(|value, side, of| {
             untyped::normalise(value, side, of, <layer_version::LayerVersion as layer_version::Hooks>::layer_name)
+        }),
+    ),
+    (
+        "LayerVersion::list",
+        Hook::Identify(|reader, spec| {
+            untyped::identify::<layer_version::LayerVersion, _>(
+                reader,
+                spec,
+                <layer_version::LayerVersion as layer_version::Hooks>::list,
+            )
         }),
     ),
     (
